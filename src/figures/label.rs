@@ -1,0 +1,62 @@
+//! What tells cases apart.
+
+use std::fmt;
+use std::sync::Arc;
+
+/// A case's value for a sweep key.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Label {
+    /// A stat or a count.
+    Number(f64),
+    /// A chance, as a fraction. It displays as a percent.
+    Chance(f64),
+    /// A name, a list of names, dice or a roster's row.
+    Text(Arc<str>),
+}
+
+impl Label {
+    /// The number or the fraction, unless it is text.
+    pub fn number(&self) -> Option<f64> {
+        match self {
+            Self::Number(number) | Self::Chance(number) => Some(*number),
+            Self::Text(_) => None,
+        }
+    }
+}
+
+impl fmt::Display for Label {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Number(number) => write!(f, "{number}"),
+            Self::Chance(chance) => write!(f, "{}%", crate::number::significant(chance * 100.0)),
+            Self::Text(text) => f.write_str(text),
+        }
+    }
+}
+
+/// The column of one sweep key.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct SweepColumn {
+    /// The key, or `attacker_name`, `defender_name` or `row_name` for a roster.
+    pub name: String,
+    pub kind: ColumnKind,
+}
+
+/// The narrowest kind that holds every value of a sweep column.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum ColumnKind {
+    Whole,
+    Decimal,
+    Chance,
+    Text,
+}
+
+/// Something that can differ from case to case.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Dimension {
+    Matchup,
+    Luck,
+    /// An index into the run's sweep columns.
+    Sweep(usize),
+}

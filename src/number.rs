@@ -1,0 +1,84 @@
+//! Numbers as people read them.
+
+/// Rounds to the 12 significant digits that results carry, which hides the last bits of float error.
+pub(crate) fn significant(number: f64) -> f64 {
+    const POWERS: [f64; 23] = {
+        let mut powers = [1.0; 23];
+        let mut exponent = 1;
+        while exponent < powers.len() {
+            powers[exponent] = powers[exponent - 1] * 10.0;
+            exponent += 1;
+        }
+        powers
+    };
+    if number == 0.0 {
+        return 0.0;
+    }
+    // Powers of ten up to 1e22 are exact, so this shortcut gives the float nearest to the rounded decimal.
+    let exponent = POWERS.partition_point(|power| number.abs() * power < 1e11);
+    match POWERS.get(exponent) {
+        Some(power) if number.abs() < 1e12 => (number * power).round() / power,
+        _ => format!("{number:.11e}").parse().unwrap_or(number),
+    }
+}
+
+/// `1234567` as `1,234,567`.
+pub(crate) fn grouped(number: impl ToString) -> String {
+    let mut text = number.to_string();
+    let first = usize::from(text.starts_with('-'));
+    let end = text.find('.').unwrap_or(text.len());
+    for at in (first + 1..end).rev().skip(2).step_by(3) {
+        text.insert(at, ',');
+    }
+    text
+}
+
+/// `3 fights`, `1 fight`.
+pub(crate) fn counted(count: u64, noun: &str) -> String {
+    format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
+}
+
+/// A chance with this many decimals, or with more where it would pass for impossible or certain.
+pub(crate) fn percent(chance: f64, decimals: usize) -> String {
+    let percent = significant(chance * 100.0);
+    let gap = percent.min(100.0 - percent);
+    if gap <= 0.0 {
+        format!("{percent:.0}%")
+    } else if percent < 1e-4 {
+        format!("{percent:.1e}%")
+    } else {
+        let needed = (1.0 - libm::log10(gap).floor()).clamp(0.0, 10.0) as usize;
+        format!("{percent:.*}%", decimals.max(needed))
+    }
+}
+
+/// A number with at most this many decimals and no trailing zeros.
+pub(crate) fn trimmed(number: f64, decimals: usize) -> String {
+    let text = format!("{number:.decimals$}");
+    let text = if text.contains('.') { text.trim_end_matches('0').trim_end_matches('.') } else { &text };
+    if text == "-0" { "0" } else { text }.to_owned()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn twelve_digits_survive_at_any_size() {
+        assert_eq!(significant(0.1 + 0.2), 0.3);
+        assert_eq!(significant(2.0 / 3.0), 0.666666666667);
+        assert_eq!(significant(-2e-30 / 3.0), -6.66666666667e-31);
+        assert_eq!(significant(2e15 / 3.0), 6.66666666667e14);
+    }
+
+    #[test]
+    fn thousands_are_grouped() {
+        assert_eq!([grouped(999), grouped(-123_456), grouped(1234.5678)], ["999", "-123,456", "1,234.5678"]);
+    }
+
+    #[test]
+    fn a_percent_never_passes_for_impossible_or_certain() {
+        let shown = [0.0, 3e-11, 0.00004, 0.25, 0.99999, 1.0].map(|chance| percent(chance, 1));
+        assert_eq!(shown, ["0%", "3.0e-9%", "0.0040%", "25.0%", "99.9990%", "100%"]);
+    }
+}
