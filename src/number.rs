@@ -52,6 +52,11 @@ pub(crate) fn percent(chance: f64, decimals: usize) -> String {
     }
 }
 
+/// A chance as a percent with all its digits: `12.5%`.
+pub(crate) fn exact_percent(chance: f64) -> String {
+    format!("{}%", significant(chance * 100.0))
+}
+
 /// A number with at most this many decimals and no trailing zeros.
 pub(crate) fn trimmed(number: f64, decimals: usize) -> String {
     let text = format!("{number:.decimals$}");

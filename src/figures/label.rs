@@ -29,7 +29,7 @@ impl fmt::Display for Label {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Number(number) => write!(f, "{number}"),
-            Self::Chance(chance) => write!(f, "{}%", crate::number::significant(chance * 100.0)),
+            Self::Chance(chance) => f.write_str(&crate::number::exact_percent(*chance)),
             Self::Text(text) => f.write_str(text),
         }
     }

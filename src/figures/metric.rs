@@ -77,7 +77,18 @@ impl Metric {
     }
 
     pub(crate) fn needs_health(self) -> bool {
-        matches!(self, Self::DeathChance | Self::MedianAttacksToKill)
+        self.measure() == Some(Measure::AttacksToKill)
+    }
+
+    /// The distribution that its exact figure comes from, if it needs one.
+    pub(crate) fn measure(self) -> Option<Measure> {
+        match self {
+            Self::HitsSd => Some(Measure::HitsPerFight),
+            Self::MeanLongestHitStreak | Self::HitStreakChance(_) => Some(Measure::LongestHitStreak),
+            Self::MeanLongestMissStreak | Self::MissStreakChance(_) => Some(Measure::LongestMissStreak),
+            Self::DeathChance | Self::MedianAttacksToKill => Some(Measure::AttacksToKill),
+            _ => None,
+        }
     }
 }
 
@@ -130,6 +141,10 @@ impl Measure {
         Self::HitsPerFight,
         Self::AttacksToKill,
     ];
+
+    /// By side.
+    pub(crate) const STREAKS: [Self; 2] = [Self::MissStreak, Self::HitStreak];
+    pub(crate) const LONGEST: [Self; 2] = [Self::LongestMissStreak, Self::LongestHitStreak];
 
     /// The name that tables and charts use, such as `"hit_streak"`.
     pub fn name(self) -> &'static str {

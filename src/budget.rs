@@ -1,0 +1,19 @@
+//! Deciding what costs too much by the size of the work, never by the clock, so that results are reproducible.
+
+/// Work that may still be done. A unit is about a nanosecond.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Budget(pub u64);
+
+impl Budget {
+    /// Takes the work out of the budget, or empties it and gives `None`.
+    pub fn spend(&mut self, work: u64) -> Option<()> {
+        let left = self.0.checked_sub(work);
+        self.0 = left.unwrap_or(0);
+        left.map(drop)
+    }
+
+    /// Spends the product of the factors.
+    pub fn spend_product<const N: usize>(&mut self, factors: [usize; N]) -> Option<()> {
+        self.spend(factors.iter().fold(1, |work: u64, factor| work.saturating_mul(*factor as u64)))
+    }
+}

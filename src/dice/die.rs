@@ -1,0 +1,195 @@
+//! A die: a recipe for a whole number, not yet thrown.
+
+use std::sync::Arc;
+use std::{fmt, ops};
+
+use rand::RngExt;
+
+use super::Rng;
+use crate::limits;
+use crate::number::grouped;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Die {
+    pub(super) recipe: Recipe,
+    /// No throw is below `low` or above `high`.
+    pub low: i64,
+    pub high: i64,
+    /// How many parts it has, which bounds the cost of a throw.
+    size: u64,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Recipe {
+    /// Each of `low..=high` is as likely.
+    Uniform,
+    Sum { count: u64, sides: i64 },
+    Combined(Operator, Arc<(Die, Die)>),
+    Successes(Pool),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Operator {
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Highest,
+    Lowest,
+}
+
+/// Dice that succeed on `target` or more, and add a die on `again` or more.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Pool {
+    pub count: u64,
+    pub sides: i64,
+    pub target: i64,
+    pub again: i64,
+    /// Whether each failed die of the first throw is thrown once more.
+    pub rote: bool,
+}
+
+impl Operator {
+    pub(super) fn apply(self, a: i64, b: i64) -> i64 {
+        match self {
+            Self::Add => a.saturating_add(b),
+            Self::Subtract => a.saturating_sub(b),
+            Self::Multiply => a.saturating_mul(b),
+            Self::Divide => a.checked_div(b).unwrap_or(0),
+            Self::Highest => a.max(b),
+            Self::Lowest => a.min(b),
+        }
+    }
+}
+
+impl Die {
+    /// More successes than any pool will ever show.
+    const MOST_SUCCESSES: i64 = 10_000_000;
+
+    /// Each of `low..=high` is as likely.
+    pub const fn uniform(low: i64, high: i64) -> Self {
+        Self { recipe: Recipe::Uniform, low, high, size: 1 }
+    }
+
+    pub const fn fixed(value: i64) -> Self {
+        Self::uniform(value, value)
+    }
+
+    pub const fn d(sides: i64) -> Self {
+        Self::uniform(1, sides)
+    }
+
+    /// The `random2(n)` of roguelikes: 0 up to but not including `n`, and 0 when `n` is 1 or less.
+    pub fn below(n: i64) -> Self {
+        Self::uniform(0, (n - 1).max(0))
+    }
+
+    /// The sum of `count` dice.
+    pub fn sum(count: u64, sides: i64) -> Self {
+        if count == 1 {
+            return Self::d(sides);
+        }
+        Self { recipe: Recipe::Sum { count, sides }, low: count as i64, high: sides.saturating_mul(count as i64), size: count }
+    }
+
+    /// How many of a pool show `target` or more, those showing `again` (above 1) or more adding a die.
+    pub fn successes(count: u64, sides: i64, target: i64, again: i64, rote: bool) -> Self {
+        let high = if again > sides { count as i64 } else { Self::MOST_SUCCESSES };
+        Self { recipe: Recipe::Successes(Pool { count, sides, target, again, rote }), low: 0, high, size: count.max(1) }
+    }
+
+    /// A divisor must not range over 0.
+    pub fn combine(self, operator: Operator, other: Self) -> Self {
+        let corners = [(self.low, other.low), (self.low, other.high), (self.high, other.low), (self.high, other.high)];
+        let mut ends = corners.map(|(a, b)| operator.apply(a, b));
+        ends.sort_unstable();
+        let [low, .., high] = ends;
+        let shifted = matches!(operator, Operator::Add | Operator::Subtract)
+            && (self.recipe == Recipe::Uniform && other.recipe == Recipe::Uniform)
+            && (self.low == self.high || other.low == other.high);
+        if shifted || low == high {
+            return Self::uniform(low, high);
+        }
+        Self { size: self.size + other.size, recipe: Recipe::Combined(operator, Arc::new((self, other))), low, high }
+    }
+
+    /// Refuses a die past the limits.
+    pub fn checked(self) -> Result<Self, String> {
+        // A constant beside each die is no reason to refuse.
+        if self.size > 2 * limits::DICE {
+            Err(format!("a die may be made of {} dice at most", grouped(limits::DICE)))
+        } else if self.low < -limits::DIE_VALUE || self.high > limits::DIE_VALUE {
+            Err(format!("a die's values must stay within the limit of ±{}", grouped(limits::DIE_VALUE)))
+        } else {
+            Ok(self)
+        }
+    }
+
+    pub fn throw(&self, rng: &mut Rng) -> i64 {
+        match &self.recipe {
+            Recipe::Uniform if self.low == self.high => self.low,
+            Recipe::Uniform => rng.random_range(self.low..=self.high),
+            Recipe::Sum { count, sides } => (0..*count).map(|_| rng.random_range(1..=*sides)).sum(),
+            Recipe::Combined(operator, parts) => operator.apply(parts.0.throw(rng), parts.1.throw(rng)),
+            Recipe::Successes(pool) => (0..pool.count).map(|_| pool.throw_one(rng)).sum(),
+        }
+    }
+}
+
+impl Pool {
+    fn throw_one(&self, rng: &mut Rng) -> i64 {
+        let mut face = rng.random_range(1..=self.sides);
+        if self.rote && face < self.target {
+            face = rng.random_range(1..=self.sides);
+        }
+        let mut successes = i64::from(face >= self.target);
+        while face >= self.again {
+            face = rng.random_range(1..=self.sides);
+            successes += i64::from(face >= self.target);
+        }
+        successes
+    }
+}
+
+impl ops::Add for Die {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        self.combine(Operator::Add, other)
+    }
+}
+
+impl ops::Div<i64> for Die {
+    type Output = Self;
+
+    fn div(self, divisor: i64) -> Self {
+        self.combine(Operator::Divide, Self::fixed(divisor))
+    }
+}
+
+impl fmt::Display for Die {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.recipe {
+            Recipe::Uniform if self.low == self.high => write!(f, "{}", self.low),
+            Recipe::Uniform if self.low == 1 => write!(f, "d{}", self.high),
+            Recipe::Uniform => write!(f, "{}..{}", self.low, self.high),
+            Recipe::Sum { count, sides } => write!(f, "{count}d{sides}"),
+            Recipe::Successes(Pool { count, sides, target, .. }) => write!(f, "{count}d{sides} on {target}+"),
+            Recipe::Combined(operator, parts) => {
+                let (a, b) = &**parts;
+                let tight = |die: &Self| match die.recipe {
+                    Recipe::Combined(..) => format!("({die})"),
+                    _ => die.to_string(),
+                };
+                match operator {
+                    Operator::Add => write!(f, "{a} + {b}"),
+                    Operator::Subtract => write!(f, "{a} - {}", tight(b)),
+                    Operator::Multiply => write!(f, "{} * {}", tight(a), tight(b)),
+                    Operator::Divide => write!(f, "{} / {}", tight(a), tight(b)),
+                    Operator::Highest => write!(f, "highest({a}, {b})"),
+                    Operator::Lowest => write!(f, "lowest({a}, {b})"),
+                }
+            }
+        }
+    }
+}

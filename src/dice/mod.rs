@@ -1,0 +1,43 @@
+//! Dice as values, and the one trait through which rules and luck get their randomness.
+//!
+//! A rule is written once. With [`RealDice`] it is a simulation; with an [`Explorer`] it yields its exact odds.
+
+mod die;
+mod distribution;
+mod explorer;
+mod notation;
+mod real;
+
+use std::fmt;
+
+pub(crate) use die::{Die, Operator};
+pub(crate) use distribution::Distribution;
+pub(crate) use explorer::{Explorer, Halt};
+pub(crate) use real::{RealDice, Rng};
+
+/// A source of chance. `what` names the roll in a trace.
+pub(crate) trait Dice {
+    /// True with chance `p`.
+    fn chance(&mut self, what: &str, p: f64) -> bool;
+
+    fn roll(&mut self, what: &str, die: &Die) -> i64;
+
+    /// Throws both: is `a` at least `b`? This is one two-way branch, however large the dice.
+    fn at_least(&mut self, what: &str, a: &Die, b: &Die) -> bool;
+
+    /// An index, drawn by these shares, which add up to 1.
+    fn pick(&mut self, shares: &[f64]) -> usize;
+
+    /// Says something for a trace to show.
+    fn remark(&mut self, _text: fmt::Arguments<'_>) {}
+
+    /// Accounts for a script's own work. False once it should stop, because there is too much to explore.
+    fn afford(&mut self, _work: u64) -> bool {
+        true
+    }
+
+    /// Whether this path is one of many being explored, and so unlikely that real dice would never take it.
+    fn is_far_fetched(&self) -> bool {
+        false
+    }
+}

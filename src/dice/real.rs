@@ -1,0 +1,33 @@
+//! Dice that are really thrown.
+
+use rand::RngExt;
+
+use super::{Dice, Die};
+
+pub(crate) type Rng = rand_xoshiro::Xoshiro256PlusPlus;
+
+pub(crate) struct RealDice(pub Rng);
+
+impl Dice for RealDice {
+    fn chance(&mut self, _: &str, p: f64) -> bool {
+        p > 0.0 && self.0.random::<f64>() < p
+    }
+
+    fn roll(&mut self, _: &str, die: &Die) -> i64 {
+        die.throw(&mut self.0)
+    }
+
+    fn at_least(&mut self, _: &str, a: &Die, b: &Die) -> bool {
+        a.throw(&mut self.0) >= b.throw(&mut self.0)
+    }
+
+    fn pick(&mut self, shares: &[f64]) -> usize {
+        let last = shares.iter().rposition(|share| *share > 0.0).unwrap_or(0);
+        let mut left = if last == 0 { 0.0 } else { self.0.random::<f64>() };
+        let picked = shares[..last].iter().position(|share| {
+            left -= share;
+            left < 0.0
+        });
+        picked.unwrap_or(last)
+    }
+}

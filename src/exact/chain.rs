@@ -1,0 +1,126 @@
+//! A machine laid out for dynamic programming over one fight.
+
+use std::ops::Range;
+
+use super::matrix::{Matrix, add_scaled};
+use super::keep_possible;
+use crate::budget::Budget;
+use crate::machine::Machine;
+use crate::outcome::{HITS, MISSES};
+
+pub(super) struct Chain<'a> {
+    pub machine: &'a Machine,
+    pub attacks: usize,
+    pub start: Vec<f64>,
+    pub all: Matrix,
+    /// The moves that miss, and those that land.
+    pub sides: [Matrix; 2],
+    /// Bounds on the states after 0, 1, 2... attacks; the last holds from then on.
+    /// In a deck or a long turn, few of the many states are live at once.
+    live: Vec<Range<usize>>,
+}
+
+/// The work of a step that has nothing to move.
+pub(super) const STEP: usize = 20;
+
+impl<'a> Chain<'a> {
+    const BOUNDING: Budget = Budget(10_000_000);
+
+    pub fn new(machine: &'a Machine, attacks: u64) -> Self {
+        let all = Matrix::of(machine, |_| true);
+        let (mut live, mut now, mut budget) = (Vec::new(), 0..machine.start.len(), Self::BOUNDING);
+        while live.len() as u64 <= attacks && live.last() != Some(&now) {
+            let targets = all.rows(&now).iter().map(|cell| cell.to as usize);
+            let next = targets.clone().min().unwrap_or(0)..targets.clone().max().map_or(0, |last| last + 1);
+            live.push(std::mem::replace(&mut now, next));
+            if budget.spend_product([targets.len() + STEP, 2]).is_none() {
+                live.push(0..machine.states());
+                break;
+            }
+        }
+        let mut start = machine.start.clone();
+        start.resize(machine.states(), 0.0);
+        let sides = [MISSES, HITS].map(|side| Matrix::of(machine, |step| step.outcome.side() == side));
+        Self { machine, attacks: attacks as usize, start, all, sides, live }
+    }
+
+    pub fn zeros(&self) -> Vec<f64> {
+        vec![0.0; self.start.len()]
+    }
+
+    /// Bounds the states that a fight can be in after so many attacks.
+    pub fn live(&self, attacks: usize) -> Range<usize> {
+        self.live[attacks.min(self.live.len() - 1)].clone()
+    }
+
+    /// The work of making every live move, for so many attacks from the start.
+    pub fn work(&self, attacks: usize) -> usize {
+        let work = |attack: usize| STEP + self.live(attack).len() + self.all.rows(&self.live(attack)).len();
+        let listed = attacks.min(self.live.len());
+        (0..listed).map(work).sum::<usize>() + (attacks - listed) * work(listed)
+    }
+
+    /// Replaces the chances after `attack` attacks with those one move later. `spare` is all zeros, and is left so.
+    pub fn advance(&self, matrix: &Matrix, attack: usize, chances: &mut Vec<f64>, spare: &mut Vec<f64>) {
+        let live = self.live(attack);
+        matrix.push(chances, &live, spare);
+        chances[live].fill(0.0);
+        std::mem::swap(chances, spare);
+    }
+}
+
+/// Where a fight stands after some attacks, and where it has been.
+pub(super) struct Walk<'a> {
+    chain: &'a Chain<'a>,
+    pub attacks: usize,
+    /// The chance of each state now.
+    pub now: Vec<f64>,
+    /// The expected number of attacks made from each state so far.
+    pub visits: Vec<f64>,
+    spare: Vec<f64>,
+}
+
+impl<'a> Walk<'a> {
+    /// The walk after so many attacks, by the cheaper of stepping and leaping.
+    pub fn to(chain: &'a Chain<'a>, attacks: usize, budget: &mut Budget) -> Option<Self> {
+        const WORTH_LEAPING: usize = 1_000;
+        let stepping = 2 * chain.work(attacks) as u64;
+        let closed = chain.machine.moves.iter().all(|moves| !moves.is_empty());
+        if attacks > WORTH_LEAPING && closed && let Some(walk) = Self::leap(chain, attacks, Budget(stepping.min(budget.0))) {
+            return Some(walk);
+        }
+        budget.spend(stepping)?;
+        let mut walk = Self::start(chain);
+        (0..attacks).for_each(|_| walk.step());
+        Some(walk)
+    }
+
+    pub fn start(chain: &'a Chain<'a>) -> Self {
+        Self { chain, attacks: 0, now: chain.start.clone(), visits: chain.zeros(), spare: chain.zeros() }
+    }
+
+    pub fn step(&mut self) {
+        let live = self.chain.live(self.attacks);
+        add_scaled(&mut self.visits[live.clone()], &self.now[live], 1.0);
+        self.chain.advance(&self.chain.all, self.attacks, &mut self.now, &mut self.spare);
+        self.attacks += 1;
+        keep_possible(&mut self.now[self.chain.live(self.attacks)]);
+    }
+
+    /// Squares the matrix again and again, so that a billion attacks take thirty rounds.
+    fn leap(chain: &'a Chain<'a>, attacks: usize, mut budget: Budget) -> Option<Self> {
+        let mut walk = Self { attacks, ..Self::start(chain) };
+        let (mut stride, mut stride_visits) = (chain.all.clone(), chain.start.clone());
+        for bit in 0..=attacks.ilog2() {
+            if attacks >> bit & 1 == 1 {
+                walk.now = stride.pushed(&walk.now);
+                walk.visits = stride.pushed(&walk.visits);
+                add_scaled(&mut walk.visits, &stride_visits, 1.0);
+            }
+            let later = stride.pushed(&stride_visits);
+            add_scaled(&mut stride_visits, &later, 1.0);
+            stride = stride.then(&stride, &mut budget)?.normalised();
+        }
+        Some(walk)
+    }
+}

@@ -1,0 +1,125 @@
+//! Some of a machine's moves, as a sparse matrix of chances from state to state.
+
+use std::ops::Range;
+
+use crate::budget::Budget;
+use crate::machine::{Machine, Move, merged};
+
+#[derive(Clone)]
+pub(super) struct Matrix {
+    /// In the order of `from`.
+    cells: Vec<Cell>,
+    /// Where each state's cells begin, and where the last one's end.
+    starts: Vec<u32>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Cell {
+    pub from: u32,
+    pub to: u32,
+    pub chance: f64,
+}
+
+impl Matrix {
+    pub fn of(machine: &Machine, keep: impl Fn(&Move) -> bool) -> Self {
+        let rows = machine.moves.iter().map(|moves| moves.iter().filter(|step| keep(step)).map(|step| (step.next, step.chance)));
+        Self::from_rows(rows.map(|row| merged(row.collect(), |(to, chance)| (*to, chance))))
+    }
+
+    pub fn identity(states: usize) -> Self {
+        Self::from_rows((0..states as u32).map(|state| vec![(state, 1.0)]))
+    }
+
+    fn from_rows(rows: impl Iterator<Item = Vec<(u32, f64)>>) -> Self {
+        let mut matrix = Self { cells: Vec::new(), starts: vec![0] };
+        for (from, row) in (0..).zip(rows) {
+            matrix.cells.extend(row.into_iter().map(|(to, chance)| Cell { from, to, chance }));
+            matrix.starts.push(matrix.cells.len() as u32);
+        }
+        matrix
+    }
+
+    pub fn states(&self) -> usize {
+        self.starts.len() - 1
+    }
+
+    pub fn len(&self) -> usize {
+        self.cells.len()
+    }
+
+    /// The cells that leave these states.
+    pub fn rows(&self, states: &Range<usize>) -> &[Cell] {
+        &self.cells[self.starts[states.start] as usize..self.starts[states.end] as usize]
+    }
+
+    /// Moves the chances of the `live` states forwards, and adds them to `into`.
+    pub fn push(&self, chances: &[f64], live: &Range<usize>, into: &mut [f64]) {
+        for cell in self.rows(live) {
+            into[cell.to as usize] += chances[cell.from as usize] * cell.chance;
+        }
+    }
+
+    /// Moves the chances of all states forwards.
+    pub fn pushed(&self, chances: &[f64]) -> Vec<f64> {
+        let mut moved = vec![0.0; self.states()];
+        self.push(chances, &(0..self.states()), &mut moved);
+        moved
+    }
+
+    /// For each state, the mean of `values` one move later.
+    pub fn pulled(&self, values: &[f64]) -> Vec<f64> {
+        let mut means = vec![0.0; self.states()];
+        for cell in &self.cells {
+            means[cell.from as usize] += cell.chance * values[cell.to as usize];
+        }
+        means
+    }
+
+    /// For each state, the chance of making one of these moves.
+    pub fn totals(&self) -> Vec<f64> {
+        self.pulled(&vec![1.0; self.states()])
+    }
+
+    /// One of these moves, and then one of the other's.
+    pub fn then(&self, other: &Self, budget: &mut Budget) -> Option<Self> {
+        let mut product = Self { cells: Vec::with_capacity(self.len()), starts: vec![0] };
+        let (mut sums, mut reached) = (vec![0.0; self.states()], Vec::new());
+        for from in 0..self.states() {
+            for first in self.rows(&(from..from + 1)) {
+                let seconds = other.rows(&(first.to as usize..first.to as usize + 1));
+                budget.spend_product([seconds.len() + 1, 3])?;
+                for second in seconds {
+                    let sum = &mut sums[second.to as usize];
+                    if *sum == 0.0 {
+                        reached.push(second.to);
+                    }
+                    *sum += (first.chance * second.chance).max(super::TINY);
+                }
+            }
+            budget.spend_product([reached.len() + 1, size_of::<Cell>()])?;
+            let cell = |to: u32| Cell { from: from as u32, to, chance: std::mem::take(&mut sums[to as usize]) };
+            product.cells.extend(reached.drain(..).map(cell));
+            product.starts.push(product.cells.len() as u32);
+        }
+        Some(product)
+    }
+
+    /// Makes each state's chances add up to 1 again, so that rounding does not grow with every squaring.
+    pub fn normalised(mut self) -> Self {
+        let totals = self.totals();
+        self.cells.iter_mut().for_each(|cell| cell.chance /= totals[cell.from as usize]);
+        self
+    }
+}
+
+pub(super) fn dot(a: &[f64], b: &[f64]) -> f64 {
+    a.iter().zip(b).fold(0.0, |sum, (a, b)| sum + a * b)
+}
+
+pub(super) fn total(chances: &[f64]) -> f64 {
+    chances.iter().fold(0.0, |sum, chance| sum + chance)
+}
+
+pub(super) fn add_scaled(into: &mut [f64], chances: &[f64], factor: f64) {
+    into.iter_mut().zip(chances).for_each(|(sum, chance)| *sum += chance * factor);
+}

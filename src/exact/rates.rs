@@ -1,0 +1,78 @@
+//! Means over a fight: outcomes, streak lengths, each attacker's share, and the chance attack by attack.
+
+use super::TINY;
+use super::chain::{Chain, STEP, Walk};
+use super::matrix::{Matrix, dot, total};
+use crate::budget::Budget;
+use crate::outcome::{HITS, MISSES, Outcome, PerOutcome};
+
+const TIMELINE_ATTACKS: usize = 1_000;
+
+pub(crate) struct Rates {
+    /// Each outcome's share of all attacks.
+    pub outcomes: PerOutcome<f64>,
+    /// For each side, unless it never comes.
+    pub mean_streaks: [Option<f64>; 2],
+    /// Of each attacker's own attacks, unless it makes none.
+    pub attacker_hit_rates: Vec<Option<f64>>,
+}
+
+pub(super) fn rates(chain: &Chain<'_>, attackers: usize, budget: &mut Budget) -> Option<Rates> {
+    let mut walk = Walk::to(chain, chain.attacks - 1, budget)?;
+    // A streak begins with the fight, or after an attack of the other side.
+    let streaks = [MISSES, HITS].map(|side| {
+        let begins = chain.sides[side].totals();
+        dot(&chain.start, &begins) + dot(&chain.sides[1 - side].pushed(&walk.visits), &begins)
+    });
+    walk.step();
+
+    let (mut outcomes, mut by_attacker) = ([0.0; Outcome::ALL.len()], vec![[0.0; 2]; attackers]);
+    for (moves, visits) in chain.machine.moves.iter().zip(&walk.visits) {
+        for step in moves {
+            let expected = (visits * step.chance).max(TINY);
+            outcomes[step.outcome as usize] += expected;
+            by_attacker[usize::from(step.attacker)][step.outcome.side()] += expected;
+        }
+    }
+    let ratio = |part: f64, whole: f64| (whole > 0.0).then(|| part / whole);
+    Some(Rates {
+        outcomes: outcomes.map(|expected| expected / total(&outcomes)),
+        mean_streaks: [MISSES, HITS].map(|side| ratio(by_attacker.iter().map(|made| made[side]).sum(), streaks[side])),
+        attacker_hit_rates: by_attacker.iter().map(|made| ratio(made[HITS], total(made))).collect(),
+    })
+}
+
+pub(super) fn timeline(chain: &Chain<'_>, budget: &mut Budget) -> Option<Vec<f64>> {
+    let attacks = chain.attacks.min(TIMELINE_ATTACKS);
+    budget.spend_product([chain.work(attacks), 2])?;
+    let (mut walk, lands) = (Walk::start(chain), chain.sides[HITS].totals());
+    let chances = (0..attacks).map(|attack| {
+        let live = chain.live(attack);
+        let chance = dot(&walk.now[live.clone()], &lands[live]);
+        walk.step();
+        chance
+    });
+    Some(chances.collect())
+}
+
+/// For each attacker, the chance that it lands nothing in a fight.
+pub(super) fn shutouts(chain: &Chain<'_>, attackers: usize, budget: &mut Budget) -> Option<Vec<f64>> {
+    budget.spend_product([attackers, chain.all.len() + chain.start.len(), STEP])?;
+    let shutout = |attacker: usize| {
+        let others = Matrix::of(chain.machine, |step| usize::from(step.attacker) != attacker || !step.outcome.lands());
+        if !chain.machine.moves.iter().flatten().any(|step| usize::from(step.attacker) == attacker && step.outcome.lands()) {
+            return Some(1.0);
+        }
+        let (mut chances, mut spare, mut left) = (chain.start.clone(), chain.zeros(), 1.0);
+        for attack in 0..chain.attacks {
+            budget.spend_product([STEP + others.rows(&chain.live(attack)).len(), 3])?;
+            chain.advance(&others, attack, &mut chances, &mut spare);
+            left = total(&chances[chain.live(attack + 1)]);
+            if left < TINY {
+                return Some(0.0);
+            }
+        }
+        Some(left)
+    };
+    (0..attackers).map(shutout).collect()
+}

@@ -1,0 +1,72 @@
+//! How long a streak can be, and how many of each length a fight holds.
+
+use super::chain::{Chain, STEP, Walk};
+use super::matrix::{add_scaled, dot};
+use super::TINY;
+use crate::budget::Budget;
+
+/// The longest streak that can happen, by reachability alone.
+pub(super) fn longest_possible(chain: &Chain<'_>, side: usize) -> u64 {
+    let states = chain.start.len();
+    let (mut sources, mut open_moves) = (vec![Vec::new(); states], vec![0; states]);
+    for cell in chain.sides[side].rows(&(0..states)) {
+        sources[cell.to as usize].push(cell.from as usize);
+        open_moves[cell.from as usize] += 1;
+    }
+    // Work backwards from where a streak must end. A state that is never settled can go round for ever.
+    let mut lengths = vec![0; states];
+    let mut settled: Vec<usize> = (0..states).filter(|state| open_moves[*state] == 0).collect();
+    while let Some(state) = settled.pop() {
+        for &source in &sources[state] {
+            lengths[source] = lengths[source].max(lengths[state] + 1);
+            open_moves[source] -= 1;
+            if open_moves[source] == 0 {
+                settled.push(source);
+            }
+        }
+    }
+    let from = |state: usize| {
+        let attacks_left = chain.attacks as u64 - chain.machine.depths[state];
+        if open_moves[state] == 0 { attacks_left.min(lengths[state]) } else { attacks_left }
+    };
+    (0..states).map(from).max().unwrap_or(0)
+}
+
+pub(super) struct Streaks {
+    /// The expected number of streaks of each length in a fight, from length 0.
+    pub expected: Vec<f64>,
+    /// For each length, the chance from each state that the next so many attacks are all of this side.
+    pub lasting: Vec<Vec<f64>>,
+}
+
+impl Streaks {
+    pub fn of(chain: &Chain<'_>, side: usize, longest_possible: u64, budget: &mut Budget) -> Option<Self> {
+        let (own, other) = (&chain.sides[side], &chain.sides[1 - side]);
+        // The chances of lasting so long, and of lasting so long and then being broken.
+        let (mut lasting, mut broken) = (vec![vec![1.0; chain.start.len()]], vec![other.totals()]);
+        while lasting.len() as u64 <= longest_possible && lasting[lasting.len() - 1].iter().any(|chance| *chance > TINY) {
+            budget.spend_product([STEP + 2 * chain.start.len() + chain.all.len(), 15])?;
+            lasting.push(own.pulled(&lasting[lasting.len() - 1]));
+            broken.push(own.pulled(&broken[broken.len() - 1]));
+        }
+
+        let mut expected = vec![0.0; lasting.len()];
+        let longest = lasting.len() - 1;
+        let mut walk = Walk::to(chain, (chain.attacks - longest).saturating_sub(1), budget)?;
+        // The chance of an opening for a streak, summed over all earlier attacks.
+        let mut earlier = other.pushed(&walk.visits);
+        if longest < chain.attacks {
+            add_scaled(&mut earlier, &chain.start, 1.0);
+        }
+        for length in (1..=longest).rev() {
+            // A streak that opens just here is cut off by the end of the fight.
+            let opening = if length == chain.attacks { chain.start.clone() } else { other.pushed(&walk.now) };
+            expected[length] = dot(&earlier, &broken[length]) + dot(&opening, &lasting[length]);
+            add_scaled(&mut earlier, &opening, 1.0);
+            if length < chain.attacks {
+                walk.step();
+            }
+        }
+        Some(Self { expected, lasting })
+    }
+}

@@ -1,0 +1,363 @@
+//! Typed fields. One declaration gives the struct, its checks, its defaults and its entry in `tohit rules`.
+
+use super::{Node, Place, Table, Value, listed, plain, unknown};
+use crate::error::Result;
+use crate::limits;
+use crate::number::{exact_percent, grouped, significant};
+
+/// Declares a struct that is read from a table. Each line is `name: Type [range] = default`, the last two optional.
+macro_rules! fields {
+    ($(#[$meta:meta])* $vis:vis struct $name:ident {
+        $($(#[doc = $help:literal])+
+        $field:ident: $type:ty $([$min:literal $(..= $max:expr)? $(..)?])? $(= $default:literal)?,)*
+    }) => {
+        $(#[$meta])*
+        $vis struct $name {
+            $($(#[doc = $help])+ $vis $field: $type,)*
+        }
+
+        impl $crate::input::Fields for $name {
+            const FIELDS: &[$crate::input::Field] = &[$(
+                $crate::input::Field::of::<$type>(stringify!($field), concat!($($help),+))
+                    $(.at_least($min) $(.at_most($max))?)?
+                    $(.or(|| $crate::input::Value::from($default)))?,
+            )*];
+
+            fn read(table: &$crate::input::Table) -> $crate::error::Result<Self> {
+                let [$($field),*] = Self::FIELDS else { unreachable!("one declaration made both lists") };
+                Ok(Self { $($field: $field.read(table)?,)* })
+            }
+        }
+    };
+}
+pub(crate) use fields;
+
+pub(crate) trait Fields: Sized {
+    const FIELDS: &[Field];
+
+    /// Reads its own fields, and leaves the table's other keys alone.
+    fn read(table: &Table) -> Result<Self>;
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Field {
+    pub name: &'static str,
+    pub help: &'static str,
+    pub default: Option<fn() -> Value>,
+    pub optional: bool,
+    pub is_chance: bool,
+    min: i64,
+    max: i64,
+    describe: fn(&Self) -> String,
+    tidy: fn(&Node, &Self) -> Result<Value>,
+}
+
+impl Field {
+    pub const fn of<T: FieldType>(name: &'static str, help: &'static str) -> Self {
+        Self {
+            name,
+            help: help.trim_ascii(),
+            default: None,
+            optional: T::OPTIONAL,
+            is_chance: T::IS_CHANCE,
+            min: -limits::STAT,
+            max: limits::STAT,
+            describe: T::describe,
+            tidy: |node, field| Ok(T::read(node, field)?.tidy().unwrap_or_else(|| node.value.clone())),
+        }
+    }
+
+    pub const fn at_least(self, min: i64) -> Self {
+        Self { min, ..self }
+    }
+
+    pub const fn at_most(self, max: i64) -> Self {
+        Self { max, ..self }
+    }
+
+    pub const fn or(self, default: fn() -> Value) -> Self {
+        Self { default: Some(default), ..self }
+    }
+
+    /// What the field takes, such as "a whole number from 0 to 3".
+    pub fn describe(&self) -> String {
+        (self.describe)(self)
+    }
+
+    /// Checks a value and gives it in one spelling, so that `"20%"` and `0.2` label the same case.
+    pub fn tidy(&self, node: &Node) -> Result<Value> {
+        (self.tidy)(node, self)
+    }
+
+    pub fn read<T: FieldType>(&self, table: &Table) -> Result<T> {
+        match (table.get(self.name), self.default) {
+            (Some(node), _) => T::read(node, self),
+            (None, Some(default)) => T::read(&Node::new(default(), &table.place), self),
+            (None, None) => T::absent().ok_or_else(|| {
+                let error = table.place.error(format!("`{}` is missing", self.name));
+                error.note(self.help).help(format!("add it, as {}", self.describe()))
+            }),
+        }
+    }
+
+    fn range(&self, noun: &str) -> String {
+        match (self.min, self.max) {
+            (min, limits::STAT) if min == -limits::STAT => noun.to_owned(),
+            (min, limits::STAT) => format!("{noun} of at least {min}"),
+            (min, max) => format!("{noun} from {} to {}", grouped(min), grouped(max)),
+        }
+    }
+
+    fn in_range(&self, node: &Node) -> Result<f64> {
+        let mismatch = || node.mismatch(self.name, &self.describe());
+        match node.value.as_number().ok_or_else(mismatch)? {
+            number if (self.min as f64..=self.max as f64).contains(&number) => Ok(number),
+            number if number.abs() > self.max as f64 => {
+                Err(mismatch().note(format!("its limit is {}", grouped(self.max))))
+            }
+            _ => Err(mismatch()),
+        }
+    }
+}
+
+/// What a field can hold.
+pub(crate) trait FieldType: Sized {
+    const OPTIONAL: bool = false;
+    const IS_CHANCE: bool = false;
+
+    fn read(node: &Node, field: &Field) -> Result<Self>;
+
+    fn describe(field: &Field) -> String;
+
+    /// Its one spelling, where it has several.
+    fn tidy(&self) -> Option<Value> {
+        None
+    }
+
+    /// What an optional field holds when it is left out.
+    fn absent() -> Option<Self> {
+        None
+    }
+}
+
+impl FieldType for i64 {
+    fn read(node: &Node, field: &Field) -> Result<Self> {
+        let number = field.in_range(node)?;
+        if number.fract() == 0.0 { Ok(number as Self) } else { Err(node.mismatch(field.name, &field.describe())) }
+    }
+
+    fn describe(field: &Field) -> String {
+        field.range("a whole number")
+    }
+
+    fn tidy(&self) -> Option<Value> {
+        Some(Value::Whole(*self))
+    }
+}
+
+impl FieldType for f64 {
+    fn read(node: &Node, field: &Field) -> Result<Self> {
+        field.in_range(node)
+    }
+
+    fn describe(field: &Field) -> String {
+        field.range("a number")
+    }
+
+    fn tidy(&self) -> Option<Value> {
+        Some(Value::number(*self))
+    }
+}
+
+impl FieldType for bool {
+    fn read(node: &Node, field: &Field) -> Result<Self> {
+        // Spreadsheets write TRUE and FALSE in their own language.
+        const TRUE: &str = "true yes y 1 wahr vrai verdadero verdadeiro vero waar sant sand sann tosi prawda pravda igaz истина";
+        const FALSE: &str = "false no n 0 falsch faux falso onwaar falskt falsk usann epätosi fałsz nepravda hamis ложь";
+        let word = plain(&node.value.to_string());
+        match [TRUE, FALSE].map(|words| words.split(' ').any(|known| known == word)) {
+            [false, false] => Err(node.mismatch(field.name, &field.describe())),
+            [flag, _] => Ok(flag),
+        }
+    }
+
+    fn describe(_: &Field) -> String {
+        "true or false".to_owned()
+    }
+
+    fn tidy(&self) -> Option<Value> {
+        Some(Value::Flag(*self))
+    }
+}
+
+impl FieldType for String {
+    fn read(node: &Node, field: &Field) -> Result<Self> {
+        let text = node.value.to_string().trim().to_owned();
+        if matches!(node.value, Value::List(_) | Value::Table(_)) || text.is_empty() {
+            Err(node.mismatch(field.name, "some text"))
+        } else if text.chars().count() > limits::NAME_CHARS {
+            Err(node.place.error(format!("`{}` is over the limit of {} characters", field.name, limits::NAME_CHARS)))
+        } else {
+            Ok(text)
+        }
+    }
+
+    fn describe(_: &Field) -> String {
+        "text".to_owned()
+    }
+}
+
+/// A fraction from 0 to 1.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Chance(pub f64);
+
+impl FieldType for Chance {
+    const IS_CHANCE: bool = true;
+
+    fn read(node: &Node, field: &Field) -> Result<Self> {
+        let error = || node.mismatch(field.name, "a chance from 0 to 1, or from \"0%\" to \"100%\"");
+        match (node.value.as_percent(), node.value.as_number()) {
+            (Some(chance), _) | (_, Some(chance)) if (0.0..=1.0).contains(&chance) => Ok(Self(chance.abs())),
+            (_, Some(bare)) if (1.0..=100.0).contains(&bare) => {
+                Err(error().help(format!("write \"{bare}%\" or {}", significant(bare / 100.0))))
+            }
+            _ => Err(error()),
+        }
+    }
+
+    fn describe(_: &Field) -> String {
+        "a chance".to_owned()
+    }
+
+    fn tidy(&self) -> Option<Value> {
+        Some(Value::Text(exact_percent(self.0)))
+    }
+}
+
+/// A factor, written `1.5` or `"150%"`, in billionths so that products are exact in decimal.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Multiplier(i64);
+
+impl Multiplier {
+    const ONE: i64 = 1_000_000_000;
+
+    /// The product, rounded down.
+    pub fn times(self, amount: i64) -> i64 {
+        (i128::from(amount) * i128::from(self.0) / i128::from(Self::ONE)).try_into().unwrap_or(i64::MAX)
+    }
+
+    pub fn factor(self) -> f64 {
+        self.0 as f64 / Self::ONE as f64
+    }
+}
+
+impl FieldType for Multiplier {
+    fn read(node: &Node, field: &Field) -> Result<Self> {
+        let value = node.value.as_percent().map_or_else(|| node.value.clone(), Value::Decimal);
+        Ok(Self((field.in_range(&Node::new(value, &node.place))? * Self::ONE as f64).round() as i64))
+    }
+
+    fn describe(field: &Field) -> String {
+        field.range("a number")
+    }
+
+    fn tidy(&self) -> Option<Value> {
+        Some(Value::number(self.factor()))
+    }
+}
+
+/// One of a fixed set of names.
+pub(crate) trait Named: Copy + PartialEq + 'static {
+    /// The first of several names for one value is its usual one.
+    const NAMES: &[(&str, Self)];
+
+    fn name(self) -> &'static str {
+        Self::NAMES.iter().find(|(_, known)| *known == self).map_or("", |(name, _)| name)
+    }
+
+    fn named(name: &str, what: &str, place: &Place) -> Result<Self> {
+        let spelling = plain(name);
+        let exact = Self::NAMES.iter().find(|(known, _)| *known == name);
+        let found = exact.or_else(|| Self::NAMES.iter().find(|(known, _)| plain(known) == spelling));
+        found.map(|(_, value)| *value).ok_or_else(|| unknown(what, name, Self::NAMES.iter().map(|(name, _)| *name), place))
+    }
+}
+
+/// Declares an enum that is [`Named`]. Further spellings follow a `|`.
+macro_rules! named {
+    ($vis:vis enum $name:ident { $($variant:ident = $($text:literal)|+),* }) => {
+        #[derive(Clone, Copy, Debug, PartialEq)]
+        $vis enum $name { $($variant),* }
+
+        impl $crate::input::Named for $name {
+            const NAMES: &[(&str, Self)] = &[$($(($text, Self::$variant),)+)*];
+        }
+    };
+}
+pub(crate) use named;
+
+impl<T: Named> FieldType for T {
+    fn read(node: &Node, field: &Field) -> Result<Self> {
+        T::named(&String::read(node, field)?, field.name, &node.place)
+    }
+
+    fn describe(_: &Field) -> String {
+        let mut names: Vec<&str> = T::NAMES.iter().map(|(_, value)| value.name()).collect();
+        names.dedup();
+        listed(&names, "or")
+    }
+
+    fn tidy(&self) -> Option<Value> {
+        Some(self.name().into())
+    }
+}
+
+impl<T: FieldType> FieldType for Option<T> {
+    const OPTIONAL: bool = true;
+    const IS_CHANCE: bool = T::IS_CHANCE;
+
+    fn read(node: &Node, field: &Field) -> Result<Self> {
+        T::read(node, field).map(Some)
+    }
+
+    fn describe(field: &Field) -> String {
+        T::describe(field)
+    }
+
+    fn tidy(&self) -> Option<Value> {
+        self.as_ref()?.tidy()
+    }
+
+    fn absent() -> Option<Self> {
+        Some(None)
+    }
+}
+
+/// A list of names, or the same in one text with commas between.
+impl<T: Named> FieldType for Vec<T> {
+    const OPTIONAL: bool = true;
+
+    fn read(node: &Node, field: &Field) -> Result<Self> {
+        let mut list = Self::new();
+        for item in node.items() {
+            let names = item.value.to_string();
+            for name in names.split([',', ';']).map(str::trim).filter(|name| !["", "none"].contains(&&*plain(name))) {
+                list.push(T::named(name, field.name, &item.place)?);
+            }
+        }
+        Ok(list)
+    }
+
+    fn describe(field: &Field) -> String {
+        format!("a list of {}", T::describe(field))
+    }
+
+    fn tidy(&self) -> Option<Value> {
+        let names: Vec<&str> = self.iter().map(|item| item.name()).collect();
+        Some(Value::Text(if names.is_empty() { "none".to_owned() } else { names.join(", ") }))
+    }
+
+    fn absent() -> Option<Self> {
+        Some(Self::new())
+    }
+}

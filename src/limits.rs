@@ -1,0 +1,30 @@
+//! What input is refused as too large. `docs/limits.md` lists the same figures.
+
+pub const FILE_BYTES: u64 = 16 << 20;
+/// A parsed scenario takes about a hundred times its size in memory, so it has a lower limit than a roster.
+pub const SCENARIO_BYTES: u64 = 4 << 20;
+pub const NESTING: usize = 16;
+pub const ROSTER_CELLS: usize = 2_000_000;
+
+pub const MATCHUPS: usize = 10_000;
+pub const CASES: u64 = 1_000_000;
+pub const SWEEP_KEYS: usize = 32;
+pub const CHARTS: usize = 100;
+pub const NAME_CHARS: usize = 500;
+
+pub const ATTACKS: i64 = 1_000_000_000;
+pub const FIGHTS: i64 = 100_000_000_000;
+pub const ATTACKS_IN_ALL: u128 = 1_000_000_000_000_000;
+pub const ATTACKERS: i64 = 1_000;
+pub const THREADS: usize = 1_024;
+
+/// The size of any stat that has no tighter limit.
+pub const STAT: i64 = 1_000_000_000;
+pub const DICE: u64 = 1_000;
+pub const DIE_VALUE: i64 = 1_000_000_000_000_000;
+
+pub const SCRIPT_BYTES: u64 = 1 << 20;
+pub const SCRIPT_OPERATIONS: u64 = 100_000;
+pub const SCRIPT_DEPTH: usize = 64;
+pub const SCRIPT_STRING_BYTES: usize = 10_000;
+pub const SCRIPT_ITEMS: usize = 1_000;

@@ -1,0 +1,66 @@
+//! Path of Exile's entropy: chances add up, and the attack that takes the sum over the top passes.
+
+use super::{Luck, LuckKind, LuckState, round_at_random};
+use crate::dice::{Dice, Die};
+use crate::error::Result;
+use crate::input::{Fields, Table, fields};
+
+pub const KIND: LuckKind = LuckKind {
+    name: "entropy",
+    about: "Path of Exile: chances add up to a hit, so hits are evenly spaced",
+    options: Entropy::FIELDS,
+    build,
+};
+
+fields! {
+    struct Entropy {
+        /// The top of the entropy value.
+        steps: i64 [1..=1_000_000] = 100,
+        /// The value at the start of a fight, from 1 to `steps`. Left out, it is drawn at random.
+        start: Option<i64> [1..],
+        /// The value is drawn again after every so many attacks, as after a pause in the game.
+        reset_every: Option<i64> [1..],
+    }
+}
+
+/// The value after a reset. Drawing the new one only when it is needed keeps the machine small.
+const UNDRAWN: u64 = 0;
+
+fn build(options: &Table) -> Result<Box<dyn Luck>> {
+    let entropy = Entropy::read(options)?;
+    if entropy.start.is_some_and(|start| start > entropy.steps) {
+        return Err(options.error("start", format!("`start` must be from 1 to `steps`, which is {}", entropy.steps)));
+    }
+    Ok(Box::new(entropy))
+}
+
+impl Entropy {
+    fn draw(&self, dice: &mut dyn Dice) -> u64 {
+        dice.roll("entropy", &Die::d(self.steps)) as u64
+    }
+}
+
+impl Luck for Entropy {
+    fn start(&self, dice: &mut dyn Dice) -> LuckState {
+        [self.start.map_or_else(|| self.draw(dice), |start| start as u64), 0, 0]
+    }
+
+    fn check(&self, p: f64, [value, since_reset, _]: &mut LuckState, dice: &mut dyn Dice) -> Result<bool> {
+        let steps = self.steps as u64;
+        if *value == UNDRAWN {
+            *value = self.draw(dice);
+            dice.remark(format_args!("drawn again:"));
+        }
+        let sum = *value + round_at_random(p * steps as f64, dice);
+        dice.remark(format_args!("{value} → {sum}"));
+        let passed = sum > steps;
+        *value = if passed { sum - steps } else { sum };
+        if let Some(period) = self.reset_every {
+            *since_reset = (*since_reset + 1) % period as u64;
+            if *since_reset == 0 {
+                *value = UNDRAWN;
+            }
+        }
+        Ok(passed)
+    }
+}

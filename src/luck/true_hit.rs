@@ -1,0 +1,28 @@
+//! Fire Emblem's two rolls, whose average is held against the displayed chance.
+
+use super::{Luck, LuckKind, LuckState, ROUNDING};
+use crate::dice::{Dice, Die};
+use crate::error::Result;
+
+pub const KIND: LuckKind = LuckKind {
+    name: "true_hit",
+    about: "Fire Emblem: the average of two rolls, which pushes chances away from 50%",
+    options: &[],
+    build: |_| Ok(Box::new(TrueHit { two_rolls: Die::below(100) + Die::below(100) })),
+};
+
+struct TrueHit {
+    two_rolls: Die,
+}
+
+impl Luck for TrueHit {
+    /// The whole percent that the game displays.
+    fn tune(&self, p: f64) -> f64 {
+        (p * 100.0 + 0.5 + ROUNDING).floor()
+    }
+
+    fn check(&self, displayed: f64, _: &mut LuckState, dice: &mut dyn Dice) -> Result<bool> {
+        dice.remark(format_args!("two rolls under {displayed}"));
+        Ok(!dice.at_least("two rolls", &self.two_rolls, &Die::fixed(2 * displayed as i64)))
+    }
+}

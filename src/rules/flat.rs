@@ -1,0 +1,50 @@
+//! A plain percentage.
+
+use super::{Attack, Rule, Ruleset, Setup, Workings};
+use crate::dice::Dice;
+use crate::error::Result;
+use crate::input::{Chance, Fields, fields};
+use crate::number::exact_percent;
+use crate::outcome::Outcome;
+
+pub const RULESET: Ruleset = Ruleset {
+    name: "flat",
+    game: "a plain percentage",
+    editions: &[],
+    default_luck: "independent",
+    attacker: &[Attacker::FIELDS],
+    defender: &[],
+    assumptions: &[],
+    starter: "attacker = { hit_chance = \"25%\", crit_chance = \"10%\" }",
+    build,
+};
+
+fields! {
+    struct Attacker {
+        /// The chance that an attack lands.
+        hit_chance: Chance,
+        /// The share of landed attacks that crit.
+        crit_chance: Chance = 0,
+    }
+}
+
+fn build(setup: &Setup<'_>, workings: &mut Workings) -> Result<Box<dyn Rule>> {
+    let attacks = setup.each(workings, |attacker: Attacker, _, workings| {
+        let [hit, crit] = [attacker.hit_chance.0, attacker.crit_chance.0].map(exact_percent);
+        workings.step(format!("{hit} of attacks land, and {crit} of those crit"));
+        Ok(attacker)
+    })?;
+    Ok(Box::new(attacks))
+}
+
+impl Attack for Attacker {
+    fn roll(&self, dice: &mut dyn Dice) -> Outcome {
+        if !dice.chance("hit", self.hit_chance.0) {
+            Outcome::Miss
+        } else if dice.chance("crit", self.crit_chance.0) {
+            Outcome::Crit
+        } else {
+            Outcome::Hit
+        }
+    }
+}

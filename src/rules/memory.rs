@@ -1,0 +1,31 @@
+//! What a rule remembers from one attack to the next.
+
+use std::sync::Arc;
+
+/// Compared by value, so that fights that remember the same are in the same state.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Memory {
+    Nothing,
+    Flag(bool),
+    Whole(i64),
+    /// A float's bits.
+    Decimal(u64),
+    Text(Arc<str>),
+    List(Arc<[Memory]>),
+    Map(Arc<[(Arc<str>, Memory)]>),
+}
+
+impl Memory {
+    /// The work of keeping one value. It is set high enough to bound the memory that exploring takes.
+    pub const WORK_PER_VALUE: u64 = 200;
+
+    /// Roughly how many values it holds beyond the first.
+    pub fn size(&self) -> usize {
+        match self {
+            Self::Text(text) => text.len() / size_of::<Self>(),
+            Self::List(items) => items.iter().map(|item| 1 + item.size()).sum(),
+            Self::Map(entries) => entries.iter().map(|(key, value)| 1 + key.len() / size_of::<Self>() + value.size()).sum(),
+            _ => 0,
+        }
+    }
+}

@@ -1,0 +1,121 @@
+//! The games: a file for each, with its stats, what follows from them, and its roll.
+
+mod dcss;
+mod elona;
+mod flat;
+mod gemstone;
+mod memory;
+mod poe;
+mod script;
+mod wod;
+mod workings;
+
+pub(crate) use memory::Memory;
+pub(crate) use script::{STARTER as SCRIPT_STARTER, Script};
+pub(crate) use workings::Workings;
+
+use crate::dice::{Dice, Halt};
+use crate::error::Result;
+use crate::input::{Field, Fields, Place, Table};
+use crate::outcome::Outcome;
+
+pub(crate) const RULESETS: &[Ruleset] =
+    &[poe::RULESET, dcss::RULESET, elona::RULESET, gemstone::RULESET, wod::RULESET, flat::RULESET];
+
+#[derive(Debug)]
+pub(crate) struct Ruleset {
+    pub name: &'static str,
+    pub game: &'static str,
+    /// Each edition's name and what it follows. The default comes first.
+    pub editions: &'static [(&'static str, &'static str)],
+    pub default_luck: &'static str,
+    pub attacker: &'static [&'static [Field]],
+    pub defender: &'static [&'static [Field]],
+    /// What the model takes for granted or leaves out.
+    pub assumptions: &'static [&'static str],
+    /// The `attacker` and `defender` lines of a starter scenario.
+    pub starter: &'static str,
+    pub build: fn(&Setup<'_>, &mut Workings) -> Result<Box<dyn Rule>>,
+}
+
+/// What a rule is built from.
+pub(crate) struct Setup<'a> {
+    pub edition: &'a str,
+    /// In order, copies counted.
+    pub attackers: &'a [&'a Table],
+    pub defender: &'a Table,
+    /// Where `order = "random"` was asked for, if it was.
+    pub random_order: Option<&'a Place>,
+}
+
+impl Setup<'_> {
+    /// Reads each attacker's stats and works out its attack, on its own page of the workings.
+    fn each<Stats: Fields, T>(
+        &self,
+        workings: &mut Workings,
+        mut work_out: impl FnMut(Stats, &Table, &mut Workings) -> Result<T>,
+    ) -> Result<Vec<T>> {
+        let attacks = self.attackers.iter().map(|table| {
+            workings.next_attacker();
+            work_out(Stats::read(table)?, table, workings)
+        });
+        attacks.collect()
+    }
+}
+
+/// A game's rule for one matchup. Attackers are counted from 0.
+pub(crate) trait Rule: Send + Sync {
+    /// What the rule remembers at the start of a fight.
+    fn start(&self, _dice: &mut dyn Dice) -> Result<Memory, Halt> {
+        Ok(Memory::Nothing)
+    }
+
+    fn attack(&self, attacker: usize, memory: &mut Memory, dice: &mut dyn Dice) -> Result<Outcome, Halt>;
+
+    /// The step that luck governs, where that is not the whole attack.
+    fn evasion_check(&self, _attacker: usize) -> Option<&dyn EvasionCheck> {
+        None
+    }
+
+    /// The notes that only playing the rule can show.
+    fn afterthoughts(&self) -> Vec<String> {
+        Vec::new()
+    }
+}
+
+/// A first step that an attack must pass or be evaded.
+pub(crate) trait EvasionCheck {
+    fn chance(&self) -> f64;
+
+    /// The rest of an attack that has passed.
+    fn follow_through(&self, dice: &mut dyn Dice) -> Outcome;
+}
+
+/// One attacker's attack under a rule that remembers nothing. A list of them is a [`Rule`].
+trait Attack: Send + Sync {
+    fn roll(&self, dice: &mut dyn Dice) -> Outcome;
+
+    fn evasion_check(&self) -> Option<&dyn EvasionCheck> {
+        None
+    }
+}
+
+impl<T: Attack> Rule for Vec<T> {
+    fn attack(&self, attacker: usize, _: &mut Memory, dice: &mut dyn Dice) -> Result<Outcome, Halt> {
+        Ok(self[attacker].roll(dice))
+    }
+
+    fn evasion_check(&self, attacker: usize) -> Option<&dyn EvasionCheck> {
+        self[attacker].evasion_check()
+    }
+}
+
+/// Refuses a total that is given together with a stat that it would be worked out from.
+fn refuse_both<'a>(table: &Table, total: &str, parts: impl IntoIterator<Item = &'a str>) -> Result<()> {
+    match parts.into_iter().find(|part| table.has(total) && table.has(part)) {
+        Some(part) => Err(table
+            .error(part, format!("`{total}` and `{part}` cannot both be given"))
+            .help(format!("give `{total}` itself, or the stats that it is worked out from"))),
+        None => Ok(()),
+    }
+}

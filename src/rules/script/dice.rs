@@ -1,0 +1,133 @@
+//! The dice functions that a script calls.
+
+use rhai::{Dynamic, Engine, EvalAltResult};
+use scoped_tls_hkt::scoped_thread_local;
+
+use crate::dice::{Dice, Die, Operator};
+use crate::limits;
+use crate::number::grouped;
+
+type Result<T> = std::result::Result<T, Box<EvalAltResult>>;
+
+// Rhai's functions must own what they capture, so the dice of the running call are lent through the thread.
+scoped_thread_local!(static mut DICE: for<'a> &'a mut (dyn Dice + 'a));
+
+const WORK_PER_CALL: u64 = 2_000;
+const WORK_PER_OPERATION: u64 = 150;
+
+pub(super) fn lend<T>(dice: &mut dyn Dice, call: impl FnOnce() -> T) -> T {
+    dice.afford(WORK_PER_CALL);
+    DICE.set(dice, call)
+}
+
+pub(super) fn afford_operation() -> bool {
+    !DICE.is_set() || DICE.with(|dice| dice.afford(WORK_PER_OPERATION))
+}
+
+pub(super) fn remark(text: &str) {
+    if DICE.is_set() {
+        DICE.with(|dice| dice.remark(format_args!("{text}")));
+    }
+}
+
+fn throw<T>(with: impl FnOnce(&mut dyn Dice) -> T) -> Result<T> {
+    if DICE.is_set() { Ok(DICE.with(|dice| with(dice))) } else { Err("dice can be thrown only inside `attack` or `start`".into()) }
+}
+
+pub(super) fn register(engine: &mut Engine) {
+    engine
+        .register_type_with_name::<Die>("die")
+        .register_fn("to_string", |die: &mut Die| die.to_string())
+        .register_fn("to_debug", |die: &mut Die| die.to_string())
+        .register_fn("d", d)
+        .register_fn("uniform", uniform)
+        .register_fn("dice", |text: &str| -> Result<Die> { text.parse().map_err(|help| format!("dice(\"{text}\"): {help}").into()) })
+        .register_fn("successes", successes)
+        .register_fn("highest", |a: Dynamic, b: Dynamic| combine(a, Operator::Highest, b))
+        .register_fn("lowest", |a: Dynamic, b: Dynamic| combine(a, Operator::Lowest, b))
+        .register_fn("-", |a: Die| combine(0.into(), Operator::Subtract, Dynamic::from(a)))
+        .register_fn("roll", roll)
+        .register_fn("at_least", at_least)
+        .register_fn("chance", chance);
+    for (symbol, operator) in [("+", Operator::Add), ("-", Operator::Subtract), ("*", Operator::Multiply), ("/", Operator::Divide)] {
+        register_operator(engine, symbol, move |a, b| combine(a, operator, b));
+    }
+    // Rhai would quietly call a die unequal to every number.
+    for symbol in ["<", "<=", ">", ">=", "==", "!="] {
+        register_operator(engine, symbol, |_, _| Err("a die must be thrown before it is compared: use roll(die) or at_least(a, b)".into()));
+    }
+}
+
+fn register_operator(engine: &mut Engine, symbol: &str, apply: impl Fn(Dynamic, Dynamic) -> Result<Die> + Copy + Send + Sync + 'static) {
+    engine
+        .register_fn(symbol, move |a: Die, b: Die| apply(Dynamic::from(a), Dynamic::from(b)))
+        .register_fn(symbol, move |a: Die, b: i64| apply(Dynamic::from(a), b.into()))
+        .register_fn(symbol, move |a: Die, b: f64| apply(Dynamic::from(a), b.into()))
+        .register_fn(symbol, move |a: i64, b: Die| apply(a.into(), Dynamic::from(b)))
+        .register_fn(symbol, move |a: f64, b: Die| apply(a.into(), Dynamic::from(b)));
+}
+
+fn whole(value: &Dynamic) -> Result<i64> {
+    let from_float = || value.as_float().ok().filter(|number| number.fract() == 0.0).map(|number| number as i64);
+    match value.as_int().ok().or_else(from_float) {
+        Some(whole) if whole.unsigned_abs() <= limits::DIE_VALUE as u64 => Ok(whole),
+        Some(whole) => Err(format!("{whole} is past the limit for dice, ±{}", grouped(limits::DIE_VALUE)).into()),
+        None => Err(format!("dice take whole numbers, not {value:?}; round a decimal with .floor() or .round()").into()),
+    }
+}
+
+fn die(value: Dynamic) -> Result<Die> {
+    value.try_cast_result::<Die>().or_else(|other| whole(&other).map(Die::fixed))
+}
+
+fn d(sides: Dynamic) -> Result<Die> {
+    match whole(&sides)? {
+        sides @ 1.. => Ok(Die::d(sides)),
+        sides => Err(format!("d({sides}): a die needs at least one side").into()),
+    }
+}
+
+fn uniform(low: Dynamic, high: Dynamic) -> Result<Die> {
+    match (whole(&low)?, whole(&high)?) {
+        (low, high) if low <= high => Ok(Die::uniform(low, high)),
+        (low, high) => Err(format!("uniform({low}, {high}): the low end is above the high end").into()),
+    }
+}
+
+fn successes(count: Dynamic, sides: Dynamic, target: Dynamic, again: Dynamic) -> Result<Die> {
+    let (count, sides, target, again) = (whole(&count)?, d(sides)?.high, whole(&target)?, whole(&again)?);
+    if !(0..=limits::DICE as i64).contains(&count) {
+        return Err(format!("successes: a pool has from 0 to {} dice, not {count}", grouped(limits::DICE)).into());
+    }
+    if (again - 1) * 100 < sides {
+        return Err(format!("successes: with again = {again} the pool would hardly ever stop; for no added dice, give {}", sides + 1).into());
+    }
+    Ok(Die::successes(count as u64, sides, target, again, false))
+}
+
+fn combine(a: Dynamic, operator: Operator, b: Dynamic) -> Result<Die> {
+    let (a, b) = (die(a)?, die(b)?);
+    if operator == Operator::Divide && (b.low..=b.high).contains(&0) {
+        return Err(format!("cannot divide by {b}, which ranges over 0").into());
+    }
+    Ok(a.combine(operator, b).checked()?)
+}
+
+fn roll(value: Dynamic) -> Result<i64> {
+    let die = die(value)?;
+    throw(|dice| dice.roll("roll", &die))
+}
+
+fn at_least(a: Dynamic, b: Dynamic) -> Result<bool> {
+    let (a, b) = (die(a)?, die(b)?);
+    throw(|dice| dice.at_least("at_least", &a, &b))
+}
+
+fn chance(value: Dynamic) -> Result<bool> {
+    // A sum such as 0.7 + 3 * 0.1 should be certain, and no error.
+    let p = value.as_float().or_else(|_| value.as_int().map(|whole| whole as f64)).map(crate::number::significant);
+    match p {
+        Ok(p) if (0.0..=1.0).contains(&p) => throw(|dice| dice.chance("chance", p)),
+        _ => Err(format!("chance({value:?}): a chance is from 0 to 1, such as 0.25; cap a sum with min(p, 1.0)").into()),
+    }
+}

@@ -1,0 +1,122 @@
+//! Fights side by side. Each pass over them is one simple loop without branches, which the compiler vectorises.
+
+use super::table::{Column, Entry};
+use crate::figures::Measure;
+use crate::outcome::{HITS, MISSES};
+use crate::simulate::Tally;
+
+/// `N` fights in progress.
+pub(super) struct Lanes<const N: usize> {
+    /// What each fight drew last.
+    pub entries: [Entry; N],
+    /// The streak that is still open: its side, and its length so far.
+    side: [u32; N],
+    open: [u32; N],
+    longest: [[u32; N]; 2],
+    hits: [u32; N],
+}
+
+/// Counts the streaks that end where two draws meet: the one that was open, and the new draw's first if it differs.
+/// One counter holds both, so a draw costs a single increment.
+pub(super) struct Seams(Vec<u32>);
+
+impl Seams {
+    /// Open streaks of this length or more are rare enough to be tallied one by one.
+    const LONG: u32 = 255;
+
+    pub fn new(attacks: u64) -> Self {
+        Self(vec![0; ((attacks.min(Self::LONG.into()) as usize + 1) << 6).next_power_of_two()])
+    }
+
+    #[inline(always)]
+    fn index(ended: u32, side: u32, head: u32) -> u32 {
+        ended.min(Self::LONG) << 6 | side << 5 | head
+    }
+
+    #[inline(always)]
+    fn count<const N: usize>(&mut self, indices: &[u32; N], ended: &[u32; N], tally: &mut Tally) {
+        let mask = self.0.len() - 1;
+        let counts = &mut self.0[..=mask];
+        for index in indices {
+            counts[*index as usize & mask] += 1;
+        }
+        if ended.iter().fold(0, |longest, length| longest.max(*length)) >= Self::LONG {
+            for (index, length) in indices.iter().zip(ended).filter(|(_, length)| **length >= Self::LONG) {
+                tally.add_streaks(*index as usize >> 5 & 1, u64::from(*length), 1);
+            }
+        }
+    }
+
+    pub fn settle(&self, tally: &mut Tally) {
+        for (index, count) in self.0.iter().enumerate().filter(|(_, count)| **count > 0) {
+            let (ended, side, head) = (index as u64 >> 6, index >> 5 & 1, index as u64 & 31);
+            if ended < Self::LONG.into() {
+                tally.add_streaks(side, ended, u64::from(*count));
+            }
+            tally.add_streaks(1 - side, head, u64::from(*count));
+        }
+    }
+}
+
+impl<const N: usize> Lanes<N> {
+    #[inline(always)]
+    pub fn new() -> Self {
+        Self { entries: [Entry::default(); N], side: [0; N], open: [0; N], longest: [[0; N]; 2], hits: [0; N] }
+    }
+
+    /// Takes each fight's entry from its spot in the table, and counts it there.
+    #[inline(always)]
+    pub fn look_up(&mut self, spots: &[u64; N], columns: &mut [Column]) {
+        let mask = columns.len() - 1;
+        let columns = &mut columns[..=mask];
+        for (entry, spot) in self.entries.iter_mut().zip(spots) {
+            let column = &mut columns[(spot >> 32) as usize & mask];
+            let choice = usize::from(*spot as u32 >= column.threshold);
+            column.counts[choice] += 1;
+            *entry = column.entries[choice];
+        }
+    }
+
+    /// Joins each entry, of `width` attacks, to its fight so far.
+    #[inline(always)]
+    pub fn join(&mut self, width: u32, seams: &mut Seams, tally: &mut Tally) {
+        let (mut indices, mut ended) = ([0; N], [0; N]);
+        for lane in 0..N {
+            let ([first, last], [head, tail, hits, longest_miss, longest_hit]) = (self.entries[lane].sides(), self.entries[lane].lengths());
+            let side = self.side[lane];
+            let (continues, unbroken, open_hits) = (all_if(first == side), all_if(head == width), all_if(side == 1));
+            let grown = self.open[lane] + (head & continues);
+            let stays_open = continues & unbroken;
+
+            ended[lane] = grown & !stays_open;
+            indices[lane] = Seams::index(ended[lane], side, head & !(continues | unbroken));
+            self.longest[MISSES][lane] = self.longest[MISSES][lane].max(longest_miss).max(grown & !open_hits);
+            self.longest[HITS][lane] = self.longest[HITS][lane].max(longest_hit).max(grown & open_hits);
+            self.hits[lane] += hits;
+            self.open[lane] = tail + (self.open[lane] & stays_open);
+            self.side[lane] = last;
+        }
+        seams.count(&indices, &ended, tally);
+    }
+
+    /// Ends the fights, and tallies each as a whole.
+    #[inline(always)]
+    pub fn finish(&self, seams: &mut Seams, tally: &mut Tally) {
+        let mut indices = [0; N];
+        for (lane, index) in indices.iter_mut().enumerate() {
+            *index = Seams::index(self.open[lane], self.side[lane], 0);
+        }
+        seams.count(&indices, &self.open, tally);
+        for lane in 0..N {
+            tally.add(Measure::LongestMissStreak, self.longest[MISSES][lane].into(), 1);
+            tally.add(Measure::LongestHitStreak, self.longest[HITS][lane].into(), 1);
+            tally.add(Measure::HitsPerFight, self.hits[lane].into(), 1);
+        }
+    }
+}
+
+/// A mask of all ones or all zeros, which chooses without a branch.
+#[inline(always)]
+fn all_if(condition: bool) -> u32 {
+    u32::from(condition).wrapping_neg()
+}

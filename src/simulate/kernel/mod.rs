@@ -1,0 +1,176 @@
+//! The fast engine.
+//!
+//! The machine is composed with itself, so that one random word and one look-up decide a stretch of 10 to 30 attacks.
+//! A stretch knows its own inner streaks, so counting how often it was drawn tallies them all; only the streaks at its
+//! two ends are joined to their neighbours. 64 fights advance side by side, so that their look-ups overlap and the
+//! rest runs in vector lanes. Which kind of hit or miss an attack was changes no streak, so that is drawn last, in bulk.
+
+mod alias;
+mod lanes;
+mod plan;
+mod random;
+mod steps;
+mod stretch;
+mod table;
+#[cfg(test)]
+mod tests;
+mod wounds;
+
+use lanes::{Lanes, Seams};
+use plan::Plan;
+use random::Random;
+use steps::Steps;
+use stretch::{Bag, Bags, Stretch};
+use table::{Column, Table};
+use wounds::{Armoury, Defenders};
+
+use super::Tally;
+use crate::budget::Budget;
+use crate::case::Case;
+use crate::dice::Rng;
+use crate::machine::Machine;
+use crate::outcome::PerOutcome;
+
+const LANES: usize = 64;
+
+pub(super) struct Kernel<'a> {
+    case: &'a Case,
+    plan: Plan,
+    mixes: Vec<PerOutcome<f64>>,
+    armoury: Option<Armoury<'a>>,
+}
+
+impl<'a> Kernel<'a> {
+    /// `None` if the machine's rows are too uneven for a table.
+    pub fn new(case: &'a Case, machine: &Machine) -> Option<Self> {
+        // Tidying the machine may take a small part of the time that playing will.
+        let tidying = Budget((case.fights * case.attacks / 20).min(100_000_000));
+        let steps = Steps::of(machine, case.survival.as_ref()).lumped(tidying);
+        let plan = Plan::new(&steps, case.fights, case.attacks)?;
+        Some(Self { case, plan, mixes: steps.mixes, armoury: case.survival.as_ref().map(Armoury::new) })
+    }
+
+    /// Enough to pay for a block's copy of the tables, few enough to share among threads and for 32-bit counters.
+    pub fn fights_a_block(&self) -> u64 {
+        let draws_a_fight = self.plan.main_draws + 2;
+        let fewest_draws = (64 * self.plan.main.columns.len() as u64).clamp(1 << 16, 1 << 23);
+        let draws = (self.case.fights * draws_a_fight / 256).clamp(fewest_draws, 1 << 23);
+        let fights = draws.div_ceil(draws_a_fight);
+        let side_by_side = self.case.fights >= LANES as u64 && draws_a_fight * LANES as u64 <= u32::MAX.into();
+        if side_by_side { fights.next_multiple_of(LANES as u64) } else { fights }
+    }
+
+    /// Plays with the widest vector instructions that the processor has. They give the same counts as any other.
+    pub fn play(&self, fights: u64, rng: Rng) -> Tally {
+        struct Job<'a>(&'a Kernel<'a>, u64, Rng);
+
+        impl pulp::WithSimd for Job<'_> {
+            type Output = Tally;
+
+            #[inline(always)]
+            fn with_simd<S: pulp::Simd>(self, _: S) -> Tally {
+                self.0.play_portably(self.1, self.2)
+            }
+        }
+        pulp::Arch::new().dispatch(Job(self, fights, rng))
+    }
+
+    #[inline(always)]
+    fn play_portably(&self, fights: u64, rng: Rng) -> Tally {
+        let Plan { start, main, rest, .. } = &self.plan;
+        let mut block = Block {
+            random: Random::new(rng),
+            columns: [Some(start), Some(main), rest.as_ref()].map(|table| table.map_or_else(Vec::new, |table| table.columns.clone())),
+            seams: Seams::new(self.case.attacks),
+            tally: Tally::new(self.case.attacks),
+        };
+        for _ in 0..fights / LANES as u64 {
+            self.fight::<LANES>(&mut block);
+        }
+        for _ in 0..fights % LANES as u64 {
+            self.fight::<1>(&mut block);
+        }
+        self.settle(block)
+    }
+
+    /// Plays `N` fights from start to end.
+    #[inline(always)]
+    fn fight<const N: usize>(&self, block: &mut Block) {
+        let Plan { start, main, main_draws, rest, contents } = &self.plan;
+        let Block { random, columns: [start_columns, main_columns, rest_columns], seams, tally } = block;
+        let mut lanes = Lanes::<N>::new();
+        let mut defenders = self.armoury.as_ref().map(|armoury| Defenders::<N>::new(armoury, &contents.blows));
+        let mut spots = [0; N];
+        if start.row_length > 1 {
+            draw(start, &lanes, random, &mut spots);
+            lanes.look_up(&spots, start_columns);
+        }
+        for (table, columns, draws) in [(Some(main), main_columns, *main_draws), (rest.as_ref(), rest_columns, 1)] {
+            let Some(table) = table else { continue };
+            for _ in 0..draws {
+                draw(table, &lanes, random, &mut spots);
+                lanes.look_up(&spots, columns);
+                lanes.join(table.width, seams, tally);
+                if let Some(defenders) = &mut defenders {
+                    defenders.suffer(table, &spots, &mut random.single, tally);
+                }
+            }
+        }
+        lanes.finish(seams, tally);
+    }
+
+    /// Turns a block's counts of stretches into counts of streaks and outcomes.
+    #[inline(always)]
+    fn settle(&self, block: Block) -> Tally {
+        let Plan { main, rest, contents, .. } = &self.plan;
+        let Block { mut random, columns: [_, main_columns, rest_columns], seams, mut tally } = block;
+        seams.settle(&mut tally);
+        let tables = [(&main_columns, Some(main)), (&rest_columns, rest.as_ref())];
+        let drawn = tables.iter().filter_map(|(columns, table)| Some(columns.iter().zip(&table.as_ref()?.stretches))).flatten();
+        let drawn = drawn.flat_map(|(column, stretches)| stretches.iter().zip(column.counts));
+
+        for (streak, count) in unpacked(drawn.clone(), &contents.inner, |stretch| stretch.inner) {
+            tally.add_streaks(streak % 2, streak as u64 / 2, count);
+        }
+        let mut attacks = vec![0; self.mixes.len()];
+        unpacked(drawn, &contents.mixes, |stretch| stretch.mixes).for_each(|(mix, count)| attacks[mix] += count);
+        for (shares, mut undecided) in self.mixes.iter().zip(attacks) {
+            for (outcome, share) in shares.iter().enumerate().filter(|(_, share)| **share > 0.0) {
+                let count = random.successes(undecided, share / shares[outcome..].iter().sum::<f64>());
+                tally.outcomes[outcome] += count;
+                undecided -= count;
+            }
+        }
+        tally
+    }
+}
+
+/// What a block of fights writes to.
+struct Block {
+    random: Random,
+    /// Its own copy of each table: the start, the main one, and the rest.
+    columns: [Vec<Column>; 3],
+    seams: Seams,
+    tally: Tally,
+}
+
+/// Draws each fight's spot in the table.
+#[inline(always)]
+fn draw<const N: usize>(table: &Table, lanes: &Lanes<N>, random: &mut Random, spots: &mut [u64; N]) {
+    random.fill(spots);
+    for (spot, entry) in spots.iter_mut().zip(&lanes.entries) {
+        *spot = table.spot(*entry, *spot);
+    }
+}
+
+/// Each item in one kind of bag of the drawn stretches, with how often it came.
+fn unpacked<'a>(
+    drawn: impl Iterator<Item = (&'a Stretch, u32)>,
+    bags: &Bags,
+    bag_of: impl Fn(&Stretch) -> Bag,
+) -> impl Iterator<Item = (usize, u64)> {
+    let mut counts = vec![0; bags.len()];
+    drawn.for_each(|(stretch, count)| counts[bag_of(stretch).0 as usize] += u64::from(count));
+    let used = (0..).zip(counts).filter(|(_, count)| *count > 0);
+    used.flat_map(|(bag, count)| bags.items(Bag(bag)).iter().map(move |item| (*item as usize, count)))
+}

@@ -1,0 +1,101 @@
+//! How a fight is cut into draws. The choice depends on the case alone, never on the processor.
+
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
+
+use super::steps::Steps;
+use super::stretch::{Contents, Row, Stretch};
+use super::table::{Column, Table, WIDEST};
+
+/// A fight is one draw of its starting state, so many of `main`, and one of `rest` if attacks are left over.
+pub(super) struct Plan {
+    pub start: Table,
+    pub main: Table,
+    pub main_draws: u64,
+    pub rest: Option<Table>,
+    pub contents: Contents,
+}
+
+/// Bounds a table's memory. A machine's own moves always fit, in draws of one attack.
+const MOST_COLUMNS: usize = 1 << 18;
+
+impl Plan {
+    pub fn new(steps: &Steps, fights: u64, attacks: u64) -> Option<Self> {
+        // The estimate looks at one state, and others may have longer rows.
+        let narrower = |width: &u8| (*width > 1).then(|| width * 3 / 4);
+        let mut widths = std::iter::successors(Some(best_width(steps, fights, attacks)), narrower);
+        widths.find_map(|width| Self::with_width(steps, attacks, width))
+    }
+
+    pub fn with_width(steps: &Steps, attacks: u64, width: u8) -> Option<Self> {
+        let (main_draws, left_over) = (attacks / u64::from(width), (attacks % u64::from(width)) as u8);
+        // Only the states in which a draw can begin get a row.
+        let mut states = IndexSet::<u32, FxBuildHasher>::default();
+        let start = steps.start.iter().map(|&(state, chance)| (Stretch { next: states.insert_full(state).0 as u32, ..Stretch::default() }, chance));
+        let start = Table::new(0, &[start.collect()]);
+
+        let mut contents = Contents::default();
+        let mut row_of = |state: u32, width: u8, rows: usize| {
+            let most = if width == 1 { 8 * MOST_COLUMNS } else { MOST_COLUMNS } / rows;
+            (0..width).try_fold(Contents::empty_row(state), |row, so_far| contents.widened(&row, so_far, steps, most))
+        };
+        let (mut rows, mut longest) = (Vec::new(), 0);
+        for _ in 0..main_draws {
+            let reached = states.len();
+            if rows.len() == reached {
+                break;
+            }
+            // No table is read after a fight's last draw, so where that leads does not matter.
+            let ends_fight = main_draws == 1 && left_over == 0;
+            for index in rows.len()..reached {
+                let row = row_of(states[index], width, reached)?;
+                longest = longest.max(row.len());
+                rows.push(Table::renumbered(row, |state| if ends_fight { 0 } else { states.insert_full(state).0 as u32 }));
+            }
+            if longest * rows.len() > 8 * MOST_COLUMNS {
+                return None;
+            }
+        }
+        let rest = if left_over == 0 {
+            None
+        } else {
+            let rows = states.iter().map(|state| Some(Table::renumbered(row_of(*state, left_over, states.len())?, |_| 0)));
+            Some(Table::new(left_over, &rows.collect::<Option<Vec<_>>>()?))
+        };
+        Some(Self { start, main: Table::new(width, &rows), main_draws, rest, contents })
+    }
+}
+
+/// Wider draws are fewer, but their table takes longer to build and may leave the cache.
+fn best_width(steps: &Steps, fights: u64, attacks: u64) -> u8 {
+    if let Ok(w) = std::env::var("TOHIT_W") { return w.parse().unwrap(); }
+    let (mut contents, states) = (Contents::default(), steps.from.len());
+    let mut row: Row = Contents::empty_row(steps.start[0].0);
+    let (mut best, mut building) = ((f64::INFINITY, 1), 0.0);
+    for width in 1..=attacks.min(WIDEST.into()) as u8 {
+        let Some(wider) = contents.widened(&row, width - 1, steps, MOST_COLUMNS / states) else { break };
+        row = wider;
+        let columns = row.len() * states;
+        building += (columns + states) as f64 * NANOSECONDS_A_STRETCH;
+        let drawing = (fights * attacks.div_ceil(width.into())) as f64 * nanoseconds_a_draw(columns * size_of::<Column>());
+        if building + drawing < best.0 {
+            best = (building + drawing, width);
+        } else if building > best.0 || drawing > 1.5 * best.0 {
+            break;
+        }
+    }
+    best.1
+}
+
+const NANOSECONDS_A_STRETCH: f64 = 150.0;
+
+/// By the size of the table, on a typical processor.
+fn nanoseconds_a_draw(bytes: usize) -> f64 {
+    match bytes >> 10 {
+        0..24 => 3.0,
+        24..400 => 3.6,
+        400..800 => 4.5,
+        800..2_000 => 7.0,
+        _ => 12.0,
+    }
+}

@@ -1,0 +1,103 @@
+//! Random words in bulk.
+
+use rand::Rng as _;
+
+use crate::dice::Rng;
+
+/// A block's random numbers: its own stream, and eight more seeded from it that advance together in vector lanes.
+pub(super) struct Random {
+    pub single: Rng,
+    lanes: [[u64; Self::STREAMS]; 4],
+}
+
+impl Random {
+    const STREAMS: usize = 8;
+
+    pub fn new(mut single: Rng) -> Self {
+        Self { lanes: std::array::from_fn(|_| std::array::from_fn(|_| single.next_u64())), single }
+    }
+
+    #[inline(always)]
+    pub fn fill<const N: usize>(&mut self, words: &mut [u64; N]) {
+        let (groups, others) = words.as_chunks_mut::<{ Self::STREAMS }>();
+        let [mut a, mut b, mut c, mut d] = self.lanes;
+        for group in groups {
+            // Xoshiro256++, a stream to a lane.
+            for lane in 0..Self::STREAMS {
+                group[lane] = a[lane].wrapping_add(d[lane]).rotate_left(23).wrapping_add(a[lane]);
+                let shifted = b[lane] << 17;
+                c[lane] ^= a[lane];
+                d[lane] ^= b[lane];
+                b[lane] ^= c[lane];
+                a[lane] ^= d[lane];
+                c[lane] ^= shifted;
+                d[lane] = d[lane].rotate_left(45);
+            }
+        }
+        self.lanes = [a, b, c, d];
+        others.iter_mut().for_each(|word| *word = self.single.next_u64());
+    }
+
+    /// How many of so many trials succeed. Each trial holds its own coin flips against the binary digits of the
+    /// chance until one differs, which takes two flips on average.
+    #[inline(always)]
+    pub fn successes(&mut self, trials: u64, chance: f64) -> u64 {
+        if chance >= 1.0 {
+            return trials;
+        }
+        let (mut digits, mut undecided, mut successes) = ((chance * 2f64.powi(64)) as u64, trials, 0);
+        while undecided > 0 && digits > 0 {
+            let differing = self.heads(undecided);
+            successes += differing * (digits >> 63);
+            undecided -= differing;
+            digits <<= 1;
+        }
+        successes
+    }
+
+    #[inline(always)]
+    fn heads(&mut self, mut flips: u64) -> u64 {
+        let (mut words, mut heads) = ([0; 64], 0);
+        while flips >= 64 * 64 {
+            self.fill(&mut words);
+            heads += words.iter().map(|word| u64::from(word.count_ones())).sum::<u64>();
+            flips -= 64 * 64;
+        }
+        while flips > 0 {
+            let taken = flips.min(64);
+            heads += u64::from((self.single.next_u64() >> (64 - taken)).count_ones());
+            flips -= taken;
+        }
+        heads
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::SeedableRng;
+
+    use super::*;
+
+    #[test]
+    fn each_lane_is_a_xoshiro_stream() {
+        let mut random = Random::new(Rng::seed_from_u64(1));
+        let seed = |lane: usize| std::array::from_fn(|byte| random.lanes[byte / 8][lane].to_le_bytes()[byte % 8]);
+        let mut streams: [Rng; Random::STREAMS] = std::array::from_fn(|lane| Rng::from_seed(seed(lane)));
+        let mut words = [0; 64];
+        for _ in 0..2 {
+            random.fill(&mut words);
+            assert_eq!(words, std::array::from_fn(|index| streams[index % Random::STREAMS].next_u64()));
+        }
+    }
+
+    #[test]
+    fn successes_have_the_binomial_mean_and_variance() {
+        let (mut random, trials, chance, rounds) = (Random::new(Rng::seed_from_u64(1)), 9_000, 0.3, 4_000);
+        let (mean, variance) = (trials as f64 * chance, trials as f64 * chance * (1.0 - chance));
+        let errors: Vec<f64> = (0..rounds).map(|_| (random.successes(trials, chance) as f64 - mean) / variance.sqrt()).collect();
+        let average = |power: i32| errors.iter().map(|error| error.powi(power)).sum::<f64>() / f64::from(rounds);
+        assert!(average(1).abs() < 6.0 / f64::from(rounds).sqrt());
+        assert!((average(2) - 1.0).abs() < 6.0 * (2.0 / f64::from(rounds)).sqrt());
+        assert_eq!([random.successes(trials, 0.0), random.successes(trials, 1.0)], [0, trials]);
+    }
+}

@@ -1,0 +1,79 @@
+//! The machine as the kernel sees it: only what changes a streak or a wound tells two moves apart.
+
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
+
+use crate::budget::Budget;
+use crate::case::{Blow, Survival};
+use crate::machine::{Machine, Move, merged};
+use crate::outcome::PerOutcome;
+
+pub(super) struct Steps {
+    pub start: Vec<(u32, f64)>,
+    pub from: Vec<Vec<Step>>,
+    /// The outcomes that a step may stand for, as their shares of it.
+    pub mixes: Vec<PerOutcome<f64>>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Step {
+    pub chance: f64,
+    pub side: u8,
+    pub blow: Option<Blow>,
+    pub mix: u32,
+    pub next: u32,
+}
+
+/// Chances that differ only by the rounding of floats count as one.
+fn on_grid(chance: f64) -> u64 {
+    (chance * (1u64 << 44) as f64).round() as u64
+}
+
+impl Steps {
+    pub fn of(machine: &Machine, survival: Option<&Survival>) -> Self {
+        let mut mixes = IndexSet::<PerOutcome<u64>, FxBuildHasher>::default();
+        let blow = |step: &Move| survival.and_then(|survival| survival.blow(step.attacker.into(), step.outcome));
+        let key = |step: &Move| (step.outcome.side() as u8, blow(step), step.next);
+        let steps = machine.moves.iter().map(|moves| {
+            let mut moves = moves.clone();
+            moves.sort_by_key(key);
+            let steps = moves.chunk_by(|a, b| key(a) == key(b)).map(|alike| {
+                let (chance, mut shares) = (alike.iter().map(|step| step.chance).sum(), PerOutcome::<f64>::default());
+                alike.iter().for_each(|step| shares[step.outcome as usize] += step.chance / chance);
+                let (side, blow, next) = key(&alike[0]);
+                Step { chance, side, blow, next, mix: mixes.insert_full(shares.map(on_grid)).0 as u32 }
+            });
+            steps.collect()
+        });
+        let from = steps.collect();
+        let mixes = mixes.iter().map(|shares| shares.map(|share| share as f64)).collect();
+        Self { start: (0..).zip(machine.start.iter().copied()).collect(), from, mixes }
+    }
+
+    /// Makes one state of all that have the same future, which keeps tables in the cache: entropy at 25% has four.
+    /// Starting from a single class, each round splits those whose steps differ. If that outlasts the budget, all stay.
+    pub fn lumped(self, mut budget: Budget) -> Self {
+        let work = self.from.iter().map(|steps| 100 * (steps.len() + 1)).sum::<usize>() as u64;
+        let (mut classes, mut count) = (vec![0; self.from.len()], 1);
+        while budget.spend(work).is_some() {
+            let between_classes = |steps: &Vec<Step>| {
+                let steps = steps.iter().map(|step| Step { next: classes[step.next as usize], ..*step });
+                merged(steps.collect(), |step| ((step.side, step.blow, step.mix, step.next), &mut step.chance))
+            };
+            let (mut futures, mut from) = (IndexSet::<_, FxBuildHasher>::default(), Vec::new());
+            let split = self.from.iter().map(between_classes).zip(&classes).map(|(steps, class)| {
+                let future: Vec<_> = steps.iter().map(|step| (step.side, step.blow, step.mix, step.next, on_grid(step.chance))).collect();
+                let (class, is_new) = futures.insert_full((*class, future));
+                from.extend(is_new.then_some(steps));
+                class as u32
+            });
+            classes = split.collect();
+            if from.len() == count {
+                let start = self.start.iter().map(|&(state, chance)| (classes[state as usize], chance)).collect();
+                return Self { start: merged(start, |(state, chance)| (*state, chance)), from, mixes: self.mixes };
+            }
+            count = from.len();
+        }
+        self
+    }
+}

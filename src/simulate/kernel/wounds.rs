@@ -1,0 +1,83 @@
+//! Damage in the kernel: the blows of each drawn stretch are rolled, in order, until the defender dies.
+
+use rand::Rng as _;
+
+use super::alias;
+use super::stretch::Bags;
+use super::table::Table;
+use crate::budget::Budget;
+use crate::case::{Blow, Survival};
+use crate::dice::{Distribution, RealDice, Rng};
+use crate::figures::Measure;
+use crate::simulate::Tally;
+
+pub(super) struct Armoury<'a> {
+    survival: &'a Survival,
+    /// Each blow's alias table, as thresholds and damages. Dice too large for tables are thrown.
+    damages: Option<Vec<Vec<(u32, [i64; 2])>>>,
+}
+
+impl<'a> Armoury<'a> {
+    const TABLES: Budget = Budget(20_000_000);
+
+    pub fn new(survival: &'a Survival) -> Self {
+        let table = |Distribution(damages): &Distribution| {
+            let splits = alias::split(damages.iter().map(|(_, chance)| *chance), damages.len());
+            splits.iter().map(|split| (split.threshold, split.choices.map(|choice| damages[choice].0))).collect()
+        };
+        Self { survival, damages: survival.damages(&mut { Self::TABLES }).map(|damages| damages.iter().map(table).collect()) }
+    }
+
+    #[inline(always)]
+    fn roll(&self, blow: Blow, rng: &mut Rng) -> i64 {
+        let Some(damages) = &self.damages else { return self.throw(blow, rng) };
+        let table = &damages[usize::from(blow.0)];
+        let spot = alias::scale(rng.next_u64(), table.len() as u32);
+        let (threshold, damages) = &table[(spot >> 32) as usize];
+        damages[usize::from(spot as u32 >= *threshold)]
+    }
+
+    #[cold]
+    fn throw(&self, blow: Blow, rng: &mut Rng) -> i64 {
+        let mut dice = RealDice(rng.clone());
+        let damage = self.survival.roll(blow, &mut dice);
+        *rng = dice.0;
+        damage
+    }
+}
+
+/// The defenders of `N` fights.
+pub(super) struct Defenders<'a, const N: usize> {
+    armoury: &'a Armoury<'a>,
+    blows: &'a Bags,
+    /// The lane and the health of each one still alive.
+    living: Vec<(usize, i64)>,
+    attacks: u64,
+}
+
+impl<'a, const N: usize> Defenders<'a, N> {
+    pub fn new(armoury: &'a Armoury<'a>, blows: &'a Bags) -> Self {
+        Self { armoury, blows, living: (0..N).map(|lane| (lane, armoury.survival.health)).collect(), attacks: 0 }
+    }
+
+    /// Deals the blows of the stretch at each fight's spot.
+    pub fn suffer(&mut self, table: &Table, spots: &[u64; N], rng: &mut Rng, tally: &mut Tally) {
+        let Survival { health: full, regen, .. } = *self.armoury.survival;
+        let healed = |health: i64, attacks: u32| (health + regen * i64::from(attacks)).min(full);
+        self.living.retain_mut(|(lane, health)| {
+            let mut healed_to = 0;
+            for packed in self.blows.items(table.stretch_at(spots[*lane]).blows) {
+                let place = packed >> 16;
+                *health = healed(*health, place - healed_to) - self.armoury.roll(Blow(*packed as u16), rng);
+                healed_to = place;
+                if *health <= 0 {
+                    tally.add(Measure::AttacksToKill, self.attacks + u64::from(place) + 1, 1);
+                    return false;
+                }
+            }
+            *health = healed(*health, table.width - healed_to);
+            true
+        });
+        self.attacks += u64::from(table.width);
+    }
+}

@@ -1,0 +1,77 @@
+//! Counts. They are integers, so the order in which threads merge them cannot matter.
+
+use std::collections::BTreeMap;
+
+use crate::figures::Measure;
+use crate::outcome::PerOutcome;
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Tally {
+    pub outcomes: PerOutcome<u64>,
+    pub measures: [Histogram; Measure::ALL.len()],
+}
+
+/// How often each value came.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Histogram {
+    small: Vec<u64>,
+    large: BTreeMap<u64, u64>,
+}
+
+impl Tally {
+    pub fn new(attacks: u64) -> Self {
+        let empty = |_| Histogram { small: vec![0; attacks.min(Histogram::SMALL) as usize + 1], large: BTreeMap::new() };
+        Self { outcomes: PerOutcome::default(), measures: std::array::from_fn(empty) }
+    }
+
+    pub fn measure(&self, measure: Measure) -> &Histogram {
+        &self.measures[measure as usize]
+    }
+
+    #[inline(always)]
+    pub fn add(&mut self, measure: Measure, value: u64, count: u64) {
+        self.measures[measure as usize].add(value, count);
+    }
+
+    /// A streak of no length is none.
+    pub fn add_streaks(&mut self, side: usize, length: u64, count: u64) {
+        if length > 0 {
+            self.add(Measure::STREAKS[side], length, count);
+        }
+    }
+
+    pub fn merged(mut self, other: Self) -> Self {
+        self.outcomes.iter_mut().zip(other.outcomes).for_each(|(sum, count)| *sum += count);
+        for (sum, histogram) in self.measures.iter_mut().zip(&other.measures) {
+            histogram.iter().for_each(|(value, count)| sum.add(value, count));
+        }
+        self
+    }
+}
+
+impl Histogram {
+    const SMALL: u64 = 2_048;
+
+    #[inline(always)]
+    pub fn add(&mut self, value: u64, count: u64) {
+        match self.small.get_mut(value as usize) {
+            Some(sum) => *sum += count,
+            None => self.add_large(value, count),
+        }
+    }
+
+    #[cold]
+    fn add_large(&mut self, value: u64, count: u64) {
+        *self.large.entry(value).or_default() += count;
+    }
+
+    /// Each value that came, rising, with its count.
+    pub fn iter(&self) -> impl Iterator<Item = (u64, u64)> + Clone {
+        let small = (0..).zip(self.small.iter().copied()).filter(|(_, count)| *count > 0);
+        small.chain(self.large.iter().map(|(value, count)| (*value, *count)))
+    }
+
+    pub fn total(&self) -> u64 {
+        self.iter().map(|(_, count)| count).sum()
+    }
+}
