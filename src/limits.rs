@@ -4,6 +4,7 @@ pub const FILE_BYTES: u64 = 16 << 20;
 /// A parsed scenario takes about a hundred times its size in memory, so it has a lower limit than a roster.
 pub const SCENARIO_BYTES: u64 = 4 << 20;
 pub const NESTING: usize = 16;
+pub const ROSTER_COLUMNS: usize = 1_000;
 pub const ROSTER_CELLS: usize = 2_000_000;
 
 pub const MATCHUPS: usize = 10_000;

@@ -12,12 +12,16 @@ pub(crate) use streams::Streams;
 pub(crate) use survival::{Blow, Survival, Weapon};
 
 use crate::figures::Label;
-use crate::luck::Luck;
+use crate::luck::{Luck, LuckKind};
 use crate::rules::{Rule, Workings};
 
 pub(crate) struct Case {
     pub name: CaseName,
+    /// The ruleset's name or the script's file.
+    pub rules: Arc<str>,
+    pub edition: Option<&'static str>,
     pub rule: Box<dyn Rule>,
+    pub luck_kind: &'static LuckKind,
     pub luck: Box<dyn Luck>,
     /// Each attacker's name, if it has one, in order, copies counted.
     pub attackers: Vec<Option<String>>,
@@ -38,9 +42,13 @@ pub(crate) struct CaseName {
     /// The column and value of each key that its matchup sweeps.
     pub point: Vec<(Arc<str>, Label)>,
     pub luck: Arc<str>,
-    pub luck_kind: &'static str,
-    pub rules: Arc<str>,
-    pub edition: Option<&'static str>,
+}
+
+impl CaseName {
+    /// Its value in a sweep column, if its matchup has that column.
+    pub fn label(&self, column: &str) -> Option<&Label> {
+        self.point.iter().find(|(key, _)| **key == *column).map(|(_, label)| label)
+    }
 }
 
 impl fmt::Display for CaseName {

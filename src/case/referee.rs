@@ -128,8 +128,8 @@ impl<'a> Referee<'a> {
     /// Why a fight on real dice could not go on.
     pub fn refusal(&self, halt: Halt) -> Error {
         let Halt::Failed(error) = halt else {
-            let name = &self.case.name;
-            return Error::input(format!("`{}` needs the odds of {}, which has too many branches to work them out", name.luck, name.rules))
+            let Case { name, rules, .. } = self.case;
+            return Error::input(format!("`{}` needs the odds of {rules}, which has too many branches to work them out", name.luck))
                 .help("use luck = \"independent\", or throw fewer separate dice: roll(dice(\"40d6\")) is one branch for each total");
         };
         error

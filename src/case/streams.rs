@@ -37,7 +37,8 @@ mod tests {
 
     #[test]
     fn neighbouring_seeds_and_labels_share_no_stream() {
-        let families = [(42, ["ab", "c"]), (43, ["ab", "c"]), (42, ["a", "bc"])].map(|(seed, labels)| Streams::new(seed, labels));
+        let families =
+            [(42, ["ab", "c"]), (43, ["ab", "c"]), (42, ["a", "bc"])].map(|(seed, labels)| Streams::new(seed, labels));
         let firsts = families.iter().flat_map(|streams| (0..100).map(|block| streams.block(block).next_u64()));
         assert_eq!(firsts.collect::<std::collections::BTreeSet<_>>().len(), 300);
     }

@@ -61,7 +61,8 @@ impl Survival {
         for weapon in &self.weapons {
             let rolls = Distribution::of(&weapon.damage, budget)?;
             for blow in [0, 1].map(|crit| Blow(damages.len() as u16 + crit)) {
-                let dealt = rolls.0.iter().map(|&(rolled, chance)| (self.damage(blow, rolled).min(self.health), chance));
+                let dealt =
+                    rolls.0.iter().map(|&(rolled, chance)| (self.damage(blow, rolled).min(self.health), chance));
                 damages.push(Distribution::gathered(dealt));
             }
         }

@@ -23,7 +23,10 @@ pub(crate) struct Die {
 pub(super) enum Recipe {
     /// Each of `low..=high` is as likely.
     Uniform,
-    Sum { count: u64, sides: i64 },
+    Sum {
+        count: u64,
+        sides: i64,
+    },
     Combined(Operator, Arc<(Die, Die)>),
     Successes(Pool),
 }
@@ -89,7 +92,12 @@ impl Die {
         if count == 1 {
             return Self::d(sides);
         }
-        Self { recipe: Recipe::Sum { count, sides }, low: count as i64, high: sides.saturating_mul(count as i64), size: count }
+        Self {
+            recipe: Recipe::Sum { count, sides },
+            low: count as i64,
+            high: sides.saturating_mul(count as i64),
+            size: count,
+        }
     }
 
     /// How many of a pool show `target` or more, those showing `again` (above 1) or more adding a die.

@@ -82,7 +82,8 @@ impl Distribution {
             // A value comes out on top of the other die's; ties go to the first die.
             let side = usize::from(operator == Operator::Lowest);
             let (first, second) = (self.splitter(), other.splitter());
-            let by_first = self.0.iter().map(|&(value, chance)| (value, chance * second(value + 1 - side as i64)[side]));
+            let by_first =
+                self.0.iter().map(|&(value, chance)| (value, chance * second(value + 1 - side as i64)[side]));
             let by_second = other.0.iter().map(|&(value, chance)| (value, chance * first(value + side as i64)[side]));
             return Some(Self::gathered(by_first.chain(by_second)));
         }
@@ -174,12 +175,20 @@ mod tests {
                 if operator == Divide && b.low <= 0 {
                     continue;
                 }
-                let pairs = of(&a).into_iter().flat_map(|(x, p)| of(&b).into_iter().map(move |(y, q)| (operator.apply(x, y), p * q)));
+                let pairs = of(&a)
+                    .into_iter()
+                    .flat_map(|(x, p)| of(&b).into_iter().map(move |(y, q)| (operator.apply(x, y), p * q)));
                 let (naive, fast) = (Distribution::gathered(pairs).0, of(&a.clone().combine(operator, b.clone())));
                 assert_eq!(naive.len(), fast.len(), "{a} {operator:?} {b}");
-                assert!(naive.iter().zip(&fast).all(|(x, y)| x.0 == y.0 && (x.1 - y.1).abs() < 1e-15), "{a} {operator:?} {b}");
+                assert!(
+                    naive.iter().zip(&fast).all(|(x, y)| x.0 == y.0 && (x.1 - y.1).abs() < 1e-15),
+                    "{a} {operator:?} {b}"
+                );
             }
-            let naive: f64 = of(&a).iter().flat_map(|(x, p)| of(&b).into_iter().filter(move |(y, _)| x >= y).map(move |(_, q)| p * q)).sum();
+            let naive: f64 = of(&a)
+                .iter()
+                .flat_map(|(x, p)| of(&b).into_iter().filter(move |(y, _)| x >= y).map(move |(_, q)| p * q))
+                .sum();
             let [below, reaching] = Distribution::compare(&a, &b, &mut Budget(u64::MAX)).unwrap();
             assert!((reaching - naive).abs() < 1e-14 && (below + reaching - 1.0).abs() < 1e-14, "{a} against {b}");
         }
@@ -193,7 +202,8 @@ mod tests {
 
     #[test]
     fn a_ten_again_die_averages_a_third_of_a_success() {
-        let mean: f64 = of(&Die::successes(6, 10, 8, 10, false)).iter().map(|(value, chance)| *value as f64 * chance).sum();
+        let mean: f64 =
+            of(&Die::successes(6, 10, 8, 10, false)).iter().map(|(value, chance)| *value as f64 * chance).sum();
         assert!((mean - 2.0).abs() < 1e-12);
     }
 }

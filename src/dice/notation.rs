@@ -89,7 +89,9 @@ mod tests {
 
     #[test]
     fn nonsense_is_refused() {
-        for text in ["", "d", "d0", "2d", "2d6+", "2d6++1", "2 2d6", "1d6d6", "1001d6", "d99999999999999999999", "1.5d6"] {
+        for text in
+            ["", "d", "d0", "2d", "2d6+", "2d6++1", "2 2d6", "1d6d6", "1001d6", "d99999999999999999999", "1.5d6"]
+        {
             assert!(range(text).is_err(), "{text}");
         }
     }

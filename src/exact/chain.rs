@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::matrix::{Matrix, add_scaled};
 use super::keep_possible;
+use super::matrix::{Matrix, add_scaled};
 use crate::budget::Budget;
 use crate::machine::Machine;
 use crate::outcome::{HITS, MISSES};
@@ -86,7 +86,10 @@ impl<'a> Walk<'a> {
         const WORTH_LEAPING: usize = 1_000;
         let stepping = 2 * chain.work(attacks) as u64;
         let closed = chain.machine.moves.iter().all(|moves| !moves.is_empty());
-        if attacks > WORTH_LEAPING && closed && let Some(walk) = Self::leap(chain, attacks, Budget(stepping.min(budget.0))) {
+        if attacks > WORTH_LEAPING
+            && closed
+            && let Some(walk) = Self::leap(chain, attacks, Budget(stepping.min(budget.0)))
+        {
             return Some(walk);
         }
         budget.spend(stepping)?;

@@ -13,7 +13,9 @@ const NEGLIGIBLE: f64 = 1e-40;
 pub(super) fn attacks_to_kill(chain: &Chain<'_>, survival: &Survival, budget: &mut Budget) -> Option<Expected> {
     let stakes = Stakes::of(survival, budget)?;
     let moves: Vec<Vec<(Option<Blow>, u32, f64)>> = (chain.machine.moves.iter())
-        .map(|moves| moves.iter().map(|step| (survival.blow(step.attacker.into(), step.outcome), step.next, step.chance)))
+        .map(|moves| {
+            moves.iter().map(|step| (survival.blow(step.attacker.into(), step.outcome), step.next, step.chance))
+        })
         .map(|moves| merged(moves.collect(), |(blow, next, chance)| ((*blow, *next), chance)))
         .collect();
     if moves.iter().flatten().all(|(blow, ..)| blow.is_none()) {
@@ -74,7 +76,11 @@ struct Stakes {
 impl Stakes {
     fn of(survival: &Survival, budget: &mut Budget) -> Option<Self> {
         let damages = survival.damages(budget)?;
-        let wounds = damages.iter().flat_map(|damage| &damage.0).map(|(damage, _)| *damage).filter(|damage| *damage < survival.health);
+        let wounds = damages
+            .iter()
+            .flat_map(|damage| &damage.0)
+            .map(|(damage, _)| *damage)
+            .filter(|damage| *damage < survival.health);
         let unit = match wounds.clone().fold(survival.regen, greatest_common_divisor) {
             0 => survival.health as usize,
             unit => unit as usize,
@@ -84,7 +90,10 @@ impl Stakes {
             health: units(survival.health),
             regen: units(survival.regen),
             hardest: wounds.max().map_or(0, units),
-            damages: damages.iter().map(|damage| damage.0.iter().map(|&(damage, share)| (units(damage), share)).collect()).collect(),
+            damages: damages
+                .iter()
+                .map(|damage| damage.0.iter().map(|&(damage, share)| (units(damage), share)).collect())
+                .collect(),
         })
     }
 }

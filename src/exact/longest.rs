@@ -12,7 +12,12 @@ use super::streaks::Streaks;
 use crate::budget::Budget;
 
 /// The chance that the longest streak is 0, 1, 2...
-pub(super) fn longest_streak(chain: &Chain<'_>, side: usize, streaks: &Streaks, budget: &mut Budget) -> Option<Vec<f64>> {
+pub(super) fn longest_streak(
+    chain: &Chain<'_>,
+    side: usize,
+    streaks: &Streaks,
+    budget: &mut Budget,
+) -> Option<Vec<f64>> {
     // From this length on, a second such streak does not fit or is too rare to show in any digit,
     // so the chance that one is the longest is their expected number.
     let is_solitary = |(length, lasting): (usize, &Vec<f64>)| {
@@ -37,7 +42,8 @@ pub(super) fn longest_streak(chain: &Chain<'_>, side: usize, streaks: &Streaks, 
             None => Split { short: 1.0, reached: 0.0 },
         };
         // The difference of the smaller pair keeps its precision.
-        let difference = if previous.reached < 0.5 { previous.reached - split.reached } else { split.short - previous.short };
+        let difference =
+            if previous.reached < 0.5 { previous.reached - split.reached } else { split.short - previous.short };
         (*share, previous) = (difference.max(0.0), split);
     }
     Some(shares)

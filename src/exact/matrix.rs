@@ -22,7 +22,10 @@ pub(super) struct Cell {
 
 impl Matrix {
     pub fn of(machine: &Machine, keep: impl Fn(&Move) -> bool) -> Self {
-        let rows = machine.moves.iter().map(|moves| moves.iter().filter(|step| keep(step)).map(|step| (step.next, step.chance)));
+        let rows = machine
+            .moves
+            .iter()
+            .map(|moves| moves.iter().filter(|step| keep(step)).map(|step| (step.next, step.chance)));
         Self::from_rows(rows.map(|row| merged(row.collect(), |(to, chance)| (*to, chance))))
     }
 

@@ -20,7 +20,7 @@ use crate::budget::Budget;
 use crate::case::Case;
 use crate::figures::{Measure, Metric};
 use crate::machine::Machine;
-use crate::outcome::{HITS, MISSES};
+use crate::outcome::{HITS, MISSES, Outcome, PerOutcome};
 
 /// Far below any chance that matters, and far above those on which a processor slows down.
 const TINY: f64 = 1e-200;
@@ -32,6 +32,8 @@ fn keep_possible(chances: &mut [f64]) {
 
 #[derive(Default)]
 pub(crate) struct Exact {
+    /// Which outcomes can occur.
+    pub possible: PerOutcome<bool>,
     pub rates: Option<Rates>,
     pub longest_possible: [Option<u64>; 2],
     pub measures: [Option<Expected>; Measure::ALL.len()],
@@ -51,6 +53,13 @@ impl Expected {
         (self.first..).zip(self.per_fight.iter().copied())
     }
 
+    /// The sums from each value up. Adding from the top keeps the far tail's precision.
+    pub fn at_least(&self) -> Vec<f64> {
+        let mut sums = self.per_fight.clone();
+        (1..sums.len()).rev().for_each(|value| sums[value - 1] += sums[value]);
+        sums
+    }
+
     pub fn total(&self) -> f64 {
         matrix::total(&self.per_fight)
     }
@@ -63,22 +72,29 @@ impl Exact {
         let budget = || Budget(budget.0);
         let wanted = |measure: Measure| only.is_none_or(|metric| metric.measure() == Some(measure));
         let mut exact = Self { rates: rates::rates(&chain, case.attackers.len(), &mut budget()), ..Self::default() };
+        exact.possible = Outcome::ALL.map(|outcome| machine.can_give(outcome));
 
         for side in [MISSES, HITS] {
             let possible = streaks::longest_possible(&chain, side);
             exact.longest_possible[side] = Some(possible);
-            if wanted(Measure::LONGEST[side]) && let Some(streaks) = Streaks::of(&chain, side, possible, &mut budget()) {
+            if wanted(Measure::LONGEST[side])
+                && let Some(streaks) = Streaks::of(&chain, side, possible, &mut budget())
+            {
                 let from_zero = |per_fight| Expected { first: 0, per_fight };
-                exact.measures[Measure::LONGEST[side] as usize] = longest::longest_streak(&chain, side, &streaks, &mut budget()).map(from_zero);
+                exact.measures[Measure::LONGEST[side] as usize] =
+                    longest::longest_streak(&chain, side, &streaks, &mut budget()).map(from_zero);
                 exact.measures[Measure::STREAKS[side] as usize] = Some(from_zero(streaks.expected));
             }
         }
         if wanted(Measure::HitsPerFight) {
             exact.measures[Measure::HitsPerFight as usize] = hits::hits_per_fight(&chain, &mut budget());
         }
-        if wanted(Measure::AttacksToKill) && let Some(survival) = &case.survival {
+        if wanted(Measure::AttacksToKill)
+            && let Some(survival) = &case.survival
+        {
             // Health multiplies the states, and the chance of death is the figure that such a case is run for.
-            exact.measures[Measure::AttacksToKill as usize] = death::attacks_to_kill(&chain, survival, &mut Budget(4 * budget().0));
+            exact.measures[Measure::AttacksToKill as usize] =
+                death::attacks_to_kill(&chain, survival, &mut Budget(4 * budget().0));
         }
         if only.is_none() {
             exact.timeline = rates::timeline(&chain, &mut budget());

@@ -60,7 +60,13 @@ pub(super) fn shutouts(chain: &Chain<'_>, attackers: usize, budget: &mut Budget)
     budget.spend_product([attackers, chain.all.len() + chain.start.len(), STEP])?;
     let shutout = |attacker: usize| {
         let others = Matrix::of(chain.machine, |step| usize::from(step.attacker) != attacker || !step.outcome.lands());
-        if !chain.machine.moves.iter().flatten().any(|step| usize::from(step.attacker) == attacker && step.outcome.lands()) {
+        if !chain
+            .machine
+            .moves
+            .iter()
+            .flatten()
+            .any(|step| usize::from(step.attacker) == attacker && step.outcome.lands())
+        {
             return Some(1.0);
         }
         let (mut chances, mut spare, mut left) = (chain.start.clone(), chain.zeros(), 1.0);

@@ -1,8 +1,8 @@
 //! How long a streak can be, and how many of each length a fight holds.
 
+use super::TINY;
 use super::chain::{Chain, STEP, Walk};
 use super::matrix::{add_scaled, dot};
-use super::TINY;
 use crate::budget::Budget;
 
 /// The longest streak that can happen, by reachability alone.
@@ -44,7 +44,8 @@ impl Streaks {
         let (own, other) = (&chain.sides[side], &chain.sides[1 - side]);
         // The chances of lasting so long, and of lasting so long and then being broken.
         let (mut lasting, mut broken) = (vec![vec![1.0; chain.start.len()]], vec![other.totals()]);
-        while lasting.len() as u64 <= longest_possible && lasting[lasting.len() - 1].iter().any(|chance| *chance > TINY) {
+        while lasting.len() as u64 <= longest_possible && lasting[lasting.len() - 1].iter().any(|chance| *chance > TINY)
+        {
             budget.spend_product([STEP + 2 * chain.start.len() + chain.all.len(), 15])?;
             lasting.push(own.pulled(&lasting[lasting.len() - 1]));
             broken.push(own.pulled(&broken[broken.len() - 1]));

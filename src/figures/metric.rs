@@ -147,7 +147,7 @@ impl Measure {
     pub(crate) const LONGEST: [Self; 2] = [Self::LongestMissStreak, Self::LongestHitStreak];
 
     /// The name that tables and charts use, such as `"hit_streak"`.
-    pub fn name(self) -> &'static str {
+    pub const fn name(self) -> &'static str {
         match self {
             Self::HitStreak => "hit_streak",
             Self::MissStreak => "miss_streak",

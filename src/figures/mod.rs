@@ -12,6 +12,7 @@ pub(crate) use label::{ColumnKind, Dimension, SweepColumn};
 pub use metric::{Measure, Metric};
 
 /// How many cases of each matchup, and of each distribution chart, are featured: the first so many.
+/// The matchups together have the square of this at most.
 pub(crate) const FEATURED_CASES: usize = 24;
 
 /// How a run gets its figures.
@@ -28,6 +29,8 @@ pub enum Engine {
 }
 
 impl Engine {
+    pub(crate) const ALL: [Self; 3] = [Self::Auto, Self::Dice, Self::Exact];
+
     /// The name that `--engine` takes.
     pub fn name(self) -> &'static str {
         match self {
@@ -95,4 +98,19 @@ pub enum Format {
     Svg,
     /// The charts as PNG, at print resolution.
     Png,
+}
+
+impl Format {
+    pub(crate) const ALL: [Self; 5] = [Self::Csv, Self::Parquet, Self::Html, Self::Svg, Self::Png];
+
+    /// The name that `--format` takes, which is also the files' extension.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Csv => "csv",
+            Self::Parquet => "parquet",
+            Self::Html => "html",
+            Self::Svg => "svg",
+            Self::Png => "png",
+        }
+    }
 }

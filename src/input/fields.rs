@@ -9,7 +9,7 @@ use crate::number::{exact_percent, grouped, significant};
 macro_rules! fields {
     ($(#[$meta:meta])* $vis:vis struct $name:ident {
         $($(#[doc = $help:literal])+
-        $field:ident: $type:ty $([$min:literal $(..= $max:expr)? $(..)?])? $(= $default:literal)?,)*
+        $field:ident: $type:ty $([$min:literal $(..)? $(..= $max:expr)?])? $(= $default:literal)?,)*
     }) => {
         $(#[$meta])*
         $vis struct $name {
@@ -172,8 +172,10 @@ impl FieldType for f64 {
 impl FieldType for bool {
     fn read(node: &Node, field: &Field) -> Result<Self> {
         // Spreadsheets write TRUE and FALSE in their own language.
-        const TRUE: &str = "true yes y 1 wahr vrai verdadero verdadeiro vero waar sant sand sann tosi prawda pravda igaz истина";
-        const FALSE: &str = "false no n 0 falsch faux falso onwaar falskt falsk usann epätosi fałsz nepravda hamis ложь";
+        const TRUE: &str =
+            "true yes y 1 wahr vrai verdadero verdadeiro vero waar sant sand sann tosi prawda pravda igaz истина";
+        const FALSE: &str =
+            "false no n 0 falsch faux falso onwaar falskt falsk usann epätosi fałsz nepravda hamis ложь";
         let word = plain(&node.value.to_string());
         match [TRUE, FALSE].map(|words| words.split(' ').any(|known| known == word)) {
             [false, false] => Err(node.mismatch(field.name, &field.describe())),
@@ -279,7 +281,9 @@ pub(crate) trait Named: Copy + PartialEq + 'static {
         let spelling = plain(name);
         let exact = Self::NAMES.iter().find(|(known, _)| *known == name);
         let found = exact.or_else(|| Self::NAMES.iter().find(|(known, _)| plain(known) == spelling));
-        found.map(|(_, value)| *value).ok_or_else(|| unknown(what, name, Self::NAMES.iter().map(|(name, _)| *name), place))
+        found
+            .map(|(_, value)| *value)
+            .ok_or_else(|| unknown(what, name, Self::NAMES.iter().map(|(name, _)| *name), place))
     }
 }
 

@@ -21,7 +21,11 @@ pub(crate) struct Source {
 pub(crate) enum Place {
     Span(Arc<Source>, Range<usize>),
     /// A spreadsheet's cell, counted from 0.
-    Cell { file: Arc<str>, row: usize, column: usize },
+    Cell {
+        file: Arc<str>,
+        row: usize,
+        column: usize,
+    },
     /// A command-line argument, a default or a whole file.
     Described(Arc<str>),
 }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use super::{Place, Source, unknown};
+use super::{Field, Place, Source, unknown};
 use crate::error::{Error, Result};
 use crate::limits;
 
@@ -170,7 +170,9 @@ impl Node {
     /// As [`Self::items`], but an empty list is refused.
     pub fn some_items(&self, name: &str) -> Result<&[Self]> {
         match self.items() {
-            [] => Err(self.place.error(format!("`{name}` is an empty list")).help("give at least one, or leave it out")),
+            [] => {
+                Err(self.place.error(format!("`{name}` is an empty list")).help("give at least one, or leave it out"))
+            }
             items => Ok(items),
         }
     }
@@ -184,9 +186,9 @@ impl Table {
     pub fn parse(source: &Arc<Source>) -> Result<Self> {
         let parsed = DeTable::parse(&source.text).map_err(|error| {
             let place = source.place(error.span().unwrap_or_default());
-            place.error(format!("not valid TOML: {}", error.message())).help(
-                "write `key = value`, with straight quotes around text, percents and dice: hit_chance = \"25%\"",
-            )
+            place
+                .error(format!("not valid TOML: {}", error.message()))
+                .help("write `key = value`, with straight quotes around text, percents and dice: hit_chance = \"25%\"")
         })?;
         let whole_file = Place::Described(source.name.as_str().into());
         convert_table(parsed.into_inner(), whole_file, &|span| source.place(span), 0)
@@ -238,6 +240,15 @@ impl Table {
         // TOML gathers `a.x`, `b.y`, `a.z` under `a`, but the order as written is what counts.
         entries.sort_by_key(|entry| if let Place::Span(_, span) = &entry.place { span.start } else { usize::MAX });
         entries
+    }
+
+    /// The table with the defaults of these fields filled in.
+    pub fn filled<'a>(&self, fields: impl IntoIterator<Item = &'a Field>) -> Self {
+        let mut filled = self.clone();
+        for field in fields.into_iter().filter(|field| !self.has(field.name)) {
+            field.default.into_iter().for_each(|default| filled.set(field.name, Node::new(default(), &self.place)));
+        }
+        filled
     }
 
     pub fn to_json(&self) -> serde_json::Value {

@@ -40,8 +40,11 @@ impl Luck for Bag {
         let first = f64::from_bits(*first_chance);
         if (first - p).abs() > ROUNDING {
             let (first, now) = (percent(first, 2), percent(p, 2));
-            let error = self.place.error(format!("`bag` needs one chance all fight, but it changes from {first} to {now}"));
-            return Err(error.note("a bag is filled for one chance").help("choose another luck, such as entropy or prd"));
+            let error =
+                self.place.error(format!("`bag` needs one chance all fight, but it changes from {first} to {now}"));
+            return Err(error
+                .note("a bag is filled for one chance")
+                .help("choose another luck, such as entropy or prd"));
         }
         if *cards == 0 {
             (*cards, *passes) = (self.size, round_at_random(first * self.size as f64, dice));

@@ -130,7 +130,8 @@ const MISPRINT: i64 = 1;
 
 fn greater_evasion_bars(accuracy: i64, evasion: i64, skill: i64, wiki: bool) -> Vec<i64> {
     let divisor = accuracy.max(1);
-    let exceeds = |percent: i64| if wiki { 100 * evasion > percent * divisor } else { 100 * evasion / divisor > percent };
+    let exceeds =
+        |percent: i64| if wiki { 100 * evasion > percent * divisor } else { 100 * evasion / divisor > percent };
     let tiers = [(300, if wiki { MISPRINT } else { 100 }), (200, 150), (150, 200)];
     tiers.into_iter().filter(|(percent, _)| accuracy < 10 * skill && exceeds(*percent)).map(|(_, bar)| bar).collect()
 }
@@ -173,7 +174,11 @@ impl Attack for Blow {
             Outcome::Crit
         } else if self.asleep {
             Outcome::Hit
-        } else if self.bars.iter().any(|bar| dice.at_least("Greater Evasion", &self.greater_evasion, &Die::fixed(bar + 1))) {
+        } else if self
+            .bars
+            .iter()
+            .any(|bar| dice.at_least("Greater Evasion", &self.greater_evasion, &Die::fixed(bar + 1)))
+        {
             Outcome::Evade
         } else if dice.chance("Perception crit", self.perception_crit) || dice.chance("rated crit", self.rating_crit) {
             Outcome::Crit

@@ -131,7 +131,9 @@ impl FieldType for Armor {
     fn read(node: &Node, field: &Field) -> Result<Self> {
         let Some(number) = node.value.as_number() else { return Ok(Self(Group::read(node, field)?, false)) };
         let group = Group::NAMES.iter().find(|(_, group)| group.0 as f64 == number);
-        group.map(|(_, group)| Self(*group, true)).ok_or_else(|| node.mismatch(field.name, "a name or an ASG number: 1, 2, or 5 to 20"))
+        group
+            .map(|(_, group)| Self(*group, true))
+            .ok_or_else(|| node.mismatch(field.name, "a name or an ASG number: 1, 2, or 5 to 20"))
     }
 
     fn describe(field: &Field) -> String {
@@ -211,7 +213,9 @@ fn build(setup: &Setup<'_>, workings: &mut Workings) -> Result<Box<dyn Rule>> {
     let hindrance = Hindrance::of(&defender, setup.defender)?;
     let Defender { dodge_ranks, agility_bonus, intuition_bonus, block_ds, parry_ds, generic_ds, .. } = defender;
     let base = (dodge_ranks + agility_bonus + intuition_bonus / 4).max(0);
-    workings.step(format!("base: {dodge_ranks} ranks + Agility {agility_bonus} + Intuition {intuition_bonus} ÷ 4 = {base}"));
+    workings.step(format!(
+        "base: {dodge_ranks} ranks + Agility {agility_bonus} + Intuition {intuition_bonus} ÷ 4 = {base}"
+    ));
 
     let swings = setup.each(workings, |attacker: Attacker, table, workings| {
         let evade_ds = hindrance.evade_ds(base, defender.stance, attacker.attack, workings);

@@ -24,7 +24,9 @@ impl Memory {
         match self {
             Self::Text(text) => text.len() / size_of::<Self>(),
             Self::List(items) => items.iter().map(|item| 1 + item.size()).sum(),
-            Self::Map(entries) => entries.iter().map(|(key, value)| 1 + key.len() / size_of::<Self>() + value.size()).sum(),
+            Self::Map(entries) => {
+                entries.iter().map(|(key, value)| 1 + key.len() / size_of::<Self>() + value.size()).sum()
+            }
             _ => 0,
         }
     }

@@ -138,7 +138,8 @@ fn check_chance(
     refuse_both(table, "hit_chance", ["accuracy"])?;
     let chance = match (attacker.hit_chance, attacker.accuracy, evasion) {
         (Some(_), ..) if attacker.blind && edition.reworked => {
-            let error = table.error("blind", "in this edition blindness acts on accuracy, so `hit_chance` cannot be blind");
+            let error =
+                table.error("blind", "in this edition blindness acts on accuracy, so `hit_chance` cannot be blind");
             return Err(error.help("give `accuracy` and the defender's `evasion`, or take `blind` out"));
         }
         (Some(Chance(given)), ..) => given,

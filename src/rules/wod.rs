@@ -83,7 +83,9 @@ struct Strike {
 fn build(setup: &Setup<'_>, workings: &mut Workings) -> Result<Box<dyn Rule>> {
     if let Some(place) = setup.random_order {
         let error = place.error("`wod` attackers cannot come in random order");
-        return Err(error.note("one pass through them is a turn, over which Defense wears down").help("take `order` out"));
+        return Err(error
+            .note("one pass through them is a turn, over which Defense wears down")
+            .help("take `order` out"));
     }
     if setup.attackers.iter().any(|attacker| attacker.has("damage")) {
         workings.note("Damage is rolled as given; the game's successes as damage are not modelled.");
@@ -120,10 +122,18 @@ fn build(setup: &Setup<'_>, workings: &mut Workings) -> Result<Box<dyn Rule>> {
         let dice = dice_left(defence);
         workings.derive("defense", defence as f64);
         workings.derive("dice", dice as f64);
-        workings.step(format!("pool {} − Defense {defence} − armor {armor} leaves {}", attacker.pool, match dice {
-            0 => "a chance die: only a 10 succeeds, and a 1 is a fumble".to_owned(),
-            _ => format!("{dice}: each succeeds on 8 or more, {}-again{}", attacker.again, if attacker.rote { ", rote" } else { "" }),
-        }));
+        workings.step(format!(
+            "pool {} − Defense {defence} − armor {armor} leaves {}",
+            attacker.pool,
+            match dice {
+                0 => "a chance die: only a 10 succeeds, and a 1 is a fumble".to_owned(),
+                _ => format!(
+                    "{dice}: each succeeds on 8 or more, {}-again{}",
+                    attacker.again,
+                    if attacker.rote { ", rote" } else { "" }
+                ),
+            }
+        ));
         Ok(strike)
     })?;
     if defender.willpower > 0 && attacks.iter().all(|strike| strike.resisted.is_none()) {

@@ -7,7 +7,7 @@ mod tally;
 use rayon::prelude::*;
 
 pub(crate) use dice::sample_fights;
-pub(crate) use tally::Tally;
+pub(crate) use tally::{Histogram, Tally};
 
 use crate::case::Case;
 use crate::dice::Rng;
@@ -28,7 +28,12 @@ pub(crate) fn on_machine(case: &Case, machine: &Machine, played: Played<'_>) -> 
     in_blocks(case, kernel.fights_a_block(), played, |fights, rng| Ok(kernel.play(fights, rng)))
 }
 
-fn in_blocks(case: &Case, size: u64, played: Played<'_>, play: impl Fn(u64, Rng) -> Result<Tally> + Sync) -> Result<Tally> {
+fn in_blocks(
+    case: &Case,
+    size: u64,
+    played: Played<'_>,
+    play: impl Fn(u64, Rng) -> Result<Tally> + Sync,
+) -> Result<Tally> {
     let blocks = (0..case.fights.div_ceil(size)).into_par_iter().map(|block| {
         let fights = size.min(case.fights - block * size);
         let tally = play(fights, case.streams.block(block))?;

@@ -20,7 +20,8 @@ pub(crate) struct Histogram {
 
 impl Tally {
     pub fn new(attacks: u64) -> Self {
-        let empty = |_| Histogram { small: vec![0; attacks.min(Histogram::SMALL) as usize + 1], large: BTreeMap::new() };
+        let empty =
+            |_| Histogram { small: vec![0; attacks.min(Histogram::SMALL) as usize + 1], large: BTreeMap::new() };
         Self { outcomes: PerOutcome::default(), measures: std::array::from_fn(empty) }
     }
 

@@ -264,7 +264,9 @@ fn from_build(table: &Table, species: Species, size: i64, workings: &mut Working
 
     workings.step(format!("base EV at size factor {size}: {}", 10 + size));
     let mut ev = Running { hundredths: 100 * (10 + size), workings };
-    ev.change(&format!("dodge bonus of {}, or {} in this armour", points(unhindered), points(dodge)), true, |ev| ev + dodge);
+    ev.change(&format!("dodge bonus of {}, or {} in this armour", points(unhindered), points(dodge)), true, |ev| {
+        ev + dodge
+    });
     ev.change("armour penalty", armour > 0, |ev| ev - armour_penalty);
     ev.change("shield penalty", shield > 0, |ev| ev - shield_penalty);
     ev.add("barding", build.barding, -2);

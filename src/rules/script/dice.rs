@@ -31,7 +31,11 @@ pub(super) fn remark(text: &str) {
 }
 
 fn throw<T>(with: impl FnOnce(&mut dyn Dice) -> T) -> Result<T> {
-    if DICE.is_set() { Ok(DICE.with(|dice| with(dice))) } else { Err("dice can be thrown only inside `attack` or `start`".into()) }
+    if DICE.is_set() {
+        Ok(DICE.with(|dice| with(dice)))
+    } else {
+        Err("dice can be thrown only inside `attack` or `start`".into())
+    }
 }
 
 pub(super) fn register(engine: &mut Engine) {
@@ -41,7 +45,9 @@ pub(super) fn register(engine: &mut Engine) {
         .register_fn("to_debug", |die: &mut Die| die.to_string())
         .register_fn("d", d)
         .register_fn("uniform", uniform)
-        .register_fn("dice", |text: &str| -> Result<Die> { text.parse().map_err(|help| format!("dice(\"{text}\"): {help}").into()) })
+        .register_fn("dice", |text: &str| -> Result<Die> {
+            text.parse().map_err(|help| format!("dice(\"{text}\"): {help}").into())
+        })
         .register_fn("successes", successes)
         .register_fn("highest", |a: Dynamic, b: Dynamic| combine(a, Operator::Highest, b))
         .register_fn("lowest", |a: Dynamic, b: Dynamic| combine(a, Operator::Lowest, b))
@@ -49,16 +55,24 @@ pub(super) fn register(engine: &mut Engine) {
         .register_fn("roll", roll)
         .register_fn("at_least", at_least)
         .register_fn("chance", chance);
-    for (symbol, operator) in [("+", Operator::Add), ("-", Operator::Subtract), ("*", Operator::Multiply), ("/", Operator::Divide)] {
+    for (symbol, operator) in
+        [("+", Operator::Add), ("-", Operator::Subtract), ("*", Operator::Multiply), ("/", Operator::Divide)]
+    {
         register_operator(engine, symbol, move |a, b| combine(a, operator, b));
     }
     // Rhai would quietly call a die unequal to every number.
     for symbol in ["<", "<=", ">", ">=", "==", "!="] {
-        register_operator(engine, symbol, |_, _| Err("a die must be thrown before it is compared: use roll(die) or at_least(a, b)".into()));
+        register_operator(engine, symbol, |_, _| {
+            Err("a die must be thrown before it is compared: use roll(die) or at_least(a, b)".into())
+        });
     }
 }
 
-fn register_operator(engine: &mut Engine, symbol: &str, apply: impl Fn(Dynamic, Dynamic) -> Result<Die> + Copy + Send + Sync + 'static) {
+fn register_operator(
+    engine: &mut Engine,
+    symbol: &str,
+    apply: impl Fn(Dynamic, Dynamic) -> Result<Die> + Copy + Send + Sync + 'static,
+) {
     engine
         .register_fn(symbol, move |a: Die, b: Die| apply(Dynamic::from(a), Dynamic::from(b)))
         .register_fn(symbol, move |a: Die, b: i64| apply(Dynamic::from(a), b.into()))
@@ -72,7 +86,9 @@ fn whole(value: &Dynamic) -> Result<i64> {
     match value.as_int().ok().or_else(from_float) {
         Some(whole) if whole.unsigned_abs() <= limits::DIE_VALUE as u64 => Ok(whole),
         Some(whole) => Err(format!("{whole} is past the limit for dice, ±{}", grouped(limits::DIE_VALUE)).into()),
-        None => Err(format!("dice take whole numbers, not {value:?}; round a decimal with .floor() or .round()").into()),
+        None => {
+            Err(format!("dice take whole numbers, not {value:?}; round a decimal with .floor() or .round()").into())
+        }
     }
 }
 
@@ -100,7 +116,11 @@ fn successes(count: Dynamic, sides: Dynamic, target: Dynamic, again: Dynamic) ->
         return Err(format!("successes: a pool has from 0 to {} dice, not {count}", grouped(limits::DICE)).into());
     }
     if (again - 1) * 100 < sides {
-        return Err(format!("successes: with again = {again} the pool would hardly ever stop; for no added dice, give {}", sides + 1).into());
+        return Err(format!(
+            "successes: with again = {again} the pool would hardly ever stop; for no added dice, give {}",
+            sides + 1
+        )
+        .into());
     }
     Ok(Die::successes(count as u64, sides, target, again, false))
 }
@@ -128,6 +148,8 @@ fn chance(value: Dynamic) -> Result<bool> {
     let p = value.as_float().or_else(|_| value.as_int().map(|whole| whole as f64)).map(crate::number::significant);
     match p {
         Ok(p) if (0.0..=1.0).contains(&p) => throw(|dice| dice.chance("chance", p)),
-        _ => Err(format!("chance({value:?}): a chance is from 0 to 1, such as 0.25; cap a sum with min(p, 1.0)").into()),
+        _ => {
+            Err(format!("chance({value:?}): a chance is from 0 to 1, such as 0.25; cap a sum with min(p, 1.0)").into())
+        }
     }
 }

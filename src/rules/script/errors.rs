@@ -22,7 +22,10 @@ pub(super) fn describe(source: &Arc<Source>, error: &EvalAltResult) -> Error {
         EvalAltResult::ErrorParsing(problem, _) => place.error(format!("syntax error: {problem}")),
         EvalAltResult::ErrorRuntime(message, _) => place.error(message.to_string()),
         EvalAltResult::ErrorTooManyOperations(_) => place
-            .error(format!("the script passed its limit of {} operations in one call", grouped(limits::SCRIPT_OPERATIONS)))
+            .error(format!(
+                "the script passed its limit of {} operations in one call",
+                grouped(limits::SCRIPT_OPERATIONS)
+            ))
             .help("look for a loop that never ends"),
         EvalAltResult::ErrorStackOverflow(_) => place
             .error(format!("the script passed its limit of {} nested calls", limits::SCRIPT_DEPTH))
@@ -34,9 +37,9 @@ pub(super) fn describe(source: &Arc<Source>, error: &EvalAltResult) -> Error {
                 grouped(limits::SCRIPT_ITEMS)
             ))
             .help("look for a value that keeps growing"),
-        EvalAltResult::ErrorPropertyNotFound(name, _) => {
-            place.error(format!("there is no `{name}` here")).help("if it belongs to `this`, give it a value in `start`")
-        }
+        EvalAltResult::ErrorPropertyNotFound(name, _) => place
+            .error(format!("there is no `{name}` here"))
+            .help("if it belongs to `this`, give it a value in `start`"),
         other => {
             let text = other.to_string();
             place.error(text.strip_suffix(&format!(" ({})", other.position())).unwrap_or(&text))

@@ -29,14 +29,17 @@ impl Script {
     pub fn compile(source: Arc<Source>) -> Result<Self> {
         let mut engine = sandbox::engine();
         let ast = engine.compile(&source.text).map_err(|error| errors::describe(&source, &error.into()))?;
-        let defines = |name: &str, arity: usize| ast.iter_functions().any(|f| f.name == name && f.params.len() == arity);
+        let defines =
+            |name: &str, arity: usize| ast.iter_functions().any(|f| f.name == name && f.params.len() == arity);
         if !defines("attack", 2) {
             let error = Error::input(format!("{} has no function `attack(attacker, defender)`", source.name));
             return Err(error.help("`tohit new script` prints a starter"));
         }
         let has_start = defines("start", 0);
         if !has_start && ast.iter_functions().any(|function| function.name == "start") {
-            return Err(errors::place_of(&source, "fn start").error("`start` takes no parameters").help("write `fn start()`"));
+            return Err(errors::place_of(&source, "fn start")
+                .error("`start` takes no parameters")
+                .help("write `fn start()`"));
         }
         // Rhai's functions cannot see the top of their file, so its constants are worked out once and made global.
         let (mut top, mut constants) = (Scope::new(), Module::new());
@@ -55,8 +58,10 @@ impl Script {
             .filter_map(|(at, _)| {
                 let rest = &text[at + 1..];
                 let (word, after) = rest.split_at(rest.find(|c: char| !c.is_alphanumeric() && c != '_')?);
-                let is_outcome = text[at..].starts_with('"') && Outcome::ALL.iter().any(|outcome| outcome.name() == word);
-                let is_field = word.starts_with(char::is_alphabetic) && !after.starts_with('(') && !text[..at].ends_with("this");
+                let is_outcome =
+                    text[at..].starts_with('"') && Outcome::ALL.iter().any(|outcome| outcome.name() == word);
+                let is_field =
+                    word.starts_with(char::is_alphabetic) && !after.starts_with('(') && !text[..at].ends_with("this");
                 (is_field && !is_outcome).then_some(word)
             })
             .collect();
@@ -67,13 +72,19 @@ impl Script {
 
     /// `own` are the fields that tohit reads itself, so that the script need not.
     pub fn rule(self: &Arc<Self>, setup: &Setup<'_>, own: &[&str]) -> Result<Box<dyn Rule>> {
-        let attackers = setup.attackers.iter().map(|table| Stats::new("attacker", table, own)).collect::<Result<_>>()?;
-        Ok(Box::new(ScriptRule { script: self.clone(), attackers, defender: Stats::new("defender", setup.defender, own)? }))
+        let attackers =
+            setup.attackers.iter().map(|table| Stats::new("attacker", table, own)).collect::<Result<_>>()?;
+        Ok(Box::new(ScriptRule {
+            script: self.clone(),
+            attackers,
+            defender: Stats::new("defender", setup.defender, own)?,
+        }))
     }
 
     fn call(&self, name: &str, args: impl FuncArgs, this: &mut Dynamic, dice: &mut dyn Dice) -> Result<Dynamic, Halt> {
         let options = CallFnOptions::new().eval_ast(false).bind_this_ptr(this);
-        let result = dice::lend(dice, || self.engine.call_fn_with_options(options, &mut Scope::new(), &self.ast, name, args));
+        let result =
+            dice::lend(dice, || self.engine.call_fn_with_options(options, &mut Scope::new(), &self.ast, name, args));
         result.map_err(|error| {
             // A die that explodes by recursion passes every limit on some path, though no real throw ever will.
             if errors::is_limit(&error) && dice.is_far_fetched() {
@@ -92,7 +103,8 @@ impl Script {
         let names = Outcome::ALL.map(Outcome::name);
         let Ok(name) = returned.as_immutable_string_ref() else {
             let found = if returned.is_unit() { "nothing" } else { self.engine.map_type_name(returned.type_name()) };
-            let error = self.place_of("fn attack").error(format!("`attack` must return an outcome's name, but gave {found}"));
+            let error =
+                self.place_of("fn attack").error(format!("`attack` must return an outcome's name, but gave {found}"));
             return Err(error.help("end every path with such as \"hit\" or \"miss\""));
         };
         let known = Outcome::ALL.into_iter().find(|outcome| outcome.name().eq_ignore_ascii_case(&name));

@@ -77,9 +77,12 @@ fn from_input(name: &str, node: &Node) -> Result<Dynamic> {
         Value::Decimal(decimal) if decimal.is_finite() => (*decimal).into(),
         Value::Decimal(_) => return Err(node.mismatch(name, "a finite number")),
         Value::Text(text) => node.value.as_percent().map_or_else(|| text.as_str().into(), Dynamic::from_float),
-        Value::List(items) => Dynamic::from_array(items.iter().map(|item| from_input(name, item)).collect::<Result<_>>()?),
+        Value::List(items) => {
+            Dynamic::from_array(items.iter().map(|item| from_input(name, item)).collect::<Result<_>>()?)
+        }
         Value::Table(table) => {
-            let entries = table.entries.iter().map(|entry| Ok((entry.key.as_str().into(), from_input(name, &entry.node)?)));
+            let entries =
+                table.entries.iter().map(|entry| Ok((entry.key.as_str().into(), from_input(name, &entry.node)?)));
             Dynamic::from_map(entries.collect::<Result<_>>()?)
         }
     })
@@ -93,7 +96,9 @@ pub(super) fn from_memory(memory: &Memory) -> Dynamic {
         Memory::Decimal(bits) => f64::from_bits(*bits).into(),
         Memory::Text(text) => (&**text).into(),
         Memory::List(items) => items.iter().map(from_memory).collect::<Array>().into(),
-        Memory::Map(entries) => entries.iter().map(|(key, value)| ((&**key).into(), from_memory(value))).collect::<Map>().into(),
+        Memory::Map(entries) => {
+            entries.iter().map(|(key, value)| ((&**key).into(), from_memory(value))).collect::<Map>().into()
+        }
     }
 }
 
@@ -104,13 +109,19 @@ pub(super) fn to_memory(this: &Dynamic) -> Result<Memory, String> {
 fn convert(value: &Dynamic, depth: usize, items: &mut usize) -> Result<Memory, String> {
     *items += 1;
     if depth > limits::NESTING || *items > limits::SCRIPT_ITEMS {
-        return Err(format!("`this` is past its limit of {} values, nested {} deep", limits::SCRIPT_ITEMS, limits::NESTING));
+        return Err(format!(
+            "`this` is past its limit of {} values, nested {} deep",
+            limits::SCRIPT_ITEMS,
+            limits::NESTING
+        ));
     }
     let mut inner = |value: &Dynamic| convert(value, depth + 1, items);
     Ok(if let Ok(whole) = value.as_int() {
         Memory::Whole(whole)
     } else if let Ok(map) = value.as_map_ref() {
-        Memory::Map(map.iter().map(|(key, value)| Ok((key.as_str().into(), inner(value)?))).collect::<Result<_, String>>()?)
+        Memory::Map(
+            map.iter().map(|(key, value)| Ok((key.as_str().into(), inner(value)?))).collect::<Result<_, String>>()?,
+        )
     } else if let Ok(flag) = value.as_bool() {
         Memory::Flag(flag)
     } else if let Ok(decimal) = value.as_float() {
@@ -123,6 +134,7 @@ fn convert(value: &Dynamic, depth: usize, items: &mut usize) -> Result<Memory, S
     } else if value.is_unit() {
         Memory::Nothing
     } else {
-        return Err("`this` can hold only numbers, booleans, strings, arrays and maps; throw a die before keeping it".to_owned());
+        return Err("`this` can hold only numbers, booleans, strings, arrays and maps; throw a die before keeping it"
+            .to_owned());
     })
 }

@@ -17,7 +17,8 @@ pub(super) fn split(chances: impl Iterator<Item = f64>, columns: usize) -> Vec<S
     heights.iter_mut().for_each(|height| *height *= columns as f64 / total);
     heights.resize(columns, 0.0);
 
-    let mut splits: Vec<Split> = (0..columns).map(|column| Split { threshold: 0, choices: [column.min(listed - 1); 2] }).collect();
+    let mut splits: Vec<Split> =
+        (0..columns).map(|column| Split { threshold: 0, choices: [column.min(listed - 1); 2] }).collect();
     let (mut short, mut tall): (Vec<usize>, Vec<usize>) = (0..columns).partition(|column| heights[*column] < 1.0);
     while let (Some(&filled), Some(&donor)) = (short.last(), tall.last()) {
         short.pop();

@@ -82,7 +82,8 @@ impl<const N: usize> Lanes<N> {
     pub fn join(&mut self, width: u32, seams: &mut Seams, tally: &mut Tally) {
         let (mut indices, mut ended) = ([0; N], [0; N]);
         for lane in 0..N {
-            let ([first, last], [head, tail, hits, longest_miss, longest_hit]) = (self.entries[lane].sides(), self.entries[lane].lengths());
+            let ([first, last], [head, tail, hits, longest_miss, longest_hit]) =
+                (self.entries[lane].sides(), self.entries[lane].lengths());
             let side = self.side[lane];
             let (continues, unbroken, open_hits) = (all_if(first == side), all_if(head == width), all_if(side == 1));
             let grown = self.open[lane] + (head & continues);

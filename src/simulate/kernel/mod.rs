@@ -80,7 +80,8 @@ impl<'a> Kernel<'a> {
         let Plan { start, main, rest, .. } = &self.plan;
         let mut block = Block {
             random: Random::new(rng),
-            columns: [Some(start), Some(main), rest.as_ref()].map(|table| table.map_or_else(Vec::new, |table| table.columns.clone())),
+            columns: [Some(start), Some(main), rest.as_ref()]
+                .map(|table| table.map_or_else(Vec::new, |table| table.columns.clone())),
             seams: Seams::new(self.case.attacks),
             tally: Tally::new(self.case.attacks),
         };
@@ -126,7 +127,8 @@ impl<'a> Kernel<'a> {
         let Block { mut random, columns: [_, main_columns, rest_columns], seams, mut tally } = block;
         seams.settle(&mut tally);
         let tables = [(&main_columns, Some(main)), (&rest_columns, rest.as_ref())];
-        let drawn = tables.iter().filter_map(|(columns, table)| Some(columns.iter().zip(&table.as_ref()?.stretches))).flatten();
+        let drawn =
+            tables.iter().filter_map(|(columns, table)| Some(columns.iter().zip(&table.as_ref()?.stretches))).flatten();
         let drawn = drawn.flat_map(|(column, stretches)| stretches.iter().zip(column.counts));
 
         for (streak, count) in unpacked(drawn.clone(), &contents.inner, |stretch| stretch.inner) {

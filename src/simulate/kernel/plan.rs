@@ -31,7 +31,9 @@ impl Plan {
         let (main_draws, left_over) = (attacks / u64::from(width), (attacks % u64::from(width)) as u8);
         // Only the states in which a draw can begin get a row.
         let mut states = IndexSet::<u32, FxBuildHasher>::default();
-        let start = steps.start.iter().map(|&(state, chance)| (Stretch { next: states.insert_full(state).0 as u32, ..Stretch::default() }, chance));
+        let start = steps.start.iter().map(|&(state, chance)| {
+            (Stretch { next: states.insert_full(state).0 as u32, ..Stretch::default() }, chance)
+        });
         let start = Table::new(0, &[start.collect()]);
 
         let mut contents = Contents::default();
@@ -50,7 +52,10 @@ impl Plan {
             for index in rows.len()..reached {
                 let row = row_of(states[index], width, reached)?;
                 longest = longest.max(row.len());
-                rows.push(Table::renumbered(row, |state| if ends_fight { 0 } else { states.insert_full(state).0 as u32 }));
+                rows.push(Table::renumbered(
+                    row,
+                    |state| if ends_fight { 0 } else { states.insert_full(state).0 as u32 },
+                ));
             }
             if longest * rows.len() > 8 * MOST_COLUMNS {
                 return None;
@@ -59,7 +64,8 @@ impl Plan {
         let rest = if left_over == 0 {
             None
         } else {
-            let rows = states.iter().map(|state| Some(Table::renumbered(row_of(*state, left_over, states.len())?, |_| 0)));
+            let rows =
+                states.iter().map(|state| Some(Table::renumbered(row_of(*state, left_over, states.len())?, |_| 0)));
             Some(Table::new(left_over, &rows.collect::<Option<Vec<_>>>()?))
         };
         Some(Self { start, main: Table::new(width, &rows), main_draws, rest, contents })
@@ -68,7 +74,9 @@ impl Plan {
 
 /// Wider draws are fewer, but their table takes longer to build and may leave the cache.
 fn best_width(steps: &Steps, fights: u64, attacks: u64) -> u8 {
-    if let Ok(w) = std::env::var("TOHIT_W") { return w.parse().unwrap(); }
+    if let Ok(w) = std::env::var("TOHIT_W") {
+        return w.parse().unwrap();
+    }
     let (mut contents, states) = (Contents::default(), steps.from.len());
     let mut row: Row = Contents::empty_row(steps.start[0].0);
     let (mut best, mut building) = ((f64::INFINITY, 1), 0.0);
@@ -77,7 +85,8 @@ fn best_width(steps: &Steps, fights: u64, attacks: u64) -> u8 {
         row = wider;
         let columns = row.len() * states;
         building += (columns + states) as f64 * NANOSECONDS_A_STRETCH;
-        let drawing = (fights * attacks.div_ceil(width.into())) as f64 * nanoseconds_a_draw(columns * size_of::<Column>());
+        let drawing =
+            (fights * attacks.div_ceil(width.into())) as f64 * nanoseconds_a_draw(columns * size_of::<Column>());
         if building + drawing < best.0 {
             best = (building + drawing, width);
         } else if building > best.0 || drawing > 1.5 * best.0 {

@@ -94,7 +94,8 @@ mod tests {
     fn successes_have_the_binomial_mean_and_variance() {
         let (mut random, trials, chance, rounds) = (Random::new(Rng::seed_from_u64(1)), 9_000, 0.3, 4_000);
         let (mean, variance) = (trials as f64 * chance, trials as f64 * chance * (1.0 - chance));
-        let errors: Vec<f64> = (0..rounds).map(|_| (random.successes(trials, chance) as f64 - mean) / variance.sqrt()).collect();
+        let errors: Vec<f64> =
+            (0..rounds).map(|_| (random.successes(trials, chance) as f64 - mean) / variance.sqrt()).collect();
         let average = |power: i32| errors.iter().map(|error| error.powi(power)).sum::<f64>() / f64::from(rounds);
         assert!(average(1).abs() < 6.0 / f64::from(rounds).sqrt());
         assert!((average(2) - 1.0).abs() < 6.0 * (2.0 / f64::from(rounds)).sqrt());

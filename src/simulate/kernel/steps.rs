@@ -62,7 +62,10 @@ impl Steps {
             };
             let (mut futures, mut from) = (IndexSet::<_, FxBuildHasher>::default(), Vec::new());
             let split = self.from.iter().map(between_classes).zip(&classes).map(|(steps, class)| {
-                let future: Vec<_> = steps.iter().map(|step| (step.side, step.blow, step.mix, step.next, on_grid(step.chance))).collect();
+                let future: Vec<_> = steps
+                    .iter()
+                    .map(|step| (step.side, step.blow, step.mix, step.next, on_grid(step.chance)))
+                    .collect();
                 let (class, is_new) = futures.insert_full((*class, future));
                 from.extend(is_new.then_some(steps));
                 class as u32

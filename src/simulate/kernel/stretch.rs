@@ -44,7 +44,8 @@ impl Default for Bags {
 impl Bags {
     fn with(&mut self, bag: Bag, item: u32) -> Bag {
         *self.additions.entry((bag, item)).or_insert_with(|| {
-            let (smaller, larger) = self.sorted[bag.0 as usize].split_at(self.sorted[bag.0 as usize].partition_point(|known| *known < item));
+            let (smaller, larger) = self.sorted[bag.0 as usize]
+                .split_at(self.sorted[bag.0 as usize].partition_point(|known| *known < item));
             Bag(self.sorted.insert_full([smaller, &[item], larger].concat()).0 as u32)
         })
     }
@@ -83,7 +84,8 @@ impl Contents {
     pub fn widened(&mut self, row: &Row, width: u8, steps: &Steps, most: usize) -> Option<Row> {
         let mut wider = Row::with_capacity_and_hasher(row.len() * 3 / 2, FxBuildHasher);
         for (stretch, chance) in row {
-            for step in steps.from[stretch.next as usize].iter().filter(|step| chance * step.chance > Self::NEGLIGIBLE) {
+            for step in steps.from[stretch.next as usize].iter().filter(|step| chance * step.chance > Self::NEGLIGIBLE)
+            {
                 *wider.entry(self.extended(*stretch, width, step)).or_default() += chance * step.chance;
             }
             if wider.len() > most {

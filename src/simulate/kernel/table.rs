@@ -34,7 +34,10 @@ pub(super) const WIDEST: u8 = 31;
 impl Entry {
     fn new(stretch: &Stretch) -> Self {
         let Stretch { first, head, last, tail, hits, longest, next, .. } = *stretch;
-        let lengths = [head, tail, hits, longest[0], longest[1]].iter().rev().fold(0, |packed, length| packed << 5 | u64::from(*length));
+        let lengths = [head, tail, hits, longest[0], longest[1]]
+            .iter()
+            .rev()
+            .fold(0, |packed, length| packed << 5 | u64::from(*length));
         Self(u64::from(next) << 32 | u64::from(first) << 31 | u64::from(last) << 30 | lengths)
     }
 
@@ -65,7 +68,11 @@ impl Table {
         for row in rows {
             for split in alias::split(row.iter().map(|(_, chance)| *chance), row_length) {
                 let pair = split.choices.map(|choice| row[choice].0);
-                columns.push(Column { entries: pair.each_ref().map(Entry::new), counts: [0; 2], threshold: split.threshold });
+                columns.push(Column {
+                    entries: pair.each_ref().map(Entry::new),
+                    counts: [0; 2],
+                    threshold: split.threshold,
+                });
                 stretches.push(pair);
             }
         }

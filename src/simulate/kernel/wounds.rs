@@ -13,9 +13,12 @@ use crate::simulate::Tally;
 
 pub(super) struct Armoury<'a> {
     survival: &'a Survival,
-    /// Each blow's alias table, as thresholds and damages. Dice too large for tables are thrown.
-    damages: Option<Vec<Vec<(u32, [i64; 2])>>>,
+    /// For each blow. Dice too large for tables are thrown.
+    damages: Option<Vec<DamageTable>>,
 }
+
+/// An alias table, as thresholds and damages.
+type DamageTable = Vec<(u32, [i64; 2])>;
 
 impl<'a> Armoury<'a> {
     const TABLES: Budget = Budget(20_000_000);
@@ -25,7 +28,10 @@ impl<'a> Armoury<'a> {
             let splits = alias::split(damages.iter().map(|(_, chance)| *chance), damages.len());
             splits.iter().map(|split| (split.threshold, split.choices.map(|choice| damages[choice].0))).collect()
         };
-        Self { survival, damages: survival.damages(&mut { Self::TABLES }).map(|damages| damages.iter().map(table).collect()) }
+        Self {
+            survival,
+            damages: survival.damages(&mut { Self::TABLES }).map(|damages| damages.iter().map(table).collect()),
+        }
     }
 
     #[inline(always)]

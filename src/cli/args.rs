@@ -1,0 +1,175 @@
+//! The commands and their flags.
+
+use std::path::PathBuf;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Args, Parser, Subcommand};
+
+use crate::figures::{Engine, Format};
+use crate::input::{Node, Place};
+use crate::scenario::{Overrides, whole_number};
+
+const EXAMPLES: &str = "\
+Examples:
+  tohit try flat attacker.hit_chance=25% --luck independent,entropy,prd
+  tohit new poe > ranger.toml
+  tohit run ranger.toml --open
+  tohit explain ranger.toml --case 1
+  tohit solve ranger.toml --vary defender.evasion=0..100000 --until \"hit_rate <= 25%\"
+
+Exit status: 0 done; 1 a target was missed, or solve found nothing; 2 bad input; 3 anything else.";
+
+/// Plays millions of attacks under a game's rules, with the exact answer beside each simulated one
+#[derive(Parser)]
+#[command(name = "tohit", version, after_help = EXAMPLES, max_term_width = 100)]
+pub(super) struct Arguments {
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Subcommand)]
+pub(super) enum Command {
+    /// Simulate and solve every case of a scenario, and write the results
+    #[command(after_help = "Examples:\n  tohit run ranger.toml --open\n  \
+        tohit run ranger.toml --set defender.evasion=8000 --fights 1e6 --out -")]
+    Run {
+        /// A scenario file; `tohit new` prints one
+        scenario: PathBuf,
+        #[command(flatten)]
+        changes: Changes,
+        #[command(flatten)]
+        flags: RunFlags,
+    },
+    /// Run one matchup with no file; results are written only with --out
+    #[command(after_help = "Examples:\n  tohit try flat attacker.hit_chance=25% --luck independent,entropy,prd\n  \
+        tohit try dcss attacker.to_hit=20 defender.ev=10 edition=0.34")]
+    Try {
+        /// A ruleset (see `tohit rules`) or a .rhai script
+        rules: String,
+        /// The stats, such as attacker.hit_chance=25%
+        #[arg(value_name = "KEY=VALUE")]
+        stats: Vec<String>,
+        #[command(flatten)]
+        changes: Changes,
+        #[command(flatten)]
+        flags: RunFlags,
+    },
+    /// List the rulesets and the kinds of luck, or the fields of one
+    Rules {
+        /// A ruleset or a kind of luck
+        name: Option<String>,
+    },
+    /// Print a starter scenario, or a starter rule script
+    #[command(after_help = "Examples:\n  tohit new poe > ranger.toml\n  tohit new script > my_game.rhai")]
+    New {
+        /// A ruleset, or `script`
+        rules: String,
+    },
+    /// Show how a case's odds come about, step by step
+    Explain {
+        /// A scenario file
+        scenario: PathBuf,
+        /// The one case to explain, from 1
+        #[arg(long, value_name = "N", value_parser = count)]
+        case: Option<u64>,
+        #[command(flatten)]
+        changes: Changes,
+    },
+    /// Show one fight, attack by attack
+    Trace {
+        /// A scenario file
+        scenario: PathBuf,
+        /// The case to play, from 1
+        #[arg(long, value_name = "N", value_parser = count, default_value = "1")]
+        case: u64,
+        #[command(flatten)]
+        changes: Changes,
+    },
+    /// Find the smallest value of a stat that meets a target
+    #[command(after_help = "Example:\n  \
+        tohit solve ranger.toml --vary defender.evasion=0..100000 --until \"hit_rate <= 25%\"")]
+    Solve {
+        /// A scenario file
+        scenario: PathBuf,
+        /// A sweep key and its range, in whole steps (0.01% for a chance)
+        #[arg(long, value_name = "KEY=FROM..TO")]
+        vary: String,
+        /// A metric, one of < <= > >=, and a value
+        #[arg(long, value_name = "CONDITION")]
+        until: String,
+        /// How many threads to use [default: one a core]
+        #[arg(long, value_name = "N")]
+        threads: Option<usize>,
+        #[command(flatten)]
+        changes: Changes,
+    },
+    /// Print a completion script for your shell
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Changes to the scenario")]
+pub(super) struct Changes {
+    /// Set a sweep key, such as defender.evasion=8000; may be repeated
+    #[arg(long, value_name = "KEY=VALUE")]
+    pub set: Vec<String>,
+    /// The lucks to compare, such as independent,entropy
+    #[arg(long, value_name = "A,B")]
+    luck: Vec<String>,
+    /// The seed of the random streams
+    #[arg(long, value_name = "N", value_parser = count)]
+    seed: Option<u64>,
+    /// The fights of each case; 1e6 and 1_000_000 work too
+    #[arg(long, value_name = "N", value_parser = count)]
+    fights: Option<u64>,
+    /// The attacks of each fight
+    #[arg(long, value_name = "N", value_parser = count)]
+    pub attacks: Option<u64>,
+}
+
+impl From<Changes> for Overrides {
+    fn from(Changes { set, luck, seed, fights, attacks }: Changes) -> Self {
+        Self { seed, fights, attacks, set, luck, varied: None }
+    }
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Running and writing")]
+pub(super) struct RunFlags {
+    /// The folder for the results [default for run: results/NAME]; - prints the summary as CSV instead
+    #[arg(long, short, value_name = "DIR")]
+    pub out: Option<PathBuf>,
+    /// The kinds of file to write
+    #[arg(long, value_delimiter = ',', default_value = "csv,html,svg", ignore_case = true,
+        value_parser = one_of(Format::ALL, Format::name))]
+    pub format: Vec<Format>,
+    /// auto is the fastest simulation, dice throws every die, and exact does not simulate
+    #[arg(long, default_value = "auto", ignore_case = true, value_parser = one_of(Engine::ALL, Engine::name))]
+    pub engine: Engine,
+    /// How many threads to use; the figures stay the same [default: one a core]
+    #[arg(long, value_name = "N")]
+    pub threads: Option<usize>,
+    /// Show the report in the browser
+    #[arg(long)]
+    pub open: bool,
+    /// Print only warnings and errors
+    #[arg(long, short)]
+    pub quiet: bool,
+}
+
+fn count(text: &str) -> Result<u64, &'static str> {
+    whole_number("", &Node::new(text, &Place::Described(text.into())))
+        .map_err(|_| "give a whole number up to the limit of 9e18, such as 1000, 1_000_000 or 1e6")
+}
+
+fn one_of<T: Copy + Send + Sync + 'static, const N: usize>(
+    all: [T; N],
+    name: fn(T) -> &'static str,
+) -> impl TypedValueParser<Value = T> {
+    PossibleValuesParser::new(all.map(name)).try_map(move |given| {
+        all.into_iter().find(|value| name(*value).eq_ignore_ascii_case(&given)).ok_or("unknown name")
+    })
+}

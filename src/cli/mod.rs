@@ -1,0 +1,74 @@
+//! The `tohit` command. This module serves the binary alone, and is no part of the library's interface.
+
+mod args;
+mod catalogue;
+mod explain;
+mod progress;
+mod run;
+mod solve;
+mod summary;
+mod terminal;
+mod trace;
+
+use std::process::ExitCode;
+
+use args::{Arguments, Command};
+use clap::{CommandFactory, Parser};
+
+use crate::error::{Error, Result};
+use crate::scenario::Scenario;
+
+/// Whether every target was met and every search found a value.
+type Passed = bool;
+
+/// Runs the command line, and gives the exit status.
+pub fn main() -> ExitCode {
+    ExitCode::from(match perform(Arguments::parse().command) {
+        Ok(true) => 0,
+        Ok(false) => 1,
+        Err(error) => {
+            terminal::tell(&error.to_string());
+            if error.is_bad_input() { 2 } else { 3 }
+        }
+    })
+}
+
+fn perform(command: Command) -> Result<Passed> {
+    match command {
+        Command::Run { scenario, changes, mut flags } => {
+            flags.out.get_or_insert_with(|| run::default_folder(&scenario));
+            return run::run(&Scenario::load(scenario, &changes.into())?, &flags);
+        }
+        Command::Try { rules, stats, mut changes, flags } => {
+            changes.set.splice(..0, stats);
+            return run::run(&Scenario::of_rules(&rules, &changes.into())?, &flags);
+        }
+        Command::Solve { scenario, vary, until, threads, changes } => {
+            return solve::solve(&scenario, changes.into(), &vary, &until, threads);
+        }
+        Command::Explain { scenario, case, changes } => {
+            let scenario = Scenario::load(scenario, &changes.into())?;
+            explain::explain(&scenario, case.map(|number| case_index(&scenario, number)).transpose()?)?;
+        }
+        Command::Trace { scenario, case, changes } => {
+            let attacks = changes.attacks;
+            let scenario = Scenario::load(scenario, &changes.into())?;
+            trace::trace(&scenario, case_index(&scenario, case)?, attacks)?;
+        }
+        Command::Rules { name } => terminal::print(&catalogue::describe(name.as_deref())?)?,
+        Command::New { rules } => terminal::print(&catalogue::starter(&rules)?)?,
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), "tohit", &mut script);
+            terminal::print(&String::from_utf8_lossy(&script))?;
+        }
+    }
+    Ok(true)
+}
+
+fn case_index(scenario: &Scenario, number: u64) -> Result<usize> {
+    match scenario.case_count() {
+        count if (1..=count as u64).contains(&number) => Ok(number as usize - 1),
+        count => Err(Error::input(format!("there is no case {number}")).help(format!("give --case from 1 to {count}"))),
+    }
+}

@@ -1,0 +1,118 @@
+//! `run` and `try`.
+
+use std::path::{Path, PathBuf};
+
+use indexmap::IndexMap;
+
+use super::args::RunFlags;
+use super::progress::Bar;
+use super::{Passed, summary, terminal};
+use crate::error::{Error, Result};
+use crate::figures::{Format, Results};
+use crate::number::{counted, grouped};
+use crate::output::Written;
+use crate::run::RunOptions;
+use crate::scenario::Scenario;
+
+/// More lines of one kind than this are counted, not shown.
+const MOST_LINES: usize = 20;
+const REPORT: &str = "report.html";
+
+pub(super) fn default_folder(scenario: &Path) -> PathBuf {
+    let stem = scenario.file_stem().filter(|stem| !["", ".", ".."].iter().any(|special| stem == special));
+    Path::new("results").join(stem.unwrap_or("scenario".as_ref()))
+}
+
+pub(super) fn run(scenario: &Scenario, flags: &RunFlags) -> Result<Passed> {
+    let as_csv = flags.out.as_deref() == Some(Path::new("-"));
+    let folder = flags.out.as_deref().filter(|_| !as_csv);
+    if flags.open && (folder.is_none() || !flags.format.contains(&Format::Html)) {
+        let error = Error::input("--open has no report to show");
+        return Err(error.help("write one: give a folder with --out, and keep html in --format"));
+    }
+    scenario.notices().iter().for_each(|notice| terminal::remark("notice", notice));
+
+    let (results, written) = play(scenario, folder, flags)?;
+    if as_csv {
+        terminal::stream(|out| results.write_summary(out))?;
+    } else if !flags.quiet {
+        terminal::print(&summary::summary(&results))?;
+    }
+    if !flags.quiet {
+        tell_some("note", &notes(&results));
+    }
+    if let Some((folder, written)) = folder.zip(written) {
+        announce(folder, &written, flags);
+    }
+    tell_targets(&results, flags.quiet);
+    Ok(results.missed_targets.is_empty())
+}
+
+fn play(scenario: &Scenario, folder: Option<&Path>, flags: &RunFlags) -> Result<(Results, Option<Written>)> {
+    let bar = Bar::new();
+    let show = |progress| bar.show(progress);
+    let options =
+        RunOptions { engine: flags.engine, threads: flags.threads, progress: (!flags.quiet).then_some(&show) };
+    match folder {
+        Some(folder) => {
+            scenario.run_into(folder, &flags.format, &options).map(|(results, written)| (results, Some(written)))
+        }
+        None => scenario.run_briefly(&options).map(|results| (results, None)),
+    }
+}
+
+/// Each note once, with the cases that carry it.
+fn notes(results: &Results) -> Vec<String> {
+    let mut carriers: IndexMap<&str, Vec<usize>> = IndexMap::new();
+    for case in &results.cases {
+        case.notes.iter().for_each(|note| carriers.entry(note).or_default().push(case.number));
+    }
+    let line = |(note, cases): (&str, Vec<usize>)| match cases[..] {
+        _ if cases.len() == results.cases.len() => note.to_owned(),
+        [only] => format!("case {only}: {note}"),
+        [first, .., last] if last - first + 1 == cases.len() => format!("cases {first} to {last}: {note}"),
+        _ => format!("case {} and {} more: {note}", cases[0], grouped(cases.len() - 1)),
+    };
+    carriers.into_iter().map(line).collect()
+}
+
+fn tell_some(kind: &str, lines: &[String]) {
+    lines.iter().take(MOST_LINES).for_each(|line| terminal::tell(&format!("{kind}: {line}")));
+    if lines.len() > MOST_LINES {
+        terminal::remark(kind, &format!("and {} more, which run.json lists", grouped(lines.len() - MOST_LINES)));
+    }
+}
+
+fn announce(folder: &Path, written: &Written, flags: &RunFlags) {
+    if !flags.quiet {
+        written.notes.iter().for_each(|note| terminal::remark("note", note));
+        let start = if flags.format.contains(&Format::Html) { format!("; start with {REPORT}") } else { String::new() };
+        terminal::tell(&format!(
+            "\nWrote {} to {}{start}",
+            counted(written.files.len() as u64 + 1, "file"),
+            folder.display()
+        ));
+    }
+    if flags.open
+        && let Err(error) = open::that_detached(folder.join(REPORT))
+    {
+        terminal::remark(
+            "notice",
+            &format!("cannot start a browser ({error}); open {} yourself", folder.join(REPORT).display()),
+        );
+    }
+}
+
+fn tell_targets(results: &Results, quiet: bool) {
+    if !results.disagreements.is_empty() {
+        terminal::tell("WARNING: the simulation differs from the exact figures beyond chance. This is a bug in tohit.");
+        tell_some("WARNING", &results.disagreements);
+    }
+    tell_some("failed", &results.missed_targets);
+    let targets = counted(results.targets as u64, "target");
+    match results.missed_targets.len() {
+        0 if quiet || results.targets == 0 => {}
+        0 => terminal::tell(&format!("{targets} checked, and none missed")),
+        missed => terminal::tell(&format!("{targets} checked, and {} missed", grouped(missed))),
+    }
+}

@@ -1,0 +1,165 @@
+//! Replacing a folder's results without losing anything.
+//!
+//! A run writes into a hidden folder of its own, which it keeps locked. Only when all is on disk does it lock the
+//! output folder and move its files in, `run.json` last. A run that finds a hidden folder unlocked knows that its owner
+//! died: it finishes the move if that had begun, and deletes the rest.
+
+use std::fs::{self, File};
+use std::io::{self, ErrorKind, Write};
+use std::path::{Path, PathBuf};
+
+use rayon::prelude::*;
+use tempfile::TempDir;
+
+use super::manifest;
+use crate::error::{Error, Result};
+
+const PREFIX: &str = ".tohit-unfinished-";
+const CHARTS: &str = "charts";
+
+pub(super) struct Staging {
+    folder: PathBuf,
+    /// What the folder's run listed when this one began.
+    earlier: Vec<String>,
+    files: Vec<String>,
+    handles: Vec<File>,
+    // These three are undone in this order.
+    _lock: File,
+    hidden: TempDir,
+    _created: Created,
+}
+
+/// The folders that were made for a run, innermost first. Those that it leaves empty go again.
+struct Created(Vec<PathBuf>);
+
+impl Drop for Created {
+    fn drop(&mut self) {
+        self.0.iter().try_for_each(fs::remove_dir).ok();
+    }
+}
+
+impl Staging {
+    pub fn begin(folder: &Path) -> Result<Self> {
+        let failure = |error| failure(folder, &error);
+        let created = Created(folder.ancestors().take_while(|path| !path.exists()).map(Path::to_owned).collect());
+        fs::create_dir_all(folder).map_err(|error| match error.kind() {
+            ErrorKind::AlreadyExists | ErrorKind::NotADirectory => {
+                Error::input(format!("{} is not a folder", folder.display())).help("choose a folder with --out")
+            }
+            _ => failure(error),
+        })?;
+        let _folder_lock = lock_and_clear(folder)?;
+        let hidden = tempfile::Builder::new().prefix(PREFIX).tempdir_in(folder).map_err(failure)?;
+        let lock = lock_file(hidden.path()).and_then(|file| file.lock().map(|()| file)).map_err(failure)?;
+        let earlier = manifest::files_in(folder)?;
+        let (files, handles) = (Vec::new(), Vec::new());
+        Ok(Self { folder: folder.to_owned(), earlier, files, handles, _lock: lock, hidden, _created: created })
+    }
+
+    pub fn files(&self) -> &[String] {
+        &self.files
+    }
+
+    pub fn failure(&self, error: &io::Error) -> Error {
+        failure(&self.folder, error)
+    }
+
+    /// Starts a file, by its path inside the output folder.
+    pub fn create(&mut self, name: &str) -> Result<File> {
+        // Better to hear of a file in the way before a long run. Another run may just have put it there, though.
+        if check_replaceable(&self.folder, name, &self.earlier).is_err() {
+            let _folder_lock = lock_and_clear(&self.folder)?;
+            check_replaceable(&self.folder, name, &manifest::files_in(&self.folder)?)?;
+        }
+        let path = self.hidden.path().join(name);
+        let file = make_parent(&path).and_then(|()| File::create(&path)).map_err(|error| self.failure(&error))?;
+        self.handles.push(file.try_clone().map_err(|error| self.failure(&error))?);
+        self.files.push(name.to_owned());
+        Ok(file)
+    }
+
+    pub fn commit(mut self, manifest: &str) -> Result<()> {
+        let failure = |error| failure(&self.folder, &error);
+        let (draft, ready) = (self.hidden.path().join("draft"), self.hidden.path().join(manifest::NAME));
+        self.handles.push(
+            File::create(&draft)
+                .and_then(|mut file| file.write_all(manifest.as_bytes()).map(|()| file))
+                .map_err(failure)?,
+        );
+        std::mem::take(&mut self.handles).into_par_iter().try_for_each(|file| file.sync_all()).map_err(failure)?;
+
+        let _folder_lock = lock_and_clear(&self.folder)?;
+        let earlier = manifest::files_in(&self.folder)?;
+        self.files.iter().try_for_each(|name| check_replaceable(&self.folder, name, &earlier))?;
+        self.files.iter().try_for_each(|name| make_parent(&self.folder.join(name))).map_err(failure)?;
+        fs::rename(draft, ready).map_err(failure)?;
+        // Should the move fail halfway, the next run finishes it.
+        move_in(self.hidden.path(), &self.folder).inspect_err(|_| self.hidden.disable_cleanup(true))
+    }
+}
+
+fn failure(folder: &Path, error: &io::Error) -> Error {
+    Error::system(format!("cannot write the results to {}: {error}", folder.display()))
+        .help("make room or allow writing there, or choose another folder with --out")
+}
+
+fn make_parent(path: &Path) -> io::Result<()> {
+    path.parent().map_or(Ok(()), fs::create_dir_all)
+}
+
+/// Only Unix can lock a folder itself.
+fn lock_file(folder: &Path) -> io::Result<File> {
+    if cfg!(unix) { File::open(folder) } else { File::create(folder.join(".tohit-lock")) }
+}
+
+/// Waits for the output folder, and clears up after any run that died there.
+fn lock_and_clear(folder: &Path) -> Result<File> {
+    let failure = |error| failure(folder, &error);
+    let lock = lock_file(folder).and_then(|file| file.lock().map(|()| file)).map_err(failure)?;
+    for entry in fs::read_dir(folder).map_err(failure)?.flatten() {
+        let is_hidden = entry.file_name().to_string_lossy().starts_with(PREFIX)
+            && entry.file_type().is_ok_and(|kind| kind.is_dir());
+        if is_hidden && lock_file(&entry.path()).is_ok_and(|file| file.try_lock().is_ok()) {
+            if entry.path().join(manifest::NAME).exists() {
+                move_in(&entry.path(), folder)?;
+            }
+            // Its owner may be removing it this very moment.
+            fs::remove_dir_all(entry.path()).ok();
+        }
+    }
+    Ok(lock)
+}
+
+/// Whether a path stays inside the folder, which it would not through a link in place of `charts`.
+fn is_inside(folder: &Path, name: &str) -> bool {
+    !name.starts_with(CHARTS) || !folder.join(CHARTS).symlink_metadata().is_ok_and(|found| !found.is_dir())
+}
+
+fn check_replaceable(folder: &Path, name: &str, earlier: &[String]) -> Result<()> {
+    let in_the_way = match folder.join(name).symlink_metadata() {
+        _ if !is_inside(folder, name) => CHARTS,
+        Ok(found) if found.is_dir() || !earlier.iter().any(|listed| listed == name) => name,
+        _ => return Ok(()),
+    };
+    let error =
+        Error::input(format!("{} is in the way, and is not from an earlier run", folder.join(in_the_way).display()));
+    Err(error.help("move it away, or choose another folder with --out"))
+}
+
+/// It can be done again after being cut short, since the earlier `run.json` stays until the end.
+fn move_in(hidden: &Path, folder: &Path) -> Result<()> {
+    let (earlier, files) = (manifest::files_in(folder)?, manifest::files_in(hidden)?);
+    let stale = earlier.iter().filter(|name| !files.contains(name) && is_inside(folder, name));
+    let mut stale = stale.map(|name| folder.join(name)).filter(|path| path.is_file());
+    stale.try_for_each(fs::remove_file).map_err(|error| failure(folder, &error))?;
+    if earlier.iter().any(|name| name.starts_with(CHARTS)) && !files.iter().any(|name| name.starts_with(CHARTS)) {
+        // This fails, as it should, if the user keeps files of their own there.
+        fs::remove_dir(folder.join(CHARTS)).ok();
+    }
+    let names = files.iter().map(String::as_str).chain([manifest::NAME]);
+    let mut waiting = names.filter(|name| hidden.join(name).exists() && is_inside(folder, name));
+    let moved = waiting.try_for_each(|name| {
+        make_parent(&folder.join(name)).and_then(|()| fs::rename(hidden.join(name), folder.join(name)))
+    });
+    moved.map_err(|error| failure(folder, &error))
+}

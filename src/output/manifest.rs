@@ -1,0 +1,66 @@
+//! `run.json`: how a run was made, and which files are its own.
+
+use std::path::Path;
+use std::{fs, io};
+
+use indexmap::IndexSet;
+use serde_json::{Value, json};
+
+use super::Written;
+use super::tables::Table;
+use crate::error::{Error, Result};
+use crate::figures::Results;
+use crate::scenario::FORMAT;
+
+pub(super) const NAME: &str = "run.json";
+
+pub(super) fn text(results: &Results, written: &Written) -> String {
+    let of_cases = results.cases.iter().flat_map(|case| &case.notes);
+    let notes: IndexSet<&String> = results.recipe.notices.iter().chain(of_cases).chain(&written.notes).collect();
+    let manifest = json!({
+        "format": FORMAT,
+        "tool": "tohit",
+        "version": env!("CARGO_PKG_VERSION"),
+        "engine": results.engine.name(),
+        "seed": results.seed,
+        "command": results.recipe.command,
+        "scenario": results.recipe.scenario,
+        "sources": results.recipe.files.iter().cloned().collect::<Value>(),
+        "notes": notes,
+        "missed_targets": results.missed_targets,
+        "files": written.files,
+    });
+    format!("{manifest:#}\n")
+}
+
+/// The files of the run in a folder; none if it holds no run. Whatever tohit could not have written is left out.
+pub(super) fn files_in(folder: &Path) -> Result<Vec<String>> {
+    let path = folder.join(NAME);
+    let manifest: Value = match fs::read(&path) {
+        Ok(bytes) => serde_json::from_slice(&bytes).unwrap_or_default(),
+        Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(Vec::new()),
+        Err(error) => return Err(Error::system(format!("cannot read {}: {error}", path.display()))),
+    };
+    let problem = match (manifest["format"].as_i64(), manifest["files"].as_array()) {
+        (Some(..=FORMAT), Some(files)) => {
+            return Ok(files
+                .iter()
+                .filter_map(Value::as_str)
+                .filter(|name| is_ours(name))
+                .map(str::to_owned)
+                .collect());
+        }
+        (Some(format), _) if format > FORMAT => format!("is in format {format}, from a newer tohit"),
+        _ => "is not a record of a tohit run".to_owned(),
+    };
+    Err(Error::input(format!("{} {problem}", path.display())).help("move it away, or choose another folder with --out"))
+}
+
+fn is_ours(name: &str) -> bool {
+    let is_chart = |stem: &str| stem.chars().all(|c| c.is_alphanumeric() || "-_".contains(c));
+    match name.rsplit_once('.') {
+        Some((stem, "csv" | "parquet")) => Table::ALL.iter().any(|table| table.name() == stem),
+        Some((stem, "svg" | "png")) => stem.strip_prefix("charts/").is_some_and(is_chart),
+        _ => name == "report.html",
+    }
+}

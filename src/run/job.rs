@@ -1,0 +1,108 @@
+//! One case, from its machine to its figures.
+
+use super::figures;
+use crate::budget::Budget;
+use crate::case::Case;
+use crate::dice::Halt;
+use crate::error::Result;
+use crate::exact::Exact;
+use crate::figures::{CaseFigures, Engine, Measure, Metric, SweepColumn};
+use crate::input::listed;
+use crate::machine::Machine;
+use crate::number::counted;
+use crate::simulate::{self, Played};
+
+pub(crate) struct Job<'a> {
+    pub engine: Engine,
+    pub columns: &'a [SweepColumn],
+    /// The metrics to keep besides the summary's.
+    pub metrics: &'a [Metric],
+    /// The one metric to solve for, if the others are not needed.
+    pub only: Option<Metric>,
+    pub featured: bool,
+    pub played: Played<'a>,
+}
+
+/// The work allowed for each exact figure beside a simulation.
+const EXACT_WORK: u64 = 400_000_000;
+/// How many times more `--engine exact` allows.
+const EXACT_ALONE: u64 = 10;
+
+impl<'a> Job<'a> {
+    pub fn new(engine: Engine, columns: &'a [SweepColumn]) -> Self {
+        Self { engine, columns, metrics: &[], only: None, featured: false, played: &|_| {} }
+    }
+
+    pub fn figures(&self, case: &Case) -> Result<CaseFigures> {
+        let (machine, fallback) = match Machine::of(case) {
+            Ok(machine) => (Some(machine), None),
+            Err(Halt::Failed(error)) => return Err(error.note(format!("in {}", case.name))),
+            Err(halt) => {
+                // Whatever real dice cannot play either is refused on every engine.
+                simulate::sample_fights(case)?;
+                (None, Some(self.fallback_note(&halt, case)))
+            }
+        };
+        let budget = Budget(EXACT_WORK * if self.engine == Engine::Exact { EXACT_ALONE } else { 1 });
+        let (tally, exact) = rayon::join(
+            || match (self.engine, &machine) {
+                (Engine::Exact, _) => Ok(None),
+                (Engine::Auto, Some(machine)) => simulate::on_machine(case, machine, self.played).map(Some),
+                _ => simulate::on_dice(case, self.played).map(Some),
+            },
+            || machine.as_ref().map(|machine| Exact::solve(case, machine, budget, self.only)).unwrap_or_default(),
+        );
+        let tally = tally?;
+
+        let mut notes = case.workings.notes.clone();
+        notes.extend(case.rule.afterthoughts());
+        notes.extend(fallback.or_else(|| self.skipped_note(case, machine.as_ref()?, &exact)));
+        let mut figures = figures::gather(case, tally.as_ref(), &exact, self);
+        figures.notes = notes;
+        if let Some(details) = figures.details.as_mut().filter(|_| self.featured && tally.is_some()) {
+            details.samples = simulate::sample_fights(case)?;
+        }
+        Ok(figures)
+    }
+
+    fn fallback_note(&self, halt: &Halt, case: &Case) -> String {
+        let result = match self.engine {
+            Engine::Exact => "There are no exact figures",
+            _ => "Played on real dice, with no exact figures",
+        };
+        let cause = match halt {
+            Halt::States if case.rules.to_lowercase().ends_with(".rhai") => {
+                "the case has too many states. Cap what `this` remembers, as in min(this.misses + 1, 10), \
+                 or choose a luck with a smaller state."
+            }
+            Halt::States => {
+                "the case has too many states. Shorter fights, or a smaller bag or fewer steps, have fewer."
+            }
+            _ => {
+                "the rule has too many branches. Throw dice together, as in roll(dice(\"40d6\")), compare them with \
+                 at_least(a, b), and write exploding dice with successes(dice, sides, target, again)."
+            }
+        };
+        format!("{result}: {cause}")
+    }
+
+    fn skipped_note(&self, case: &Case, machine: &Machine, exact: &Exact) -> Option<String> {
+        let wanted = |measure: &Measure| *measure != Measure::AttacksToKill || case.survival.is_some();
+        let measures =
+            Measure::ALL.into_iter().filter(wanted).map(|measure| (measure.name(), exact.measure(measure).is_some()));
+        let others = [
+            ("rates", exact.rates.is_some()),
+            ("timeline", exact.timeline.is_some()),
+            ("shutout_chance", exact.shutouts.is_some()),
+        ];
+        let skipped: Vec<&str> = measures.chain(others).filter(|(_, solved)| !solved).map(|(name, _)| name).collect();
+        let remedy = match self.engine {
+            Engine::Exact => "Shorter fights cost less.",
+            _ => "Shorter fights cost less, and --engine exact allows ten times the work.",
+        };
+        let (states, attacks) = (counted(machine.states() as u64, "state"), counted(case.attacks, "attack"));
+        (!skipped.is_empty()).then(|| {
+            format!("No exact {}: too much work for {states} over {attacks}. {remedy}", listed(&skipped, "or"))
+        })
+    }
+}

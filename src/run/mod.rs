@@ -1,0 +1,176 @@
+//! Running a scenario: its cases in parallel, each simulated and solved, and its targets judged.
+
+mod agreement;
+mod distribution;
+mod figures;
+mod interval;
+mod job;
+mod search;
+
+use std::collections::BTreeSet;
+use std::sync::Mutex;
+
+use rayon::prelude::*;
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+pub(crate) use job::Job;
+pub(crate) use search::{Answer, Search};
+
+use crate::case::CaseName;
+use crate::error::{Error, Result};
+use crate::figures::{CaseFigures, Engine, FEATURED_CASES, Metric, Plot, Results};
+use crate::limits;
+use crate::scenario::{Condition, Matchup, Scenario};
+
+/// How to run a scenario. The figures depend on the engine alone.
+#[derive(Clone, Copy, Default)]
+#[non_exhaustive]
+pub struct RunOptions<'a> {
+    /// The engine.
+    pub engine: Engine,
+    /// How many threads to use; by default, one for each core.
+    pub threads: Option<usize>,
+    /// Is called from any thread as the run goes on.
+    pub progress: Option<&'a (dyn Fn(Progress) + Sync)>,
+}
+
+/// How far a run has come.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Progress {
+    /// The cases that are finished.
+    pub cases_done: usize,
+    /// The cases in all.
+    pub cases: usize,
+    /// The attacks that were simulated so far.
+    pub attacks_done: u64,
+    /// The attacks to simulate in all.
+    pub attacks: u64,
+}
+
+/// The cases whose long tables are in memory at once.
+pub(crate) const BATCH: usize = 512;
+
+impl Scenario {
+    /// Plays and solves every case, and keeps all their figures in memory.
+    pub fn run(&self, options: &RunOptions<'_>) -> Result<Results, Error> {
+        pool(options.threads)?.install(|| self.run_in_batches(options, |_| Ok(())))
+    }
+
+    /// Runs the scenario on the current pool. `pass_on` may write each batch, and drop its details.
+    pub(crate) fn run_in_batches(
+        &self,
+        options: &RunOptions<'_>,
+        mut pass_on: impl FnMut(&mut [CaseFigures]) -> Result<()>,
+    ) -> Result<Results> {
+        let (meter, featured) = (Meter::new(self, options), self.featured());
+        let mut results = self.no_results(options.engine);
+        for first in (0..self.case_count()).step_by(BATCH) {
+            let batch = (first..self.case_count().min(first + BATCH)).into_par_iter().with_max_len(1).map(|index| {
+                let job = Job {
+                    metrics: &self.named_metrics(self.matchup_of(index)),
+                    featured: featured.contains(&index),
+                    played: &|attacks| meter.advance(0, attacks),
+                    ..Job::new(options.engine, &self.columns)
+                };
+                job.figures(&self.case(index)?).inspect(|_| meter.advance(1, 0))
+            });
+            // Collecting every result first makes the error the same at any thread count.
+            let mut batch = batch.collect::<Vec<_>>().into_iter().collect::<Result<Vec<_>>>()?;
+            batch.iter_mut().for_each(|case| self.judge(case, &mut results));
+            pass_on(&mut batch)?;
+            results.cases.append(&mut batch);
+        }
+        Ok(results)
+    }
+
+    fn no_results(&self, engine: Engine) -> Results {
+        Results {
+            title: self.title.clone(),
+            seed: self.seed,
+            engine,
+            cases: Vec::with_capacity(self.case_count()),
+            targets: 0,
+            missed_targets: Vec::new(),
+            disagreements: Vec::new(),
+            columns: self.columns.clone(),
+            charts: self.charts.clone(),
+            recipe: self.recipe.clone(),
+        }
+    }
+
+    /// The cases whose details the charts and the report may show.
+    fn featured(&self) -> BTreeSet<usize> {
+        let of_matchups = self.matchups.iter().flat_map(|matchup| matchup.cases.clone().take(FEATURED_CASES));
+        let distributions = self.charts.iter().filter(|chart| matches!(chart.plot, Plot::Distribution { .. }));
+        let of_charts = distributions.flat_map(|chart| chart.cases.iter().copied().take(FEATURED_CASES));
+        of_matchups.take(FEATURED_CASES * FEATURED_CASES).chain(of_charts).collect()
+    }
+
+    /// The metrics that charts and targets ask for.
+    fn named_metrics(&self, matchup: &Matchup) -> Vec<Metric> {
+        let charted = self.charts.iter().filter_map(|chart| match chart.plot {
+            Plot::Lines { y: metric, .. } | Plot::Heatmap { colour: metric, .. } => Some(metric),
+            Plot::Distribution { .. } => None,
+        });
+        charted.chain(matchup.targets.iter().map(|target| target.metric)).collect()
+    }
+
+    fn judge(&self, case: &mut CaseFigures, results: &mut Results) {
+        let index = case.number - 1;
+        let targets = &self.matchup_of(index).targets;
+        results.targets += targets.len();
+        results.missed_targets.extend(targets.iter().filter_map(|target| miss(target, case, || self.case_name(index))));
+        if let Some(difference) = agreement::difference(case) {
+            case.notes.push(format!("The simulation and the exact figures disagree: {difference}."));
+            results.disagreements.push(format!("{}: {difference}", self.case_name(index)));
+        }
+    }
+}
+
+/// A sentence on a target that the case misses.
+fn miss(target: &Condition, case: &CaseFigures, name: impl Fn() -> CaseName) -> Option<String> {
+    let figure = match target.judge(case) {
+        Some(verdict) if verdict.met => return None,
+        Some(verdict) => format!("{} ({})", target.show(verdict), if verdict.is_exact { "exact" } else { "simulated" }),
+        None => "not known on this engine".to_owned(),
+    };
+    Some(format!("{} misses {target}: it is {figure}", name()))
+}
+
+pub(crate) fn pool(threads: Option<usize>) -> Result<ThreadPool> {
+    // A script's deepest recursion needs several times the default.
+    const STACK_BYTES: usize = 16 << 20;
+    if threads.is_some_and(|threads| !(1..=limits::THREADS).contains(&threads)) {
+        return Err(Error::input(format!("`threads` must be from 1 to the limit of {}", limits::THREADS)));
+    }
+    let pool = ThreadPoolBuilder::new().num_threads(threads.unwrap_or(0)).stack_size(STACK_BYTES).build();
+    pool.map_err(|error| {
+        Error::system(format!("cannot start the threads: {error}")).help("ask for fewer with --threads")
+    })
+}
+
+/// Adds up the progress of all threads.
+struct Meter<'a>(Option<(Report<'a>, Mutex<Progress>)>);
+
+type Report<'a> = &'a (dyn Fn(Progress) + Sync);
+
+impl<'a> Meter<'a> {
+    fn new(scenario: &Scenario, options: &RunOptions<'a>) -> Self {
+        Self(options.progress.map(|report| {
+            let simulated = scenario.matchups.iter().filter(|_| options.engine != Engine::Exact);
+            let attacks = simulated.map(Matchup::attacks_in_all).sum::<f64>() as u64;
+            (report, Mutex::new(Progress { cases_done: 0, cases: scenario.case_count(), attacks_done: 0, attacks }))
+        }))
+    }
+
+    fn advance(&self, cases: usize, attacks: u64) {
+        if let Some((report, progress)) = &self.0
+            && let Ok(mut progress) = progress.lock()
+        {
+            progress.cases_done += cases;
+            progress.attacks_done += attacks;
+            report(*progress);
+        }
+    }
+}

@@ -1,0 +1,211 @@
+//! `[[chart]]`: a figure of one's own, checked against the cases before any is played.
+
+use std::collections::BTreeSet;
+
+use super::{Scenario, condition};
+use crate::case::CaseName;
+use crate::error::Result;
+use crate::figures::{ChartRequest, Dimension, Label, Measure, Metric, Plot};
+use crate::input::{Entry, Fields, Named, Node, Place, Table, Value, fields, named, plain, unknown};
+use crate::limits;
+
+fields! {
+    struct Chart {
+        /// The file's name, without folder or extension.
+        file: Option<String>,
+        /// The title.
+        title: Option<String>,
+        /// Lines, or a heatmap over `x` and `series`.
+        kind: Kind = "lines",
+        /// A sweep key, "luck" or "matchup".
+        x: Option<String>,
+        /// A metric.
+        y: Option<String>,
+        /// A distribution, in place of `x` and `y`.
+        measure: Option<Measure>,
+        /// What tells the lines apart.
+        series: Option<String>,
+        /// Whether the figures are on a logarithmic scale.
+        log: bool = false,
+        /// Whether a distribution is summed from each value up.
+        at_least: bool = false,
+        /// In pixels.
+        width: Option<i64> [200..=4_000],
+        /// In pixels.
+        height: Option<i64> [200..=4_000],
+    }
+}
+
+named! { enum Kind { Lines = "lines" | "line", Heatmap = "heatmap" } }
+
+impl Named for Measure {
+    const NAMES: &[(&str, Self)] = &{
+        let mut names = [("", Self::HitStreak); Self::ALL.len()];
+        let mut index = 0;
+        while index < names.len() {
+            names[index] = (Self::ALL[index].name(), Self::ALL[index]);
+            index += 1;
+        }
+        names
+    };
+}
+
+pub(super) fn read_all(node: &Node, scenario: &Scenario) -> Result<Vec<ChartRequest>> {
+    if let Some(extra) = node.items().get(limits::CHARTS) {
+        return Err(extra.place.error(format!("there are more charts than the limit of {}", limits::CHARTS)));
+    }
+    let mut requests: Vec<ChartRequest> = Vec::new();
+    for item in node.items() {
+        let table = item.table("chart")?;
+        let request = Reader { table, scenario }.request(requests.len() + 1)?;
+        // Some file systems ignore letter case.
+        if requests.iter().any(|earlier| earlier.file.to_lowercase() == request.file.to_lowercase()) {
+            return Err(table.error("file", format!("two charts would be written to `{}`", request.file)));
+        }
+        requests.push(request);
+    }
+    Ok(requests)
+}
+
+struct Reader<'a> {
+    table: &'a Table,
+    scenario: &'a Scenario,
+}
+
+impl Reader<'_> {
+    fn request(&self, number: usize) -> Result<ChartRequest> {
+        self.table.allow("chart key", Chart::FIELDS.iter().map(|field| field.name).chain(["only"]))?;
+        let chart = Chart::read(self.table)?;
+        let series = chart.series.as_deref().map(|name| self.dimension(name, self.place("series"))).transpose()?;
+        let plot = self.plot(&chart, series)?;
+        let only = self.table.get("only").map(|only| only.table("only")).transpose()?;
+        let only = only.map(|only| only.flattened(super::setting::Keys::GROUPS)).unwrap_or_default();
+        let only: Vec<_> = only.iter().map(|entry| self.filter(entry)).collect::<Result<_>>()?;
+        Ok(ChartRequest {
+            file: chart
+                .file
+                .as_deref()
+                .map(file_stem)
+                .filter(|stem| !stem.is_empty())
+                .unwrap_or(format!("chart-{number}")),
+            title: chart.title,
+            cases: self.cases(plot, &only)?,
+            series: series.filter(|_| chart.kind != Kind::Heatmap),
+            plot,
+            only,
+            log: chart.log,
+            width: chart.width.map(|width| width as u32),
+            height: chart.height.map(|height| height as u32),
+        })
+    }
+
+    fn place(&self, key: &str) -> &Place {
+        self.table.get(key).map_or(&self.table.place, |node| &node.place)
+    }
+
+    fn plot(&self, chart: &Chart, series: Option<Dimension>) -> Result<Plot> {
+        let refuse = |key: &str, message: &str| Err(self.table.error(key, message));
+        let (x, y) = match (&chart.x, &chart.y, chart.measure) {
+            (_, Some(_), Some(_)) => return refuse("y", "a chart has `y` or `measure`, not both"),
+            (Some(_), _, Some(_)) => return refuse("x", "a distribution runs along its own values; take `x` out"),
+            (.., Some(_)) if chart.kind == Kind::Heatmap => {
+                return refuse("kind", "a heatmap needs `y`, not `measure`");
+            }
+            (.., Some(measure)) => return Ok(Plot::Distribution { measure, at_least: chart.at_least }),
+            (Some(x), Some(y), None) => (self.dimension(x, self.place("x"))?, condition::metric(y, self.place("y"))?),
+            _ => return refuse("x", "a chart needs `x` (a sweep key) and `y` (a metric), or else `measure`"),
+        };
+        match (chart.kind, series) {
+            _ if chart.at_least => refuse("at_least", "`at_least` sums a distribution, so it needs `measure`"),
+            _ if series == Some(x) => refuse("series", "`series` must differ from `x`"),
+            (Kind::Lines, _) => Ok(Plot::Lines { x, y }),
+            (Kind::Heatmap, Some(rows)) => Ok(Plot::Heatmap { x, y: rows, colour: y }),
+            (Kind::Heatmap, None) => refuse("kind", "a heatmap needs a second sweep key in `series`"),
+        }
+    }
+
+    fn dimension(&self, name: &str, place: &Place) -> Result<Dimension> {
+        let columns = self.scenario.columns.iter().enumerate();
+        let swept = columns.map(|(index, column)| (column.name.as_str(), Dimension::Sweep(index)));
+        let mut known = swept.chain([("luck", Dimension::Luck), ("matchup", Dimension::Matchup)]);
+        let names: Vec<&str> = known.clone().map(|(name, _)| name).collect();
+        // A roster's column is `defender_name`, and its sweep key is `defender`.
+        let spellings = [plain(name), format!("{}_name", plain(name).trim_end_matches('s'))];
+        let found = known.find(|(known, _)| spellings.contains(&plain(known)));
+        found.map(|(_, dimension)| dimension).ok_or_else(|| unknown("sweep key", name, names, place))
+    }
+
+    fn label(&self, name: &CaseName, dimension: Dimension) -> Option<Label> {
+        match dimension {
+            Dimension::Matchup => Some(Label::Text(name.matchup.clone())),
+            Dimension::Luck => Some(Label::Text(name.luck.clone())),
+            Dimension::Sweep(column) => name.label(&self.scenario.columns[column].name).cloned(),
+        }
+    }
+
+    fn names(&self) -> impl Iterator<Item = CaseName> {
+        (0..self.scenario.case_count()).map(|index| self.scenario.case_name(index))
+    }
+
+    /// The labels that one entry of `only` lets through.
+    fn filter(&self, entry: &Entry) -> Result<(Dimension, Vec<Label>)> {
+        let dimension = self.dimension(&entry.key, &entry.place)?;
+        let labels = || self.names().filter_map(|name| self.label(&name, dimension));
+        let find = |node: &Node| {
+            let exactly = labels().find(|label| label.to_string() == node.value.to_string());
+            exactly.or_else(|| labels().find(|label| is_written(label, &node.value))).ok_or_else(|| {
+                let known: indexmap::IndexSet<String> = labels().map(|label| label.to_string()).collect();
+                let known = known.iter().take(24).map(String::as_str);
+                unknown(&format!("`{}` value", entry.key), &node.value.to_string(), known, &node.place)
+            })
+        };
+        Ok((dimension, entry.node.some_items(&entry.key)?.iter().map(find).collect::<Result<_>>()?))
+    }
+
+    fn cases(&self, plot: Plot, only: &[(Dimension, Vec<Label>)]) -> Result<Vec<usize>> {
+        let (axes, needs_health) = match plot {
+            Plot::Lines { x, y } => (vec![x], y.needs_health()),
+            Plot::Heatmap { x, y, colour } => (vec![x, y], Metric::needs_health(colour)),
+            Plot::Distribution { measure, .. } => (Vec::new(), measure == Measure::AttacksToKill),
+        };
+        let (mut cases, mut cells) = (Vec::new(), BTreeSet::new());
+        for (index, name) in self.names().enumerate() {
+            let passes = |(dimension, labels): &(Dimension, Vec<Label>)| {
+                self.label(&name, *dimension).is_some_and(|label| labels.contains(&label))
+            };
+            let cell: Option<Vec<String>> =
+                axes.iter().map(|axis| Some(self.label(&name, *axis)?.to_string())).collect();
+            let measurable = !needs_health || self.scenario.matchup_of(index).has_health();
+            let Some(cell) = cell.filter(|_| measurable && only.iter().all(passes)) else { continue };
+            if matches!(plot, Plot::Heatmap { .. }) && !cells.insert(cell) {
+                let error = self.table.error("kind", "several cases fall in one cell of this heatmap");
+                return Err(error
+                    .note(format!("such as {name}"))
+                    .help("choose among them: only = { luck = \"entropy\" }"));
+            }
+            cases.push(index);
+        }
+        if cases.is_empty() {
+            let needs = if needs_health { "`health`, and " } else { "" };
+            let error = self.table.place.error("no case fits this chart");
+            return Err(error.note(format!("a case needs {needs}the keys and values that the chart names")));
+        }
+        Ok(cases)
+    }
+}
+
+fn is_written(label: &Label, value: &Value) -> bool {
+    let squeezed = |text: String| plain(&text).replace('_', "");
+    match label.number() {
+        Some(number) => value.as_percent().or_else(|| value.as_number()) == Some(number),
+        None => squeezed(label.to_string()) == squeezed(value.to_string()),
+    }
+}
+
+/// Keeps letters, digits and underscores, so that a name can never leave the charts' folder.
+fn file_stem(name: &str) -> String {
+    const MOST_CHARS: usize = 60;
+    let name = name.strip_suffix(".svg").or_else(|| name.strip_suffix(".png")).unwrap_or(name);
+    let words = name.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty());
+    words.collect::<Vec<_>>().join("-").chars().take(MOST_CHARS).collect()
+}

@@ -1,0 +1,110 @@
+//! What a matchup's `rules` names: a built-in ruleset or a script.
+
+use std::sync::Arc;
+
+use super::files::{Files, short_name};
+use super::sides::Side;
+use crate::error::Result;
+use crate::input::{Field, Node, Place, Table, plain, unknown};
+use crate::rules::{RULESETS, Rule, Ruleset, Script, Setup, Workings};
+
+pub(crate) enum Game {
+    BuiltIn(&'static Ruleset),
+    Script { name: String, script: Arc<Script> },
+}
+
+impl Game {
+    pub(super) fn named(name: &str, place: &Place, files: &mut Files) -> Result<Self> {
+        if name.to_lowercase().ends_with(".rhai") {
+            return Ok(Self::Script { name: short_name(name), script: files.script(name, place)? });
+        }
+        let ruleset = RULESETS.iter().find(|ruleset| ruleset.name == plain(name));
+        ruleset.map(Self::BuiltIn).ok_or_else(|| {
+            let error = unknown("ruleset", name, RULESETS.iter().map(|ruleset| ruleset.name), place);
+            error.note("a rule script's name ends in .rhai")
+        })
+    }
+
+    pub fn name(&self) -> &str {
+        match self {
+            Self::BuiltIn(ruleset) => ruleset.name,
+            Self::Script { name, .. } => name,
+        }
+    }
+
+    pub fn ruleset(&self) -> Option<&'static Ruleset> {
+        match self {
+            Self::BuiltIn(ruleset) => Some(ruleset),
+            Self::Script { .. } => None,
+        }
+    }
+
+    /// The default comes first.
+    pub(super) fn editions(&self) -> impl Iterator<Item = &'static str> + use<> {
+        self.ruleset().into_iter().flat_map(|ruleset| ruleset.editions).map(|(name, _)| *name)
+    }
+
+    pub(super) fn edition(&self, node: &Node) -> Result<&'static str> {
+        let name = node.value.to_string();
+        let found = self.editions().find(|edition| plain(edition) == plain(&name));
+        // Editions differ by a digit, so the nearest one would be a poor guess.
+        found.ok_or_else(|| {
+            let error = node.place.error(format!("`{}` has no edition `{name}`", self.name()));
+            match self.editions().collect::<Vec<_>>() {
+                editions if editions.is_empty() => error.help("it has no editions; take `edition` out"),
+                editions => error.help(format!("choose from {}", crate::input::listed(&editions, "or"))),
+            }
+        })
+    }
+
+    /// The ruleset's own fields, then those that every game has.
+    pub fn fields(&self, side: Side) -> impl Iterator<Item = &'static Field> + use<> {
+        let own = self.ruleset().map_or(&[][..], |ruleset| match side {
+            Side::Attacker => ruleset.attacker,
+            Side::Defender => ruleset.defender,
+        });
+        own.iter().copied().flatten().chain(side.common_fields())
+    }
+
+    /// The field of this name. A script takes any name, and then there is no field to check its value.
+    pub(super) fn field(&self, side: Side, name: &str, place: &Place) -> Result<Option<&'static Field>> {
+        let spelling = |name: &str| name.replace("armour", "armor");
+        let found = self.fields(side).find(|field| field.name == name);
+        let found = found.or_else(|| self.fields(side).find(|field| spelling(field.name) == spelling(name)));
+        if found.is_some() || self.ruleset().is_none() {
+            return Ok(found);
+        }
+        let what = format!("{} {side} field", self.name());
+        let error = unknown(&what, name, self.fields(side).map(|field| field.name), place);
+        let other = side.other();
+        Err(match self.fields(other).any(|field| field.name == name) {
+            true => error.help(format!("`{name}` belongs to the {other}")),
+            false => error,
+        })
+    }
+
+    /// One side's table, with every key known and spelt as its field is.
+    pub(super) fn stats(&self, side: Side, node: &Node) -> Result<Table> {
+        let mut table = node.table(side.name())?.clone();
+        for index in 0..table.entries.len() {
+            let entry = &table.entries[index];
+            let Some(field) = self.field(side, &entry.key, &entry.place)? else { continue };
+            if field.name != entry.key && table.has(field.name) {
+                return Err(entry.place.error(format!("`{}` and `{}` are one field; keep one", entry.key, field.name)));
+            }
+            field.tidy(&entry.node)?;
+            table.entries[index].key = field.name.to_owned();
+        }
+        Ok(table)
+    }
+
+    pub(super) fn rule(&self, setup: &Setup<'_>, workings: &mut Workings) -> Result<Box<dyn Rule>> {
+        match self {
+            Self::BuiltIn(ruleset) => (ruleset.build)(setup, workings),
+            Self::Script { script, .. } => {
+                let own = Side::BOTH.into_iter().flat_map(Side::common_fields);
+                script.rule(setup, &own.map(|field| field.name).collect::<Vec<_>>())
+            }
+        }
+    }
+}

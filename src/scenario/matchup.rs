@@ -1,0 +1,301 @@
+//! A matchup, and the cases that it stands for.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use serde_json::json;
+
+use super::condition::Condition;
+use super::files::Files;
+use super::game::Game;
+use super::luck::LuckChoice;
+use super::overrides::{Assignment, Overrides};
+use super::setting::{Draft, Keys, Setting, Target};
+use super::sides::{Lineup, Side};
+use super::sweep::Sweep;
+use crate::case::{Case, CaseName, Streams};
+use crate::error::Result;
+use crate::input::{Field, Fields, Named, Node, Place, Table, Value, fields, named};
+use crate::limits;
+use crate::number::grouped;
+use crate::rules::{Setup, Workings};
+
+pub(crate) struct Matchup {
+    pub name: Arc<str>,
+    pub game: Game,
+    /// Its cases' places in the scenario, from 0.
+    pub cases: Range<usize>,
+    pub targets: Vec<Condition>,
+    pub(super) sweep: Sweep,
+    draft: Draft,
+    luck_labels: Vec<Arc<str>>,
+    random_order: Option<Place>,
+}
+
+fields! {
+    pub(crate) struct Length {
+        /// The fights of each case.
+        fights: i64 [1..=limits::FIGHTS] = 100_000,
+        /// The attacks of each fight.
+        attacks: i64 [1..=limits::ATTACKS] = 100,
+    }
+}
+
+impl Length {
+    pub(super) fn attacks_field() -> &'static Field {
+        &Self::FIELDS[1]
+    }
+
+    fn checked(table: &Table) -> Result<Self> {
+        let length = Self::read(table)?;
+        match length.fights as u128 * length.attacks as u128 {
+            0..=limits::ATTACKS_IN_ALL => Ok(length),
+            all => Err(table
+                .error("attacks", format!("`fights` × `attacks` is {}, too many for one case", grouped(all)))
+                .note(format!("the limit is {}", grouped(limits::ATTACKS_IN_ALL)))),
+        }
+    }
+}
+
+fields! {
+    struct Heading {
+        /// The name in tables and charts.
+        name: Option<String>,
+        /// A ruleset such as "poe", or a script such as "my_game.rhai".
+        rules: String,
+        /// How several attackers follow each other.
+        order: Order = "in_turn",
+    }
+}
+
+named! { enum Order { InTurn = "in_turn" | "turn" | "turns", Random = "random" } }
+
+/// What every matchup takes from the top of the file, and what the command line forces on it.
+pub(super) struct Inherited<'a> {
+    top: &'a Table,
+    forced: Table,
+    pub assignments: Vec<Assignment>,
+}
+
+impl<'a> Inherited<'a> {
+    pub fn read(top: &'a Table, overrides: &Overrides) -> Result<Self> {
+        // Checked even where every matchup overrides them.
+        Length::read(top)?;
+        top.get("luck").map(LuckChoice::read_all).transpose()?;
+
+        let mut forced = Table::new(&top.place);
+        let luck = (!overrides.luck.is_empty()).then(|| overrides.luck.join(","));
+        let [fights, attacks] = [overrides.fights, overrides.attacks].map(|count| count.map(|count| count.to_string()));
+        for (key, text) in [("fights", fights), ("attacks", attacks), ("luck", luck)] {
+            if let Some(text) = text {
+                forced.set(key, Node::new(text.as_str(), &Place::Described(format!("--{key} {text}").into())));
+            }
+        }
+        Ok(Self { top, forced, assignments: overrides.assignments()? })
+    }
+
+    fn get<'t>(&'t self, key: &str, matchup: &'t Table) -> Option<&'t Node> {
+        [&self.forced, matchup, self.top].into_iter().find_map(|table| table.get(key))
+    }
+
+    fn draft(&self, table: &Table, game: &Game) -> Result<Draft> {
+        let nobody = Node::new(Value::Table(Table::new(&table.place)), &table.place);
+        let side = |side: Side| table.get(side.name()).unwrap_or(&nobody);
+        let attackers = side(Side::Attacker).some_items("attacker")?.iter();
+        let default_luck = game.ruleset().map_or("independent", |ruleset| ruleset.default_luck);
+        let mut length = Table::new(&table.place);
+        for key in ["fights", "attacks"] {
+            self.get(key, table).into_iter().for_each(|node| length.set(key, node.clone()));
+        }
+        Ok(Draft {
+            attackers: attackers.map(|attacker| game.stats(Side::Attacker, attacker)).collect::<Result<_>>()?,
+            defender: game.stats(Side::Defender, side(Side::Defender))?,
+            lucks: LuckChoice::read_all(self.get("luck", table).unwrap_or(&Node::new(default_luck, &table.place)))?,
+            edition: table.get("edition").map(|node| Ok(Node::new(game.edition(node)?, &node.place))).transpose()?,
+            length,
+        })
+    }
+}
+
+impl Matchup {
+    pub(super) const KEYS: [&str; 11] =
+        ["name", "rules", "edition", "luck", "order", "fights", "attacks", "attacker", "defender", "sweep", "expect"];
+
+    pub(super) fn read(
+        table: &Table,
+        number: usize,
+        first_case: usize,
+        inherited: &mut Inherited<'_>,
+        files: &mut Files,
+    ) -> Result<Self> {
+        if let Some(key) = ["format", "title", "seed"].into_iter().find(|key| table.has(key)) {
+            let error = table.error(key, format!("`{key}` belongs to the whole scenario"));
+            return Err(error.help("move it above the first [[matchup]]"));
+        }
+        table.allow("matchup key", Self::KEYS)?;
+        let place_of = |key: &str| table.get(key).map_or(&table.place, |node| &node.place);
+        let Heading { name, rules, order } = Heading::read(table)?;
+        let game = Game::named(&rules, place_of("rules"), files)?;
+        let mut draft = inherited.draft(table, &game)?;
+
+        let lucks = draft.lucks.clone();
+        let keys = Keys { game: &game, lucks: &lucks };
+        let mut sweep = Sweep::read(table.get("sweep"), &keys, &draft, first_case, files)?;
+        for assignment in &mut inherited.assignments {
+            let Some(setting) = assignment.setting(&keys)? else { continue };
+            if assignment.beats_sweep {
+                sweep.remove(&setting.target);
+            } else if sweep.sets(&setting.target) {
+                files.notice(format!("{} is swept, and a sweep overrides --set", setting.target));
+            }
+            draft.apply(&setting);
+        }
+
+        let is_swept =
+            |option: &str| sweep.targets().any(|target| matches!(target, Target::Luck(swept) if *swept == option));
+        let luck_labels: Vec<_> = draft.lucks.iter().map(|luck| luck.label(is_swept)).collect();
+        let mut seen = std::collections::BTreeSet::new();
+        if let Some((label, luck)) = luck_labels.iter().zip(&lucks).find(|(label, _)| !seen.insert(*label)) {
+            let error = luck.options.place.error(format!("two lucks of one matchup have the label `{label}`"));
+            return Err(error.help("take one out, or give it a `label`"));
+        }
+        let targets = table.get("expect").map_or(&[][..], Node::items).iter().map(Condition::read);
+        let matchup = Self {
+            name: name.unwrap_or_else(|| format!("{} {number}", game.name().trim_end_matches(".rhai"))).into(),
+            cases: first_case..first_case + sweep.points() * lucks.len(),
+            targets: targets.collect::<Result<_>>()?,
+            random_order: (order == Order::Random).then(|| place_of("order").clone()),
+            game,
+            sweep,
+            draft,
+            luck_labels,
+        };
+        matchup.targets.iter().try_for_each(|target| matchup.check_measurable(target))?;
+        Ok(matchup)
+    }
+
+    pub(super) fn has_health(&self) -> bool {
+        self.draft.defender.has("health") || self.sweep.sets(&Target::Stat(Side::Defender, "health".into()))
+    }
+
+    pub fn check_measurable(&self, condition: &Condition) -> Result<()> {
+        if condition.metric.needs_health() && !self.has_health() {
+            let error = condition.place.error(format!("`{}` needs `health` in \"{}\"", condition.metric, self.name));
+            return Err(error.help("give the defender `health`, and an attacker `damage`"));
+        }
+        Ok(())
+    }
+
+    /// Whether the key takes a chance, or `None` if this matchup has no such key.
+    pub fn takes_chance(&self, key: &str, place: &Place) -> Option<bool> {
+        let key = Keys { game: &self.game, lucks: &self.draft.lucks }.find(key, place).ok()?;
+        Some(key.field.is_some_and(|field| field.is_chance))
+    }
+
+    pub fn setting(&self, key: &str, node: Node) -> Result<Setting> {
+        let keys = Keys { game: &self.game, lucks: &self.draft.lucks };
+        keys.setting(keys.find(key, &node.place)?, node)
+    }
+
+    /// A case's sweep point and luck.
+    fn coordinates(&self, index: usize) -> (usize, usize) {
+        let (own, lucks) = (index - self.cases.start, self.luck_labels.len());
+        (own / lucks, own % lucks)
+    }
+
+    pub(super) fn case_name(&self, index: usize) -> CaseName {
+        let (point, luck) = self.coordinates(index);
+        CaseName {
+            number: index + 1,
+            matchup: self.name.clone(),
+            point: self.sweep.rows(point).map(|(column, row)| (column.clone(), row.label.clone())).collect(),
+            luck: self.luck_labels[luck].clone(),
+        }
+    }
+
+    /// Builds a case, with one more setting if `varied` is given.
+    pub fn case(&self, index: usize, seed: u64, varied: Option<&Setting>) -> Result<Case> {
+        let ((point, luck), name) = (self.coordinates(index), self.case_name(index));
+        let mut draft = self.draft.clone();
+        let swept = self.sweep.rows(point).flat_map(|(_, row)| &row.settings);
+        swept.chain(varied).for_each(|setting| draft.apply(setting));
+        self.build(name.clone(), &draft, &draft.lucks[luck], seed).map_err(|error| {
+            let places = self.sweep.rows(point).filter_map(|(_, row)| row.origin.as_ref());
+            let error = places.fold(error, |error, origin| error.note(format!("with {origin}")));
+            if name.point.is_empty() { error } else { error.note(format!("in {name}")) }
+        })
+    }
+
+    fn build(&self, name: CaseName, draft: &Draft, luck: &LuckChoice, seed: u64) -> Result<Case> {
+        let Length { fights, attacks } = Length::checked(&draft.length)?;
+        let edition = self.edition(draft);
+        let (lineup, mut workings) = (Lineup::of(&draft.attackers)?, Workings::default());
+        let setup = Setup {
+            edition: edition.unwrap_or_default(),
+            attackers: &lineup.tables,
+            defender: &draft.defender,
+            random_order: self.random_order.as_ref(),
+        };
+        let rule = self.game.rule(&setup, &mut workings)?;
+        let survival = lineup.survival(&draft.defender, &mut workings)?;
+        let point: Vec<String> = name.point.iter().map(|(key, label)| format!("{key}={label}")).collect();
+        let labels = [&*name.matchup].into_iter().chain(point.iter().map(String::as_str)).chain([&*name.luck]);
+        Ok(Case {
+            rules: self.game.name().into(),
+            edition,
+            rule,
+            luck_kind: luck.kind,
+            luck: (luck.kind.build)(&luck.options)?,
+            shares: lineup.shares(self.random_order.is_some(), &mut workings)?,
+            attackers: lineup.names,
+            survival,
+            fights: fights as u64,
+            attacks: attacks as u64,
+            streams: Streams::new(seed, labels),
+            workings,
+            name,
+        })
+    }
+
+    fn edition(&self, draft: &Draft) -> Option<&'static str> {
+        let chosen = draft.edition.as_ref().map(|node| node.value.to_string());
+        self.game.editions().find(|edition| chosen.as_ref().is_none_or(|chosen| chosen == edition))
+    }
+
+    /// The attacks that all its cases play.
+    pub fn attacks_in_all(&self) -> f64 {
+        let attacks = (0..self.sweep.points()).map(|point| {
+            let swept =
+                self.sweep.rows(point).flat_map(|(_, row)| &row.settings).find(|set| set.target == Target::Attacks);
+            swept.and_then(|setting| setting.node.value.as_number())
+        });
+        let length =
+            Length::read(&self.draft.length).map_or([0.0; 2], |length| [length.fights as f64, length.attacks as f64]);
+        attacks.map(|swept| swept.unwrap_or(length[1])).sum::<f64>() * length[0] * self.luck_labels.len() as f64
+    }
+
+    /// The matchup with every default filled in.
+    pub(super) fn to_json(&self) -> serde_json::Value {
+        let Draft { attackers, defender, lucks, length, .. } = &self.draft;
+        let luck = |(luck, label): (&LuckChoice, &Arc<str>)| {
+            let mut filled = luck.options.filled(luck.kind.options).to_json();
+            (filled["kind"], filled["label"]) = (luck.kind.name.into(), label.as_ref().into());
+            filled
+        };
+        let stats = |side: Side, table: &Table| table.filled(self.game.fields(side)).to_json();
+        let length = length.filled(Length::FIELDS).to_json();
+        json!({
+            "name": *self.name,
+            "rules": self.game.name(),
+            "edition": self.edition(&self.draft),
+            "fights": length["fights"],
+            "attacks": length["attacks"],
+            "order": if self.random_order.is_some() { Order::Random } else { Order::InTurn }.name(),
+            "luck": lucks.iter().zip(&self.luck_labels).map(luck).collect::<Vec<_>>(),
+            "attacker": attackers.iter().map(|attacker| stats(Side::Attacker, attacker)).collect::<Vec<_>>(),
+            "defender": stats(Side::Defender, defender),
+            "sweep": self.sweep.to_json(),
+            "expect": self.targets.iter().map(Condition::to_string).collect::<Vec<_>>(),
+        })
+    }
+}

@@ -1,0 +1,188 @@
+//! From a file and the command line to checked cases.
+
+mod chart;
+mod condition;
+mod files;
+mod game;
+mod luck;
+mod matchup;
+mod overrides;
+mod range;
+mod roster;
+mod setting;
+mod sides;
+mod sweep;
+
+use std::collections::BTreeSet;
+use std::path::Path;
+use std::sync::Arc;
+
+pub(crate) use condition::{Condition, Verdict};
+use files::Files;
+pub(crate) use game::Game;
+use matchup::Inherited;
+pub(crate) use matchup::Matchup;
+pub use overrides::Overrides;
+pub(crate) use overrides::{assignment, whole_number};
+pub(crate) use sides::Side;
+
+use crate::case::{Case, CaseName};
+use crate::error::Result;
+use crate::figures::{ChartRequest, Recipe, SweepColumn};
+use crate::input::{Fields, Node, Place, Source, Table, Value, fields};
+use crate::limits;
+use crate::number::grouped;
+
+/// The newest format of scenario files and of results.
+pub(crate) const FORMAT: i64 = 1;
+
+/// Matchups to play, checked and ready to [`run`](Self::run).
+pub struct Scenario {
+    pub(crate) title: String,
+    pub(crate) seed: u64,
+    pub(crate) matchups: Vec<Matchup>,
+    pub(crate) columns: Vec<SweepColumn>,
+    pub(crate) charts: Vec<ChartRequest>,
+    pub(crate) recipe: Recipe,
+}
+
+fields! {
+    struct Heading {
+        /// The version of the file format.
+        format: i64 [1..] = 1,
+        /// The title of the report.
+        title: Option<String>,
+    }
+}
+
+impl Scenario {
+    /// Reads a scenario file. Its scripts and rosters are looked for beside it.
+    pub fn load(path: impl AsRef<Path>, overrides: &Overrides) -> Result<Self, crate::Error> {
+        let path = path.as_ref();
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        Self::of_source(&Source::read(path, limits::SCENARIO_BYTES)?, &name, path.parent(), overrides)
+    }
+
+    /// Reads the text of a scenario file. Its scripts and rosters are looked for in the current folder.
+    pub fn parse(text: &str, overrides: &Overrides) -> Result<Self, crate::Error> {
+        const NAME: &str = "scenario.toml";
+        Self::of_source(&Source::new(NAME.to_owned(), text), NAME, None, overrides)
+    }
+
+    /// Builds a scenario of one matchup from a ruleset's name or a script's path, with its stats in
+    /// [`Overrides::set`].
+    pub fn of_rules(rules: &str, overrides: &Overrides) -> Result<Self, crate::Error> {
+        let place = Place::Described("the command line, where stats go as attacker.FIELD=VALUE".into());
+        let (mut top, mut matchup) = (Table::new(&place), Table::new(&place));
+        matchup.set("rules", Node::new(rules, &Place::Described(rules.into())));
+        top.set("matchup", Node::new(Value::Table(matchup), &place));
+        let name = files::short_name(rules);
+        Self::of_table(&top, &name, Files::new(None), overrides.command("try", &name), overrides)
+    }
+
+    /// How many cases it has.
+    pub fn case_count(&self) -> usize {
+        self.matchups.last().map_or(0, |last| last.cases.end)
+    }
+
+    /// What loading remarked on, such as a roster's column that was left out.
+    pub fn notices(&self) -> &[String] {
+        &self.recipe.notices
+    }
+
+    fn of_source(source: &Arc<Source>, name: &str, folder: Option<&Path>, overrides: &Overrides) -> Result<Self> {
+        let mut files = Files::new(folder);
+        files.record(name, &source.text);
+        let stem = Path::new(name).file_stem().unwrap_or_default().to_string_lossy();
+        Self::of_table(&Table::parse(source)?, &stem, files, overrides.command("run", name), overrides)
+    }
+
+    fn of_table(top: &Table, name: &str, mut files: Files, command: String, overrides: &Overrides) -> Result<Self> {
+        let heading = Heading::read(top)?;
+        if heading.format > FORMAT {
+            let error = top.error("format", format!("this scenario is in format {}", heading.format));
+            return Err(error.help(format!("this tohit reads format {FORMAT}; install a newer one")));
+        }
+        let keys = ["format", "title", "seed", "fights", "attacks", "luck", "matchup", "chart"];
+        if let Some(key) = Matchup::KEYS.iter().find(|key| top.has(key) && !keys.contains(key)) {
+            let error = top.error(key, format!("`{key}` belongs to a matchup"));
+            return Err(error.help("put a line with [[matchup]] above it"));
+        }
+        top.allow("key", keys)?;
+        let seed = top.get("seed").map_or(Ok(1), |seed| whole_number("seed", seed))?;
+        let matchups = read_matchups(top, &mut files, overrides)?;
+        let mut scenario = Self {
+            title: heading.title.unwrap_or_else(|| name.to_owned()),
+            seed: overrides.seed.unwrap_or(seed),
+            columns: sweep::columns(&matchups)?,
+            matchups,
+            charts: Vec::new(),
+            recipe: Recipe::default(),
+        };
+        // A fault in the last case must not wait until all the others have run.
+        (0..scenario.case_count()).try_for_each(|index| scenario.case(index).map(drop))?;
+        if let Some(charts) = top.get("chart").filter(|_| overrides.varied.is_none()) {
+            scenario.charts = chart::read_all(charts, &scenario)?;
+        }
+        let (files, notices) = files.finish();
+        scenario.recipe = Recipe { command, files, notices, scenario: scenario.to_json(top) };
+        Ok(scenario)
+    }
+
+    /// Cases are counted from 0 here, and from 1 wherever users see them.
+    pub(crate) fn matchup_of(&self, index: usize) -> &Matchup {
+        &self.matchups[self.matchups.partition_point(|matchup| matchup.cases.end <= index)]
+    }
+
+    pub(crate) fn case_name(&self, index: usize) -> CaseName {
+        self.matchup_of(index).case_name(index)
+    }
+
+    pub(crate) fn case(&self, index: usize) -> Result<Case> {
+        self.matchup_of(index).case(index, self.seed, None)
+    }
+
+    fn to_json(&self, top: &Table) -> serde_json::Value {
+        let charts = top.get("chart").map_or(&[][..], Node::items);
+        serde_json::json!({
+            "format": FORMAT,
+            "title": self.title,
+            "seed": self.seed,
+            "matchup": self.matchups.iter().map(Matchup::to_json).collect::<Vec<_>>(),
+            "chart": charts.iter().map(|chart| chart.value.to_json()).collect::<Vec<_>>(),
+        })
+    }
+}
+
+fn read_matchups(top: &Table, files: &mut Files, overrides: &Overrides) -> Result<Vec<Matchup>> {
+    let Some(list) = top.get("matchup") else {
+        return Err(top.place.error("the scenario has no [[matchup]]").help("`tohit new flat` prints a starter"));
+    };
+    let tables = list.some_items("matchup")?;
+    if let Some(extra) = tables.get(limits::MATCHUPS) {
+        return Err(extra
+            .place
+            .error(format!("there are more matchups than the limit of {}", grouped(limits::MATCHUPS))));
+    }
+    let mut inherited = Inherited::read(top, overrides)?;
+    let (mut matchups, mut names) = (Vec::<Matchup>::new(), BTreeSet::new());
+    for node in tables {
+        let table = node.table("matchup")?;
+        let first_case = matchups.last().map_or(0, |last| last.cases.end);
+        let matchup = Matchup::read(table, matchups.len() + 1, first_case, &mut inherited, files)?;
+        if !names.insert(matchup.name.clone()) {
+            let error = table.error("name", format!("two matchups are named \"{}\"", matchup.name));
+            return Err(error.help("give each its own name"));
+        }
+        matchups.push(matchup);
+    }
+    inherited.assignments.into_iter().try_for_each(overrides::Assignment::check_used)?;
+    Ok(matchups)
+}
+
+/// The first case of a matchup's text.
+#[cfg(test)]
+pub(crate) fn test_case(matchup: &str) -> Case {
+    let scenario = Scenario::parse(&format!("[[matchup]]\n{matchup}"), &Overrides::default());
+    scenario.and_then(|scenario| scenario.case(0)).unwrap_or_else(|error| panic!("{error}"))
+}

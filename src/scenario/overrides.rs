@@ -1,0 +1,108 @@
+//! What the command line changes in a scenario.
+
+use super::setting::{Keys, Setting};
+use crate::error::{Error, Result};
+use crate::input::{Node, Place, Value};
+
+/// Changes to a scenario as it is loaded. They override the file, matchups too, but not a sweep.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Overrides {
+    /// The seed of every random stream.
+    pub seed: Option<u64>,
+    /// The fights of each case.
+    pub fights: Option<u64>,
+    /// The attacks of each fight.
+    pub attacks: Option<u64>,
+    /// Each is `KEY=VALUE` with any sweep key, such as `"defender.evasion=8000"`, for every matchup that has the key.
+    pub set: Vec<String>,
+    /// The lucks of every matchup, such as `"entropy"` or `"bag(size=10)"`.
+    pub luck: Vec<String>,
+    /// A `KEY=VALUE` that `solve` is going to vary, and which therefore takes the place of a sweep over its key.
+    pub(crate) varied: Option<String>,
+}
+
+/// One `KEY=VALUE`, on its way through the matchups.
+pub(super) struct Assignment {
+    key: String,
+    node: Node,
+    pub beats_sweep: bool,
+    /// `Ok` once a matchup has taken it; until then, why the first one did not.
+    taken: Option<Result<()>>,
+}
+
+impl Overrides {
+    pub(super) fn assignments(&self) -> Result<Vec<Assignment>> {
+        let given = self.set.iter().map(|text| (text, false)).chain(self.varied.iter().map(|text| (text, true)));
+        let read = |(text, beats_sweep): (&String, bool)| {
+            let (key, value, place) = assignment(text)?;
+            Ok(Assignment { key: key.to_owned(), node: Node::argument(value, &place)?, beats_sweep, taken: None })
+        };
+        given.map(read).collect()
+    }
+
+    /// The shell command that loads the same again.
+    pub(super) fn command(&self, verb: &str, subject: &str) -> String {
+        let mut words = vec!["tohit".to_owned(), verb.to_owned(), subject.to_owned()];
+        for assignment in &self.set {
+            words.extend((verb == "run").then(|| "--set".to_owned()));
+            words.push(assignment.clone());
+        }
+        if !self.luck.is_empty() {
+            words.extend(["--luck".to_owned(), self.luck.join(",")]);
+        }
+        for (flag, number) in [("--seed", self.seed), ("--fights", self.fights), ("--attacks", self.attacks)] {
+            words.extend(number.into_iter().flat_map(|number| [flag.to_owned(), number.to_string()]));
+        }
+        words.iter().map(|word| for_shell(word)).collect::<Vec<_>>().join(" ")
+    }
+}
+
+fn for_shell(word: &str) -> String {
+    if word.chars().all(|c| c.is_alphanumeric() || "-_.,/=%+".contains(c)) {
+        word.to_owned()
+    } else {
+        format!("'{}'", word.replace('\'', r"'\''"))
+    }
+}
+
+impl Assignment {
+    /// `None` if this matchup has no such key.
+    pub fn setting(&mut self, keys: &Keys<'_>) -> Result<Option<Setting>> {
+        match keys.find(&self.key, &self.node.place) {
+            Ok(key) => {
+                self.taken = Some(Ok(()));
+                keys.setting(key, self.node.clone()).map(Some)
+            }
+            Err(error) => {
+                self.taken.get_or_insert(Err(error));
+                Ok(None)
+            }
+        }
+    }
+
+    pub fn check_used(self) -> Result<()> {
+        self.taken.unwrap_or(Ok(()))
+    }
+}
+
+/// Splits `KEY=VALUE`.
+pub(crate) fn assignment(text: &str) -> Result<(&str, &str, Place)> {
+    match text.split_once('=').map(|(key, value)| (key.trim(), value.trim())) {
+        Some((key, value)) if !key.is_empty() && !value.is_empty() => Ok((key, value, Place::Described(text.into()))),
+        _ => Err(Error::input(format!("`{text}` is not KEY=VALUE"))
+            .help("write such as attacker.hit_chance=25%, with no space around the =")),
+    }
+}
+
+/// Reads a seed or a count, which may be written `1e6` or `1_000_000`, and may need all 64 bits.
+pub(crate) fn whole_number(name: &str, node: &Node) -> Result<u64> {
+    let text = node.value.to_string();
+    let number = match (&node.value, Value::typed(&text)) {
+        (Value::Decimal(_), Value::Whole(whole)) if whole >= 1 << f64::MANTISSA_DIGITS => None,
+        (_, Value::Whole(whole)) => whole.try_into().ok(),
+        (Value::Text(_), _) => text.trim().parse().ok(),
+        _ => None,
+    };
+    number.ok_or_else(|| node.mismatch(name, "a whole number from 0 to 9e18, such as 1000, 1_000_000 or 1e6"))
+}

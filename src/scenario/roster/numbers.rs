@@ -1,0 +1,64 @@
+//! Numbers as a spreadsheet saves them in any locale: `1,234.5`, `1.234,5`, `1 234,5`.
+
+use crate::error::Result;
+use crate::input::{Place, Value};
+use crate::scenario::files::Files;
+
+pub(super) struct Numbers {
+    /// The decimal mark, if some cell of the file shows it beyond doubt.
+    shown: Option<char>,
+    delimiter: Option<u8>,
+}
+
+impl Numbers {
+    pub fn of<'a>(cells: impl Iterator<Item = &'a Value>, delimiter: Option<u8>) -> Self {
+        let mut marks = cells.filter_map(|cell| {
+            let Value::Text(text) = cell else { return None };
+            match ['.', ','].map(|mark| reading(text.trim_end_matches('%').trim_end(), mark)) {
+                [Some(_), None] => Some('.'),
+                [None, Some(_)] => Some(','),
+                _ => None,
+            }
+        });
+        Self { shown: marks.next().filter(|first| marks.all(|mark| mark == *first)), delimiter }
+    }
+
+    pub fn read(&self, text: &str, place: &Place, files: &mut Files) -> Result<Value> {
+        let (with_point, with_comma) = match ['.', ','].map(|mark| reading(text, mark)) {
+            [Some(with_point), Some(with_comma)] if with_point != with_comma => (with_point, with_comma),
+            [Some(digits), _] | [_, Some(digits)] => return Ok(Value::typed(&digits)),
+            [None, None] => return Ok(Value::typed(text)),
+        };
+        // Such as 1,234, which is a thousand times more in one locale than in another.
+        let mark = match (self.shown, self.delimiter) {
+            (Some(mark), _) => mark,
+            (None, Some(b';')) => ',',
+            (None, Some(b',')) => '.',
+            (None, _) => {
+                let [with_point, with_comma] = [with_point, with_comma].map(|digits| Value::typed(&digits));
+                let error = place.error(format!("`{text}` can mean {with_point} or {with_comma}"));
+                return Err(error.help("write it with no thousands separator, or with a fourth decimal"));
+            }
+        };
+        let value = Value::typed(if mark == '.' { &with_point } else { &with_comma });
+        if let (None, false, Place::Cell { file, .. }) = (self.shown, text.contains(mark), place) {
+            let example = if mark == '.' { "1,000" } else { "1.000" };
+            files.notice(format!("{file}: a number such as {example} is read as a thousand"));
+        }
+        Ok(value)
+    }
+}
+
+/// The number in plain digits, if the text is one with this decimal mark.
+fn reading(text: &str, mark: char) -> Option<String> {
+    let unsigned = text.strip_prefix(['-', '+', '\u{2212}']).unwrap_or(text);
+    let (mantissa, exponent) = unsigned.split_at(unsigned.find(['e', 'E']).unwrap_or(unsigned.len()));
+    let (whole, fraction) = mantissa.split_once(mark).unwrap_or((mantissa, "0"));
+    let groups: Vec<&str> = whole.split(|c: char| ".,'’".contains(c) || c.is_whitespace()).collect();
+    let is_grouped = (1..=3).contains(&groups[0].len())
+        && !groups[0].starts_with('0')
+        && groups[1..].iter().all(|group| group.len() == 3);
+    let digits = format!("{}{}.{fraction}{exponent}", &text[..text.len() - unsigned.len()], groups.concat());
+    let is_number = !whole.is_empty() || mantissa.len() > 1;
+    (is_number && (groups.len() == 1 || is_grouped) && Value::typed(&digits).as_number().is_some()).then_some(digits)
+}

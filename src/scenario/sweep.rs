@@ -1,0 +1,187 @@
+//! A matchup's sweep: its axes, and the rows of settings along each.
+
+use std::sync::Arc;
+
+use super::files::{Files, short_name};
+use super::matchup::Matchup;
+use super::range::Range;
+use super::roster::Roster;
+use super::setting::{Draft, Key, Keys, Setting, Target};
+use crate::error::{Error, Result};
+use crate::figures::{ColumnKind, Label, SweepColumn};
+use crate::input::{Entry, Node, Place, Value};
+use crate::limits;
+use crate::number::grouped;
+
+#[derive(Default)]
+pub(super) struct Sweep(Vec<Axis>);
+
+struct Axis {
+    /// Its key in the file, and its value there.
+    written: (String, serde_json::Value),
+    column: Arc<str>,
+    rows: Vec<Row>,
+    targets: Vec<Target>,
+    is_roster: bool,
+}
+
+pub(super) struct Row {
+    pub label: Label,
+    pub settings: Vec<Setting>,
+    /// Where a roster's row stands in its file.
+    pub origin: Option<String>,
+}
+
+/// An axis whose length is known, but whose rows may not be worth making.
+enum Values<'a> {
+    Listed(Key, &'a [Node]),
+    Range(Key, Range),
+    Roster(&'static str, Vec<Row>),
+}
+
+impl Sweep {
+    pub fn read(
+        node: Option<&Node>,
+        keys: &Keys<'_>,
+        draft: &Draft,
+        cases_before: usize,
+        files: &mut Files,
+    ) -> Result<Self> {
+        let entries = node.map(|node| node.table("sweep")).transpose()?.map(|table| table.flattened(Keys::GROUPS));
+        let entries = entries.unwrap_or_default();
+        if let Some(extra) = entries.get(limits::SWEEP_KEYS) {
+            return Err(too_many_keys().at(&extra.place));
+        }
+        let values: Vec<_> =
+            entries.iter().map(|entry| Values::read(entry, keys, draft, files)).collect::<Result<_>>()?;
+        let cases = values.iter().fold(draft.lucks.len() as f64, |cases, values| cases * values.count());
+        check_count(cases + cases_before as f64, node.map_or(&draft.length.place, |node| &node.place))?;
+
+        let mut sweep = Self::default();
+        for (entry, values) in entries.iter().zip(values) {
+            let axis = Axis::of(entry, values, keys)?;
+            if let Some(target) = axis.targets.iter().find(|target| sweep.sets(target)) {
+                return Err(entry.place.error(format!("the sweep sets `{target}` twice")).help("keep it in one place"));
+            }
+            sweep.0.push(axis);
+        }
+        Ok(sweep)
+    }
+
+    pub fn points(&self) -> usize {
+        self.0.iter().map(|axis| axis.rows.len()).product()
+    }
+
+    /// Each axis's column and row at a point. The last axis moves fastest.
+    pub fn rows(&self, point: usize) -> impl Iterator<Item = (&Arc<str>, &Row)> {
+        let mut stride = self.points();
+        self.0.iter().map(move |axis| {
+            stride /= axis.rows.len();
+            (&axis.column, &axis.rows[point / stride % axis.rows.len()])
+        })
+    }
+
+    pub fn targets(&self) -> impl Iterator<Item = &Target> {
+        self.0.iter().flat_map(|axis| &axis.targets)
+    }
+
+    pub fn sets(&self, target: &Target) -> bool {
+        self.targets().any(|swept| swept == target)
+    }
+
+    /// Takes out the axis of a key. A roster stays, since it has other things to set.
+    pub fn remove(&mut self, target: &Target) {
+        self.0.retain(|axis| axis.is_roster || !axis.targets.contains(target));
+    }
+
+    pub fn to_json(&self) -> serde_json::Value {
+        self.0.iter().map(|axis| axis.written.clone()).collect()
+    }
+}
+
+fn too_many_keys() -> Error {
+    Error::input(format!("there are more sweep keys than the limit of {}", limits::SWEEP_KEYS))
+}
+
+fn check_count(cases: f64, place: &Place) -> Result<()> {
+    if cases <= limits::CASES as f64 {
+        return Ok(());
+    }
+    let count = if cases < 9e15 { grouped(cases) } else { format!("{cases:.2e}") };
+    let error = place.error(format!("this makes {count} cases, and the limit is {}", grouped(limits::CASES)));
+    Err(error.help("sweep in larger steps, or over fewer keys; `tohit solve` finds one value without a sweep"))
+}
+
+impl<'a> Values<'a> {
+    fn read(entry: &'a Entry, keys: &Keys<'_>, draft: &Draft, files: &mut Files) -> Result<Self> {
+        if let Some(roster) = Roster::named(&entry.key, keys, draft) {
+            return Ok(Self::Roster(roster.column(), roster.rows(&entry.node, files)?));
+        }
+        if entry.key == "expect" {
+            return Err(entry.place.error("`expect` stands under [matchup.sweep]").help("move it above that line"));
+        }
+        let key = keys.find(&entry.key, &entry.place)?;
+        let Value::Table(table) = &entry.node.value else {
+            return Ok(Self::Listed(key, entry.node.some_items(&entry.key)?));
+        };
+        let range = Range::read(table, key.field.is_some_and(|field| field.is_chance))?;
+        if !range.reaches_end {
+            files.notice(format!("the sweep of {} stops short of `to`, which no step lands on", key.target));
+        }
+        Ok(Self::Range(key, range))
+    }
+
+    fn count(&self) -> f64 {
+        match self {
+            Self::Listed(_, nodes) => nodes.len() as f64,
+            Self::Range(_, range) => range.count as f64,
+            Self::Roster(_, rows) => rows.len() as f64,
+        }
+    }
+}
+
+impl Axis {
+    fn of(entry: &Entry, values: Values<'_>, keys: &Keys<'_>) -> Result<Self> {
+        let rows_of = |key: Key, nodes: &mut dyn Iterator<Item = Node>| {
+            let row = |setting: Setting| Row { label: setting.label(), settings: vec![setting], origin: None };
+            nodes.map(|node| keys.setting(key.clone(), node).map(row)).collect::<Result<Vec<_>>>()
+        };
+        let is_roster = matches!(values, Values::Roster(..));
+        let (column, rows) = match values {
+            Values::Listed(key, nodes) => (entry.key.as_str(), rows_of(key, &mut nodes.iter().cloned())?),
+            Values::Range(key, range) => (entry.key.as_str(), rows_of(key, &mut range.nodes())?),
+            Values::Roster(column, rows) => (column, rows),
+        };
+        let mut targets = Vec::new();
+        for setting in rows.iter().flat_map(|row| &row.settings) {
+            if !targets.contains(&setting.target) {
+                targets.push(setting.target.clone());
+            }
+        }
+        let written = match &entry.node.value {
+            Value::Text(file) if is_roster => short_name(file).into(),
+            value => value.to_json(),
+        };
+        Ok(Self { written: (entry.key.clone(), written), column: column.into(), rows, targets, is_roster })
+    }
+}
+
+/// The sweep columns of all matchups, in the order in which they first appear.
+pub(super) fn columns(matchups: &[Matchup]) -> Result<Vec<SweepColumn>> {
+    let kind_of = |row: &Row| match row.label {
+        Label::Number(number) if number.fract() == 0.0 && number.abs() < 9e15 => ColumnKind::Whole,
+        Label::Number(_) => ColumnKind::Decimal,
+        Label::Chance(_) => ColumnKind::Chance,
+        Label::Text(_) => ColumnKind::Text,
+    };
+    let mut columns: Vec<SweepColumn> = Vec::new();
+    for axis in matchups.iter().flat_map(|matchup| &matchup.sweep.0) {
+        let kind = axis.rows.iter().map(kind_of).max().unwrap_or(ColumnKind::Text);
+        match columns.iter().position(|column| *column.name == *axis.column) {
+            Some(known) => columns[known].kind = kind.max(columns[known].kind),
+            None if columns.len() == limits::SWEEP_KEYS => return Err(too_many_keys()),
+            None => columns.push(SweepColumn { name: axis.column.to_string(), kind }),
+        }
+    }
+    Ok(columns)
+}
