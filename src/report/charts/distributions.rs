@@ -1,0 +1,158 @@
+//! Charts of distributions: shares, streak chances and survival.
+
+use super::series::{Planner, Selection};
+use crate::figures::{CaseFigures, DistributionRow, Figure, Measure, Metric};
+use crate::number::grouped;
+use crate::report::cases::longest_streak;
+use crate::report::draw::{Body, Chart, Curves, Mark, Point, Quantity, Spacing, Unit};
+use crate::report::words::{capitalised, measure_titles};
+
+/// More points than this make a curve no truer to the eye, only larger.
+const MOST_POINTS: u64 = 200;
+/// A linear scale cannot show a tail that holds less than this share of its distribution.
+const TAIL: f64 = 1e-3;
+/// Where log scales end: at one in a million.
+const LOG_FLOOR: f64 = 1e-6;
+
+pub(super) fn rows(case: &CaseFigures, measure: Measure) -> &[DistributionRow] {
+    case.featured().map_or(&[], |details| details.distribution(measure))
+}
+
+/// Works on the simulated and the exact figures alike.
+fn combined(a: Figure, b: Figure, operation: impl Fn(f64, f64) -> f64) -> Figure {
+    let both = |a: Option<f64>, b: Option<f64>| Some(operation(a?, b?));
+    Figure { simulated: both(a.simulated, b.simulated), exact: both(a.exact, b.exact) }
+}
+
+/// The sum of the shares of the values in `from..to`.
+fn share(rows: &[DistributionRow], from: u64, to: u64) -> Figure {
+    let Some(first) = rows.first() else { return Figure::default() };
+    let [from, to] = [from, to].map(|value| rows.partition_point(|row| row.value < value));
+    let zero = combined(first.share, first.share, |_, _| 0.0);
+    rows[from..to].iter().fold(zero, |sum, row| combined(sum, row.share, |a, b| a + b))
+}
+
+/// The values that hold all of each distribution but its tails.
+fn span(cases: &[&CaseFigures], measure: Measure, tail: f64) -> (u64, u64) {
+    let ends = |case: &&CaseFigures| {
+        let rows = rows(case, measure);
+        let total = rows.first()?.at_least.best()?;
+        let last_above = |share: f64| rows.iter().take_while(|row| row.at_least.best() >= Some(total * share)).last();
+        Some((last_above(1.0 - tail)?.value, last_above(tail)?.value))
+    };
+    cases.iter().filter_map(ends).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).unwrap_or((0, 1))
+}
+
+/// The step that covers `first..=last` in few enough points.
+fn stride((first, last): (u64, u64)) -> u64 {
+    (last - first) / MOST_POINTS + 1
+}
+
+/// `first..=last` in few enough points, with both ends.
+fn sampled((first, last): (u64, u64)) -> impl Iterator<Item = u64> {
+    (first..last).step_by(stride((first, last)) as usize).chain([last])
+}
+
+impl Planner<'_> {
+    pub(super) fn distribution(&self, selection: &Selection, measure: Measure, at_least: bool, log: bool) -> Chart {
+        let (title, values, whole) = measure_titles(measure);
+        let tail = if log { LOG_FLOOR } else { TAIL };
+        let spans = selection
+            .panels
+            .iter()
+            .map(|panel| span(&Vec::from_iter(panel.items.iter().map(|series| series.cases[0])), measure, tail));
+        let bin = if at_least { 1 } else { spans.map(stride).max().unwrap_or(1) };
+        let panels = selection.curves(|cases| {
+            let (first, last) = span(cases, measure, tail);
+            // A value to either side shows where the distribution ends.
+            let least = u64::from(matches!(measure, Measure::HitStreak | Measure::MissStreak | Measure::AttacksToKill));
+            let longest = cases.iter().map(|case| case.attacks).max().unwrap_or(last);
+            let (first, last) = (first.saturating_sub(bin).max(least), last.saturating_add(bin).min(longest));
+            move |case: &CaseFigures| {
+                let point = |from: u64, to: u64, x: f64| Point::new(x, shown(case, measure, (from, to), log));
+                if at_least {
+                    return sampled((first, last.max(first))).map(|from| point(from, u64::MAX, from as f64)).collect();
+                }
+                let starts = (first..=last).step_by(bin as usize);
+                starts.map(|from| point(from, from.saturating_add(bin), from as f64 + (bin - 1) as f64 / 2.0)).collect()
+            }
+        });
+
+        let bars = panels.iter().map(|panel| panel.items.iter().map(|curve| curve.points.len()).sum::<usize>());
+        let roomy = bars.max() <= Some(if panels.len() > 1 { 40 } else { 96 });
+        let mark = if roomy && !(log || at_least) { Mark::Bar } else { Mark::Line };
+        let x = match (at_least, bin) {
+            (true, _) => format!("{values}, at least"),
+            (false, 1) => values.into(),
+            (false, _) => format!("{values}, in bins of {}", grouped(bin)),
+        };
+        let spacing = if log { Spacing::Log { floor: LOG_FLOOR } } else { Spacing::Linear };
+        let y = Quantity { title: format!("Share of {whole}"), unit: Unit::Chance, spacing };
+        let body = Body::Curves(Curves { x: Quantity::linear(x, Unit::Whole), y, mark, panels });
+        self.chart(title, &selection.cases(), selection.omissions.clone(), body)
+    }
+
+    pub(super) fn streak_chances(
+        &self,
+        selection: &Selection,
+        attacks: &str,
+        chance: fn(u64) -> Metric,
+    ) -> Option<Chart> {
+        let panels = selection.curves(|cases| {
+            let longest = cases.iter().map(|case| longest_streak(case, chance, LOG_FLOOR)).max().unwrap_or(0);
+            // A little further, to show where a streak becomes impossible.
+            let last = longest.saturating_add(longest / 20 + 1).max(4);
+            move |case: &CaseFigures| {
+                let point = |length| Point::new(length as f64, case.figure(chance(length)));
+                sampled((1, last.min(case.attacks).max(1))).map(point).collect()
+            }
+        });
+        let x = Quantity::linear(format!("{} in a row, at least", capitalised(attacks)), Unit::Whole);
+        let y = Quantity {
+            title: "Share of fights".into(),
+            unit: Unit::Chance,
+            spacing: Spacing::Log { floor: LOG_FLOOR },
+        };
+        self.unless_flat(
+            format!("The chance of a run of {attacks}"),
+            selection,
+            Curves { x, y, mark: Mark::Line, panels },
+        )
+    }
+
+    pub(super) fn survival(&self, selection: &Selection) -> Option<Chart> {
+        let panels = selection.curves(|cases| {
+            let (_, last) = span(cases, Measure::AttacksToKill, TAIL);
+            let last = last.saturating_add(last / 20 + 1);
+            move |case: &CaseFigures| {
+                let (kills, death) = (rows(case, Measure::AttacksToKill), case.figure(Metric::DeathChance));
+                let alive = |attack: u64| match kills {
+                    [] => combined(death, death, |death, _| 1.0 - death),
+                    _ => combined(death, share(kills, 0, attack.saturating_add(1)), |_, dead| (1.0 - dead).max(0.0)),
+                };
+                sampled((0, last.min(case.attacks))).map(|attack| Point::new(attack as f64, alive(attack))).collect()
+            }
+        });
+        let (x, y) = (Quantity::linear("Attacks", Unit::Whole), Quantity::linear("Defenders alive", Unit::Chance));
+        self.unless_flat("Survival".into(), selection, Curves { x, y, mark: Mark::Step, panels })
+    }
+
+    fn unless_flat(&self, title: String, selection: &Selection, curves: Curves) -> Option<Chart> {
+        (!curves.is_flat())
+            .then(|| self.chart(title, &selection.cases(), selection.omissions.clone(), Body::Curves(curves)))
+    }
+}
+
+/// The share of `from..to` as a chart shows it. A log scale calls 0 impossible, which a missing row does not prove.
+fn shown(case: &CaseFigures, measure: Measure, (from, to): (u64, u64), log: bool) -> Figure {
+    let bound = match measure {
+        Measure::HitStreak | Measure::LongestHitStreak => case.figure(Metric::MaxPossibleHitStreak).exact,
+        Measure::MissStreak | Measure::LongestMissStreak => case.figure(Metric::MaxPossibleMissStreak).exact,
+        Measure::HitsPerFight | Measure::AttacksToKill => None,
+    };
+    let mut figure = share(rows(case, measure), from, to);
+    if log && from as f64 <= bound.unwrap_or(case.attacks as f64) {
+        figure.exact = figure.exact.map(|exact| exact.max(f64::MIN_POSITIVE));
+    }
+    figure
+}

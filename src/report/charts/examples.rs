@@ -1,0 +1,109 @@
+//! The default charts that show cases one by one.
+
+use super::distributions::rows;
+use super::series::{Planner, Room, Series};
+use crate::figures::{CaseFigures, Figure, Measure, Metric};
+use crate::outcome::Outcome;
+use crate::report::draw::{Body, Chart, Curves, Mark, Panel, Point, Quantity, Unit, items};
+
+pub(super) fn charts<'a>(planner: &Planner<'a>, cases: &[&'a CaseFigures]) -> Vec<Chart> {
+    let panels = &planner.panels(cases, &[]);
+    let shares = |measure| {
+        let selection = Room::CURVES.select(panels, |case| case.attacks > 1 && !rows(case, measure).is_empty());
+        let cases = selection.cases();
+        let mut values = cases.iter().flat_map(|case| rows(case, measure)).map(|row| row.value);
+        let varies = values.next().is_some_and(|first| values.any(|value| value != first));
+        varies.then(|| planner.distribution(&selection, measure, false, false))
+    };
+    let streaks = &Room::CURVES.select(panels, |case| case.attacks > 1);
+    let mortal = &Room::CURVES.select(panels, |case| case.figure(Metric::DeathChance).best().is_some());
+    let charts = [
+        ("sample-fights", planner.sample_fights(panels)),
+        ("hit-rate", planner.hit_rates(panels)),
+        ("streak-chance", planner.streak_chances(streaks, "hits", Metric::HitStreakChance)),
+        ("miss-streak-chance", planner.streak_chances(streaks, "misses", Metric::MissStreakChance)),
+        ("hit-streaks", shares(Measure::HitStreak)),
+        ("miss-streaks", shares(Measure::MissStreak)),
+        ("longest-hit-streak", shares(Measure::LongestHitStreak)),
+        ("longest-miss-streak", shares(Measure::LongestMissStreak)),
+        ("hits-per-fight", shares(Measure::HitsPerFight)),
+        ("outcomes", planner.outcomes(panels)),
+        ("timeline", planner.timeline(panels)),
+        ("survival", planner.survival(mortal)),
+    ];
+    charts.into_iter().filter_map(|(file, chart)| Some(Chart { file: file.into(), ..chart? })).collect()
+}
+
+fn samples(case: &CaseFigures) -> &[Vec<Outcome>] {
+    case.featured().map_or(&[], |details| &details.samples)
+}
+
+fn timeline(case: &CaseFigures) -> &[f64] {
+    case.featured().map_or(&[], |details| &details.timeline)
+}
+
+/// How far the hit chance has moved by each attack.
+fn swings(case: &CaseFigures) -> impl Iterator<Item = f64> + Clone {
+    timeline(case).iter().scan((1.0_f64, 0.0_f64), |(low, high), &chance| {
+        (*low, *high) = (low.min(chance), high.max(chance));
+        Some(*high - *low)
+    })
+}
+
+impl Planner<'_> {
+    fn hit_rates(&self, panels: &[Panel<Series>]) -> Option<Chart> {
+        let selection = Room::ROWS.select(panels, |case| case.figure(Metric::HitRate).best().is_some());
+        let rate = |case: &CaseFigures| (case.figure(Metric::HitRate), case.hit_rate_interval);
+        let body = Body::Rates(selection.map(|series| series.row(rate(series.cases[0]))));
+        (!selection.panels.is_empty()).then(|| self.chart("Hit rate", &selection.cases(), selection.omissions, body))
+    }
+
+    /// With only two outcomes, the hit rate says it all.
+    fn outcomes(&self, panels: &[Panel<Series>]) -> Option<Chart> {
+        let outcomes = |case: &CaseFigures| case.featured().map_or(Vec::new(), |details| details.outcomes.clone());
+        let selection = Room::ROWS.select(panels, |case| outcomes(case).iter().any(|row| row.share.best().is_some()));
+        let mixes = selection.map(|series| series.row(outcomes(series.cases[0])));
+        let varied = items(&mixes).any(|row| row.content.len() > 2);
+        varied.then(|| self.chart("How attacks end", &selection.cases(), selection.omissions, Body::Mixes(mixes)))
+    }
+
+    fn sample_fights(&self, panels: &[Panel<Series>]) -> Option<Chart> {
+        const MOST_ATTACKS: usize = 100;
+        const ROWS: usize = 32;
+        let selection = Room::STRIPS.select(panels, |case| case.attacks > 1 && !samples(case).is_empty());
+        let cases = selection.cases();
+        let fights = (ROWS / cases.len().max(1)).clamp(2, 8);
+        let strips = selection.map(|series| {
+            let openings = samples(series.cases[0]).iter().take(fights);
+            series.row(openings.map(|fight| fight[..fight.len().min(MOST_ATTACKS)].to_vec()).collect::<Vec<_>>())
+        });
+        let any = |lands| items(&strips).flat_map(|row| row.content.iter().flatten()).any(|cell| cell.lands() == lands);
+        (any(true) && any(false))
+            .then(|| self.chart("Sample fights", &cases, selection.omissions, Body::Strips(strips)))
+    }
+
+    /// Drawn for twice as long as the chance takes to show its range, since it then settles or repeats.
+    fn timeline(&self, panels: &[Panel<Series>]) -> Option<Chart> {
+        const VISIBLE: f64 = 0.001;
+        const LEAST_ATTACKS: usize = 24;
+        let selection = Room::CURVES.select(panels, |case| timeline(case).len() > 1);
+        let cases = selection.cases();
+        let range = |case: &CaseFigures| swings(case).last().unwrap_or_default();
+        let settles = |case: &&CaseFigures| {
+            let nearly_all = 0.99 * range(case) - 1e-9;
+            swings(case).take_while(|swing| *swing < nearly_all).count() + 1
+        };
+        let panels = selection.curves(|cases| {
+            let attacks = (2 * cases.iter().map(settles).max().unwrap_or_default()).max(LEAST_ATTACKS);
+            move |case: &CaseFigures| {
+                let point =
+                    |(attack, &chance)| Point::new(attack as f64, Figure { simulated: None, exact: Some(chance) });
+                (1..=attacks).zip(timeline(case)).map(point).collect()
+            }
+        });
+        let (x, y) = (Quantity::linear("Attack", Unit::Whole), Quantity::linear("Chance to land", Unit::Chance));
+        let body = Body::Curves(Curves { x, y, mark: Mark::Line, panels });
+        let moves = cases.iter().any(|case| range(case) >= VISIBLE);
+        moves.then(|| self.chart("The hit chance, attack by attack", &cases, selection.omissions, body))
+    }
+}

@@ -1,0 +1,62 @@
+//! Which charts a run gets, and what goes into each.
+
+mod distributions;
+mod examples;
+mod series;
+mod sweeps;
+
+use super::cases::{self, Cases, is_small, matchups, without};
+use super::draw::{Body, Chart};
+use crate::figures::{CaseFigures, ChartRequest, Engine, Plot, Results};
+use crate::number::counted;
+use series::{Planner, Room};
+
+/// The scenario's own charts, then the default ones that have something to say.
+pub(super) fn plan(results: &Results) -> Vec<Chart> {
+    let planner = Planner::new(results);
+    let mut charts: Vec<Chart> = results.charts.iter().map(|request| planner.requested(request)).collect();
+    let mut defaults = [examples::charts(&planner, &cases::examples(results)), sweeps::charts(&planner)];
+    if matchups(results).next().is_some_and(|first| !is_small(&first)) {
+        defaults.reverse();
+    }
+    let replaced = |chart: &Chart| results.charts.iter().any(|request| request.file.eq_ignore_ascii_case(&chart.file));
+    charts.extend(defaults.into_iter().flatten().filter(|chart| !replaced(chart)));
+    charts
+}
+
+impl Planner<'_> {
+    fn requested(&self, request: &ChartRequest) -> Chart {
+        let cases: Cases = request.cases.iter().map(|&index| &self.results.cases[index]).collect();
+        let chart = match request.plot {
+            Plot::Lines { x, y } => self.lines(&self.overlaid(&cases, &[x], request.series), x, y, request.log),
+            Plot::Heatmap { x, y, colour } => self.heatmap(&cases, [x, y], colour, request.log),
+            Plot::Distribution { measure, at_least } => {
+                let panels = self.overlaid(&cases, &[], request.series);
+                self.distribution(&Room::CURVES.select(&panels, |_| true), measure, at_least, request.log)
+            }
+        };
+        let title = request.title.clone().unwrap_or(chart.title);
+        Chart { file: request.file.clone(), title, width: request.width, height: request.height, ..chart }
+    }
+
+    /// A chart of these cases, still without a file name.
+    fn chart(&self, title: impl Into<String>, cases: &[&CaseFigures], omissions: Vec<String>, body: Body) -> Chart {
+        let context = self.context(cases);
+        Chart { file: String::new(), title: title.into(), context, omissions, width: None, height: None, body }
+    }
+
+    /// What the cases have in common: `Ranger · entropy · 100,000 fights of 100 attacks`.
+    fn context(&self, cases: &[&CaseFigures]) -> String {
+        let Some(first) = cases.first() else { return String::new() };
+        let shared = |of: fn(&CaseFigures) -> u64| cases.iter().all(|case| of(case) == of(first)).then(|| of(first));
+        let fights = shared(|case| case.fights).filter(|_| self.results.engine != Engine::Exact);
+        let size = match (fights, shared(|case| case.attacks)) {
+            (Some(fights), Some(attacks)) => format!("{} of {}", counted(fights, "fight"), counted(attacks, "attack")),
+            (Some(fights), None) => counted(fights, "fight"),
+            (None, Some(attacks)) => format!("fights of {}", counted(attacks, "attack")),
+            (None, None) => String::new(),
+        };
+        let name = self.results.case_name(first, &without(&self.results.dimensions(), &self.results.varying(cases)));
+        [name, size].into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" · ")
+    }
+}

@@ -1,0 +1,183 @@
+//! Sorting cases into panels and series, and giving each series its look.
+
+use indexmap::IndexMap;
+
+use crate::figures::{CaseFigures, Dimension, Results};
+use crate::number::grouped;
+use crate::report::cases::{Cases, grouped_by, without};
+use crate::report::draw::{Curve, Panel, Point, Row, Style, items};
+
+/// Each kind of luck has the style of its place here, in any run.
+const LUCK_KINDS: [&str; 7] = ["independent", "entropy", "prd", "bag", "streakbreaker", "pity", "true_hit"];
+
+/// The cases that make one line or one row.
+pub(super) struct Series<'a> {
+    /// Empty for the only series of a chart.
+    pub name: String,
+    pub style: Style,
+    /// Never empty.
+    pub cases: Cases<'a>,
+}
+
+impl Series<'_> {
+    pub fn curve(&self, points: Vec<Point>) -> Curve {
+        Curve { name: self.name.clone(), style: self.style, points }
+    }
+
+    pub fn row<T>(&self, content: T) -> Row<T> {
+        Row { name: self.name.clone(), style: self.style, content }
+    }
+}
+
+pub(super) struct Planner<'a> {
+    pub results: &'a Results,
+    /// The place of each luck's style, by its label.
+    lucks: IndexMap<&'a str, usize>,
+}
+
+impl<'a> Planner<'a> {
+    pub fn new(results: &'a Results) -> Self {
+        let kinds: IndexMap<&str, &str> = results.cases.iter().map(|case| (&*case.luck, case.luck_kind)).collect();
+        let own_place = |label: &str, kind: &str| {
+            let first = kinds.iter().find(|(_, other)| **other == kind).is_some_and(|(first, _)| *first == label);
+            LUCK_KINDS.iter().position(|known| *known == kind).filter(|_| first)
+        };
+        let taken: Vec<usize> = kinds.iter().filter_map(|(label, kind)| own_place(label, kind)).collect();
+        let mut spare = (0..).filter(|place| !taken.contains(place));
+        let lucks =
+            kinds.iter().map(|(label, kind)| (*label, own_place(label, kind).or_else(|| spare.next()).unwrap_or(0)));
+        Self { results, lucks: lucks.collect() }
+    }
+
+    fn luck_style(&self, case: &CaseFigures) -> Style {
+        Style::nth(self.lucks.get(&*case.luck).copied().unwrap_or_default())
+    }
+
+    /// Where lucks are compared, a panel for each comparison; otherwise all series in one. `along` is the x axis.
+    pub fn panels(&self, cases: &[&'a CaseFigures], along: &[Dimension]) -> Vec<Panel<Series<'a>>> {
+        let dimensions = without(&self.results.varying(cases), along);
+        let others = without(&dimensions, &[Dimension::Luck]);
+        let panel = |cases: &Cases<'a>| {
+            let lucks = grouped_by(cases, &[Dimension::Luck]).into_iter();
+            let series =
+                |cases: Cases<'a>| Series { name: cases[0].luck.to_string(), style: self.luck_style(cases[0]), cases };
+            Panel { title: self.results.case_name(cases[0], &others), items: lucks.map(series).collect() }
+        };
+        let panels: Vec<_> = grouped_by(cases, &others).iter().map(panel).collect();
+        if panels.iter().any(|panel| panel.items.len() > 1) { panels } else { self.overlaid(cases, along, None) }
+    }
+
+    /// One panel with a series for each combination of whatever differs, named by `lead` first.
+    pub fn overlaid(
+        &self,
+        cases: &[&'a CaseFigures],
+        along: &[Dimension],
+        lead: Option<Dimension>,
+    ) -> Vec<Panel<Series<'a>>> {
+        let mut dimensions = without(&self.results.varying(cases), along);
+        dimensions.sort_by_key(|dimension| Some(*dimension) != lead);
+        let groups = grouped_by(cases, &dimensions);
+        let firsts: Cases = groups.iter().map(|cases| cases[0]).collect();
+        let styles = self.styles(&firsts, &dimensions, along);
+        let series = |(cases, style): (Cases<'a>, Style)| Series {
+            name: self.results.case_name(cases[0], &dimensions),
+            style,
+            cases,
+        };
+        vec![Panel { title: String::new(), items: groups.into_iter().zip(styles).map(series).collect() }]
+    }
+
+    /// A style for each series, given a case of each.
+    fn styles(&self, series: &[&CaseFigures], dimensions: &[Dimension], along: &[Dimension]) -> Vec<Style> {
+        let settings = grouped_by(series, &without(dimensions, &[Dimension::Luck]));
+        let by_luck = settings.len() == 1 || settings.len() < series.len() && settings.len() <= Style::DASHES;
+        let ordered = matches!(dimensions, [only] if series.iter().all(|case| case.label(*only).is_some_and(|label| label.number().is_some())));
+
+        if by_luck && !along.contains(&Dimension::Luck) {
+            let setting =
+                |case: &CaseFigures| settings.iter().position(|cases| cases.iter().any(|it| it.number == case.number));
+            let style = |case: &&CaseFigures| match (settings.len(), setting(case)) {
+                (2.., Some(place)) => self.luck_style(case).with_dash(place),
+                _ => self.luck_style(case),
+            };
+            series.iter().map(style).collect()
+        } else if ordered {
+            let count = series.len().min(Room::CURVES.series);
+            (0..series.len()).map(|place| Style::ranked(place, count)).collect()
+        } else {
+            // The colours that stand for a luck elsewhere in the run come last.
+            let mut places: Vec<usize> = (0..series.len().max(Style::COLOURS)).collect();
+            if self.lucks.len() > 1 {
+                places[..Style::COLOURS].sort_by_key(|place| self.lucks.values().any(|taken| taken == place));
+            }
+            places.into_iter().take(series.len()).map(Style::nth).collect()
+        }
+    }
+}
+
+/// How much a chart can hold and still be read.
+pub(super) struct Room {
+    pub panels: usize,
+    pub series: usize,
+}
+
+impl Room {
+    pub const CURVES: Self = Self { panels: 6, series: 24 };
+    pub const STRIPS: Self = Self { panels: 4, series: 24 };
+    pub const ROWS: Self = Self { panels: 20, series: 40 };
+
+    /// The wanted series that fit. If not all panels do, those that compare something come first.
+    pub fn select<'s, 'a>(
+        &self,
+        panels: &'s [Panel<Series<'a>>],
+        wanted: impl Fn(&CaseFigures) -> bool,
+    ) -> Selection<'s, 'a> {
+        let mut panels: Vec<_> = (panels.iter())
+            .map(|panel| Panel {
+                title: panel.title.clone(),
+                items: panel.items.iter().filter(|series| wanted(series.cases[0])).collect(),
+            })
+            .filter(|panel| !panel.items.is_empty())
+            .collect();
+        let all = items(&panels).count();
+        if panels.len() > self.panels {
+            panels.sort_by_key(|panel| panel.items.len() == 1);
+            panels.truncate(self.panels);
+        }
+        while panels.len() > 1 && items(&panels).count() > self.series {
+            panels.pop();
+        }
+        panels.iter_mut().for_each(|panel| panel.items.truncate(self.series));
+        let omissions = Vec::from_iter(omission(items(&panels).count(), all, "series"));
+        Selection { panels, omissions }
+    }
+}
+
+pub(super) fn omission(shown: usize, all: usize, things: &str) -> Option<String> {
+    (shown < all).then(|| format!("shows {} of {} {things}", grouped(shown), grouped(all)))
+}
+
+/// The series that a chart shows.
+pub(super) struct Selection<'s, 'a> {
+    pub panels: Vec<Panel<&'s Series<'a>>>,
+    pub omissions: Vec<String>,
+}
+
+impl<'a> Selection<'_, 'a> {
+    pub fn cases(&self) -> Cases<'a> {
+        items(&self.panels).flat_map(|series| series.cases.iter().copied()).collect()
+    }
+
+    pub fn map<T>(&self, convert: impl Fn(&Series) -> T) -> Vec<Panel<T>> {
+        self.panels.iter().map(|panel| panel.map(|series| convert(series))).collect()
+    }
+
+    /// A curve for each series. `shape` sees a panel's cases together, and returns what gives the points of each.
+    pub fn curves<F: Fn(&CaseFigures) -> Vec<Point>>(&self, shape: impl Fn(&[&CaseFigures]) -> F) -> Vec<Panel<Curve>> {
+        let curves = |panel: &Panel<&Series>| {
+            let points = shape(&panel.items.iter().map(|series| series.cases[0]).collect::<Cases>());
+            panel.map(|series| series.curve(points(series.cases[0])))
+        };
+        self.panels.iter().map(curves).collect()
+    }
+}

@@ -1,0 +1,192 @@
+//! Charts of a metric across cases: lines along one dimension, a heatmap over two.
+
+use indexmap::IndexMap;
+
+use super::series::{Planner, Room, Series, omission};
+use crate::figures::{CaseFigures, ColumnKind, Dimension, Figure, Label, Metric};
+use crate::report::cases::{Cases, Key, grouped_by, is_small, labels, matchups, spread, without};
+use crate::report::draw::{Body, Chart, Curves, Heatmap, Mark, Panel, Point, Quantity, Spacing, Unit};
+use crate::report::words::{capitalised, listed, metric_title};
+
+/// How many different sweeps get default charts.
+const MOST_SWEEPS: usize = 6;
+const MOST_POINTS: usize = 500;
+/// Along each side of a heatmap, and along an axis of names.
+const MOST_BANDS: usize = 80;
+/// Exact chances go far smaller, but none matters to a game.
+const LOG_FLOOR: f64 = 1e-12;
+
+const METRICS: [(&str, Metric); 4] = [
+    ("hit-rate", Metric::HitRate),
+    ("death-chance", Metric::DeathChance),
+    ("longest-miss-streak", Metric::MeanLongestMissStreak),
+    ("longest-hit-streak", Metric::MeanLongestHitStreak),
+];
+
+/// The default charts of each sweep. Matchups that sweep the same keys share theirs.
+pub(super) fn charts(planner: &Planner) -> Vec<Chart> {
+    let mut sweeps: IndexMap<Vec<Dimension>, Cases> = IndexMap::new();
+    for matchup in matchups(planner.results) {
+        let keys = planner.results.swept(&matchup);
+        let traces_a_line = |key| {
+            let values = labels(&matchup, key);
+            values.len() > 2 && values.values().all(|label| label.number().is_some())
+        };
+        if keys.len() > 1 || keys.first().is_some_and(|key| traces_a_line(*key) || !is_small(&matchup)) {
+            sweeps.entry(keys).or_default().extend(matchup);
+        }
+    }
+
+    let mut charts = Vec::new();
+    for (place, (keys, cases)) in sweeps.iter().enumerate().take(MOST_SWEEPS) {
+        let prefix = if place == 0 { "sweep".into() } else { format!("sweep-{}", place + 1) };
+        let mut axes = keys.clone();
+        axes.sort_by_cached_key(|key| std::cmp::Reverse(labels(cases, *key).len()));
+        let panels = if let [x] = axes[..] { planner.panels(cases, &[x]) } else { Vec::new() };
+        for (name, metric) in METRICS.into_iter().filter(|(_, metric)| is_telling(cases, *metric)) {
+            let chart = match axes[..] {
+                [x, y, ..] => planner.heatmap(cases, [x, y], metric, false),
+                _ => planner.lines(&panels, axes[0], metric, false),
+            };
+            charts.push(Chart { file: format!("{prefix}-{name}"), ..chart });
+        }
+    }
+    if let Some(last) = charts.last_mut() {
+        last.omissions.extend(omission(MOST_SWEEPS, sweeps.len(), "sweeps with the charts before it"));
+    }
+    charts
+}
+
+/// Whether a metric differs among the cases. In a fight of one attack, streaks only repeat the hit rate.
+fn is_telling(cases: &[&CaseFigures], metric: Metric) -> bool {
+    let mut values = cases.iter().filter_map(|case| case.figure(metric).best());
+    let varies = values.next().is_some_and(|first| values.any(|value| !close(value, first)));
+    varies && (metric.is_chance() || cases.iter().any(|case| case.attacks > 1))
+}
+
+fn close(a: f64, b: f64) -> bool {
+    (a - b).abs() <= 1e-9 * a.max(b)
+}
+
+fn metric_quantity(metric: Metric, log: bool) -> Quantity {
+    let unit = match (metric.is_chance(), metric.is_whole()) {
+        (true, _) => Unit::Chance,
+        (_, true) => Unit::Whole,
+        _ => Unit::Decimal,
+    };
+    Quantity {
+        title: metric_title(metric),
+        unit,
+        spacing: if log { Spacing::Log { floor: LOG_FLOOR } } else { Spacing::Linear },
+    }
+}
+
+/// A dimension's labels, each in a band of its own.
+struct Bands {
+    dimension: Dimension,
+    labels: IndexMap<Key, Label>,
+    omission: Option<String>,
+}
+
+impl Bands {
+    fn place(&self, case: &CaseFigures) -> Option<usize> {
+        self.labels.get_index_of(&Key::from(case.label(self.dimension)?))
+    }
+}
+
+impl Planner<'_> {
+    fn bands(&self, cases: &[&CaseFigures], dimension: Dimension) -> (Bands, Quantity) {
+        let all: Vec<Label> = labels(cases, dimension).into_values().collect();
+        let shown: Vec<Label> = spread(&all, MOST_BANDS).cloned().collect();
+        let name = self.results.dimension_name(dimension);
+        let omission = omission(shown.len(), all.len(), &format!("values of {name}"));
+        let labels = shown.iter().map(|label| (label.clone().into(), label.clone())).collect();
+        let quantity = Quantity { title: capitalised(&name), unit: Unit::Whole, spacing: Spacing::Bands(shown) };
+        (Bands { dimension, labels, omission }, quantity)
+    }
+
+    /// The scale of a dimension whose labels are all numbers: logarithmic if they grow by factors.
+    fn number_line(&self, cases: &[&CaseFigures], dimension: Dimension) -> Option<Quantity> {
+        let Dimension::Sweep(column) = dimension else { return None };
+        let values: Vec<f64> = labels(cases, dimension).values().map(Label::number).collect::<Option<_>>()?;
+        let unit = match self.results.columns[column].kind {
+            ColumnKind::Whole => Unit::Whole,
+            ColumnKind::Chance => Unit::Chance,
+            ColumnKind::Decimal | ColumnKind::Text => Unit::Decimal,
+        };
+        let (low, middle, high) = (*values.first()?, values[values.len() / 2], *values.last()?);
+        let geometric = low > 0.0 && high >= 50.0 * low && middle <= 0.2 * high;
+        let spacing = if geometric { Spacing::Log { floor: low } } else { Spacing::Linear };
+        Some(Quantity { title: capitalised(&self.results.dimension_name(dimension)), unit, spacing })
+    }
+
+    pub(super) fn lines(&self, panels: &[Panel<Series>], along: Dimension, metric: Metric, log: bool) -> Chart {
+        let selection = Room::CURVES
+            .select(panels, |case| !metric.needs_health() || case.figure(Metric::DeathChance).best().is_some());
+        let cases = selection.cases();
+        let mut omissions = selection.omissions.clone();
+        let (bands, x, mark) = match self.number_line(&cases, along) {
+            Some(x) => (None, x, Mark::Line),
+            None => {
+                let (bands, x) = self.bands(&cases, along);
+                omissions.extend(bands.omission.clone());
+                (Some(bands), x, if log { Mark::Level } else { Mark::Bar })
+            }
+        };
+        let point = |case: &&CaseFigures| {
+            let x = match &bands {
+                Some(bands) => bands.place(case)? as f64,
+                None => case.label(along)?.number()?,
+            };
+            let interval = match metric {
+                Metric::HitRate => case.hit_rate_interval,
+                Metric::DeathChance => case.death_chance_interval,
+                _ => None,
+            };
+            Some(Point { x, y: case.figure(metric), interval })
+        };
+        let panels = selection.map(|series| {
+            let mut points: Vec<Point> = series.cases.iter().filter_map(point).collect();
+            points.sort_by(|a, b| a.x.total_cmp(&b.x));
+            series.curve(spread(&points, MOST_POINTS).copied().collect())
+        });
+        if bands.is_none() {
+            omissions.extend(omission(MOST_POINTS, labels(&cases, along).len(), "points"));
+        }
+        let title = format!("{} by {}", metric_title(metric), self.results.dimension_name(along));
+        self.chart(title, &cases, omissions, Body::Curves(Curves { x, y: metric_quantity(metric, log), mark, panels }))
+    }
+
+    /// A panel for each combination of whatever else differs. Lucks with the same exact figures share one.
+    pub(super) fn heatmap(&self, cases: &[&CaseFigures], axes: [Dimension; 2], metric: Metric, log: bool) -> Chart {
+        let [(columns, x), (rows, y)] = axes.map(|dimension| self.bands(cases, dimension));
+        let cells = |cases: &Cases| {
+            let mut cells = vec![Figure::default(); columns.labels.len() * rows.labels.len()];
+            for case in cases {
+                if let (Some(column), Some(row)) = (columns.place(case), rows.place(case)) {
+                    cells[row * columns.labels.len() + column] = case.figure(metric);
+                }
+            }
+            cells
+        };
+        let others = without(&self.results.varying(cases), &axes);
+        let mut groups = grouped_by(cases, &others);
+        groups.retain(|cases| cases.iter().any(|case| case.figure(metric).best().is_some()));
+        let mut panels: Vec<_> = (groups.iter().take(Room::CURVES.panels))
+            .map(|cases| Panel { title: self.results.case_name(cases[0], &others), items: cells(cases) })
+            .collect();
+        let omissions = [columns.omission, rows.omission, omission(panels.len(), groups.len(), "panels")];
+
+        let same = |(a, b): (&Figure, &Figure)| a.exact.zip(b.exact).is_some_and(|(a, b)| close(a, b));
+        if others == [Dimension::Luck]
+            && panels.windows(2).all(|pair| pair[0].items.iter().zip(&pair[1].items).all(same))
+        {
+            let title = listed(&Vec::from_iter(panels.iter().map(|panel| panel.title.clone())));
+            panels = Vec::from_iter(panels.pop().map(|panel| Panel { title, ..panel }));
+        }
+        let [across, up] = axes.map(|dimension| self.results.dimension_name(dimension));
+        let title = format!("{} by {across} and {up}", metric_title(metric));
+        let body = Body::Heatmap(Heatmap { x, y, colour: metric_quantity(metric, log), metric, panels });
+        self.chart(title, cases, omissions.into_iter().flatten().collect(), body)
+    }
+}

@@ -1,0 +1,119 @@
+//! Laying out panels and their axes so that no label is clipped.
+
+use plotters::style::text_anchor::HPos;
+
+use super::Panel;
+use super::axis::{Axis, Ends, Quantity};
+use super::canvas::{Canvas, MARGIN, Position, Rect, TICK_LENGTH};
+use super::text::Font;
+
+/// From an axis to its labels.
+pub(super) const LABEL_GAP: f64 = 2.0 * TICK_LENGTH;
+/// The height of a horizontal axis with a line of labels.
+pub(super) const FOOT: f64 = 24.0;
+/// The most that names along a horizontal axis add to that.
+const NAMES_HEIGHT: f64 = 80.0;
+/// The least height of a plot, whatever height was asked for.
+const LEAST_HEIGHT: f64 = 70.0;
+
+/// Takes up the rest of the sheet with a place for each panel, under its heading and between the axes' titles.
+pub(super) fn places<T>(canvas: &mut Canvas, panels: &[Panel<T>], x: &Quantity, y: &Quantity) -> Vec<Rect> {
+    const GUTTER: f64 = 14.0;
+    let title_height = Font::LABEL.line_height();
+    let columns = if panels.len() > 1 && canvas.width >= 440.0 { 2 } else { 1 };
+    let rows = panels.len().div_ceil(columns).max(1) as f64;
+    let left = MARGIN + title_height + 4.0;
+    let width = (canvas.width - MARGIN - left + GUTTER) / columns as f64 - GUTTER;
+
+    let headings: Vec<_> = panels.iter().map(|panel| Font::HEADING.wrapped(&panel.title, width, 3)).collect();
+    let heading_height = headings.iter().map(Vec::len).max().unwrap_or(0) as f64 * Font::HEADING.line_height();
+    let head = heading_height + 10.0;
+    let foot = FOOT + if x.is_named() { NAMES_HEIGHT } else { 0.0 };
+    let usual = if columns == 1 { 230.0_f64 } else { 170.0 }.max(if y.is_named() { names_height(y) } else { 0.0 });
+    let asked = canvas.height_left().map(|height| (height - title_height) / rows - head - foot);
+    let pitch = head + asked.unwrap_or(usual).max(LEAST_HEIGHT) + foot;
+
+    let top = canvas.top;
+    let mut places = Vec::new();
+    for (place, heading) in headings.iter().enumerate() {
+        let (left, top) = (left + (place % columns) as f64 * (width + GUTTER), top + (place / columns) as f64 * pitch);
+        let raised = heading.len() as f64 * Font::HEADING.line_height();
+        canvas.lines(heading, (left + width / 2.0, top + heading_height - raised), Font::HEADING, HPos::Center);
+        places.push(Rect::new(left, top + head, width, pitch - head));
+    }
+    canvas.top += rows * pitch + title_height;
+
+    let y_title = Font::LABEL.elided(&y.title, rows * pitch);
+    let middle = top + (rows * pitch + head - foot) / 2.0;
+    canvas.upright_text(&y_title, (MARGIN + title_height / 2.0 - 2.0, middle), Font::LABEL, HPos::Center);
+    let x_title = Font::LABEL.elided(&x.title, canvas.width - 2.0 * left);
+    canvas.text(&x_title, ((canvas.width + left) / 2.0, canvas.top - title_height / 2.0), Font::LABEL, HPos::Center);
+    places
+}
+
+fn names_height(quantity: &Quantity) -> f64 {
+    quantity.bands().len().min(50) as f64 * Font::TICK.line_height()
+}
+
+/// A plotting area with its axes drawn.
+pub(super) struct Frame {
+    pub plot: Rect,
+    pub x: Axis,
+    pub y: Axis,
+}
+
+impl Frame {
+    /// Fits axes into `place`. `vertical` makes the vertical one for a given height.
+    pub fn draw(
+        canvas: &mut Canvas,
+        place: Rect,
+        (across, extent): (&Quantity, (f64, f64)),
+        vertical: impl Fn(f64) -> Axis,
+        grid: bool,
+    ) -> Self {
+        let foot = FOOT + if across.is_named() { NAMES_HEIGHT } else { 0.0 };
+        let mut plot = Rect { bottom: place.bottom - foot, ..place };
+        let mut y = vertical(plot.height());
+        y.ticks.iter_mut().for_each(|(_, label)| *label = Font::TICK.elided(label, place.width() * 0.4));
+        plot.left += Font::TICK.widest(y.labels()) + LABEL_GAP;
+
+        let mut x;
+        if across.is_named() {
+            x = across.axis(extent, (plot.width() / Font::TICK.line_height()) as usize, Ends::AtData);
+            write_names(canvas, plot, &mut x);
+        } else {
+            const INSET: f64 = 8.0;
+            let inset = if across.bands().is_empty() { INSET } else { 0.0 };
+            let rough = across.axis_across(extent, plot.width(), Ends::AtData);
+            let overhang = Font::TICK.widest(rough.labels()) / 2.0 - inset - MARGIN / 2.0;
+            plot.right -= overhang.clamp(0.0, plot.width().max(0.0) / 4.0);
+            x = across.axis_across(extent, plot.width() - 2.0 * inset, Ends::AtData);
+            x.padding = (inset / plot.width(), inset / plot.width());
+        }
+        canvas.axes(plot, &x, Some(&y), grid);
+        Self { plot, x, y }
+    }
+
+    pub fn at(&self, x: f64, y: f64) -> Position {
+        (
+            self.plot.left + self.x.fraction(x) * self.plot.width(),
+            self.plot.bottom - self.y.fraction(y) * self.plot.height(),
+        )
+    }
+}
+
+/// Takes the names off an axis and writes them beneath it: wrapped if their words fit, or else upright.
+fn write_names(canvas: &mut Canvas, plot: Rect, axis: &mut Axis) {
+    let room = plot.width() / axis.ticks.len() as f64 - 6.0;
+    let level = Font::TICK.widest(axis.labels().flat_map(str::split_whitespace)) <= room || room >= NAMES_HEIGHT;
+    for (value, name) in std::mem::take(&mut axis.ticks) {
+        let x = plot.left + axis.fraction(value) * plot.width();
+        if level {
+            let lines = Font::TICK.wrapped(&name, room, 5);
+            canvas.lines(&lines, (x, plot.bottom + TICK_LENGTH), Font::TICK, HPos::Center);
+        } else {
+            let name = Font::TICK.elided(&name, NAMES_HEIGHT + FOOT - 2.0 * LABEL_GAP);
+            canvas.upright_text(&name, (x, plot.bottom + LABEL_GAP), Font::TICK, HPos::Right);
+        }
+    }
+}

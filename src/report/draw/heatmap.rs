@@ -1,0 +1,112 @@
+//! A figure as colour over two dimensions.
+
+use plotters::style::RGBColor;
+use plotters::style::text_anchor::HPos;
+
+use super::axis::{Axis, Ends, Quantity};
+use super::canvas::{Canvas, MARGIN, Rect};
+use super::frame::{self, FOOT, Frame};
+use super::style::{GRID, PAPER, legible_on, ramp};
+use super::text::Font;
+use super::{Panel, Source, extent, items, legend};
+use crate::figures::{Figure, Metric};
+use crate::report::words;
+
+/// How many colours the ramp is cut into: too many to tell apart, yet neighbouring cells often merge.
+const SHADES: f64 = 96.0;
+const ZERO: RGBColor = RGBColor(0, 0, 0);
+
+pub(in crate::report) struct Heatmap {
+    pub x: Quantity,
+    pub y: Quantity,
+    pub colour: Quantity,
+    pub metric: Metric,
+    /// Each panel's cells, row by row from the bottom left.
+    pub panels: Vec<Panel<Figure>>,
+}
+
+impl Heatmap {
+    fn values(&self) -> impl Iterator<Item = f64> {
+        items(&self.panels).filter_map(|figure| figure.best())
+    }
+
+    pub(super) fn key(&self) -> String {
+        match Source::of(items(&self.panels).copied()) {
+            Source::PartlyExact => "Exact figures where they are known, and simulated ones elsewhere.".into(),
+            Source::Simulated => Source::Simulated.key("", ""),
+            Source::Exact | Source::Both => Source::Exact.key("", ""),
+        }
+    }
+
+    pub(super) fn draw(&self, canvas: &mut Canvas) {
+        let scale = self.colour_bar(canvas);
+        let fill = |figure: &Figure| match figure.best() {
+            Some(0.0) if self.colour.is_log() && figure.exact.is_some() => ZERO,
+            Some(0.0) if self.colour.is_log() => GRID,
+            Some(value) => ramp((scale.fraction(value) * SHADES).round() / SHADES),
+            None => GRID,
+        };
+        let unknown = if self.colour.is_log() { "no figure, or never seen" } else { "no figure" };
+        let mut specials = vec![(self.colour.unit.zero(), ZERO), (unknown, GRID)];
+        specials.retain(|(_, colour)| items(&self.panels).any(|figure| fill(figure) == *colour));
+        legend::draw(canvas, &specials, legend::swatch);
+
+        for (panel, place) in self.panels.iter().zip(frame::places(canvas, &self.panels, &self.x, &self.y)) {
+            let pitch = if self.y.is_named() { Font::TICK.line_height() } else { 24.0 };
+            let vertical = |height: f64| self.y.axis((0.0, 0.0), (height / pitch + 0.01) as usize, Ends::AtData);
+            let frame = Frame::draw(canvas, place, (&self.x, (0.0, 0.0)), vertical, false);
+            self.draw_cells(canvas, &frame, &panel.items, fill);
+        }
+    }
+
+    /// Draws the colour bar and returns its scale.
+    fn colour_bar(&self, canvas: &mut Canvas) -> Axis {
+        const INSET: f64 = 24.0;
+        let range = extent(self.values().filter(|value| *value > 0.0 || !self.colour.is_log())).unwrap_or((1.0, 1.0));
+        canvas.paragraph(&self.colour.title, Font::TICK, 2);
+        let bar = Rect::new(MARGIN + INSET, canvas.top + 3.0, (canvas.room() - 2.0 * INSET).min(488.0), 12.0);
+        let scale = self.colour.axis_across(range, bar.width(), Ends::AtData);
+        let width = bar.width() / (SHADES + 1.0);
+        let shades = (0..=SHADES as u32).map(f64::from);
+        canvas.tiles(
+            shades.map(|shade| (Rect::new(bar.left + shade * width, bar.top, width, 12.0), ramp(shade / SHADES))),
+        );
+        canvas.axes(bar, &scale, None, false);
+        canvas.top = bar.bottom + FOOT + 4.0;
+        scale
+    }
+
+    fn draw_cells(&self, canvas: &mut Canvas, frame: &Frame, cells: &[Figure], fill: impl Fn(&Figure) -> RGBColor) {
+        let columns = self.x.bands().len().max(1);
+        let span = |row: usize, column: usize, count: usize| {
+            let (left, bottom) = frame.at(column as f64 - 0.5, row as f64 - 0.5);
+            let (right, top) = frame.at((column + count) as f64 - 0.5, row as f64 + 0.5);
+            Rect { left, top, right, bottom }
+        };
+        let fills: Vec<RGBColor> = cells.iter().map(fill).collect();
+        let mut tiles = Vec::new();
+        for (row, fills) in fills.chunks(columns).enumerate() {
+            let mut column = 0;
+            for run in fills.chunk_by(PartialEq::eq) {
+                tiles.push((span(row, column, run.len()), run[0]));
+                column += run.len();
+            }
+        }
+        canvas.tiles(tiles);
+
+        let font = Font { size: 11.0, bold: false, colour: PAPER };
+        let cell = span(0, 0, 1);
+        if cell.height() < font.line_height() {
+            return;
+        }
+        let label = |figure: &Figure| figure.best().map(|value| words::value(self.metric, value, 1));
+        let labels: Vec<_> = cells.iter().map(label).collect();
+        for (place, (label, fill)) in labels.iter().zip(fills).enumerate() {
+            let roomy = |label: &&String| font.width(label).max(font.width("00.0%")) + 4.0 <= cell.width();
+            if let Some(label) = label.as_ref().filter(roomy) {
+                let centre = span(place / columns, place % columns, 1).centre();
+                canvas.text(label, centre, Font { colour: legible_on(fill), ..font }, HPos::Center);
+            }
+        }
+    }
+}

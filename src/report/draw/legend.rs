@@ -1,0 +1,39 @@
+//! The legend, which stands above the plot and so covers no data.
+
+use plotters::style::RGBColor;
+use plotters::style::text_anchor::HPos;
+
+use super::canvas::{Canvas, MARGIN, Position, Rect};
+use super::text::Font;
+
+/// The width that each entry's sample is given.
+pub(super) const SAMPLE_WIDTH: f64 = 30.0;
+
+/// Sets the entries in one line if they fit, or else in columns. `sample` draws an entry's look around a position.
+pub(super) fn draw<T>(canvas: &mut Canvas, entries: &[(&str, T)], sample: impl Fn(&mut Canvas, &T, Position)) {
+    const GAP: f64 = 14.0;
+    let font = Font::TICK;
+    let indent = SAMPLE_WIDTH + 5.0;
+    let widths: Vec<f64> = entries.iter().map(|(name, _)| indent + font.width(name) + GAP).collect();
+    let room = canvas.room() + GAP;
+    let one_line = widths.iter().sum::<f64>() <= room;
+    let column = widths.iter().copied().fold(0.0, f64::max).min(room);
+    let columns = if one_line { entries.len() } else { (room / column) as usize };
+
+    for row in entries.chunks(columns.max(1)) {
+        let (mut left, mut height) = (MARGIN, font.line_height());
+        for ((name, look), width) in row.iter().zip(&widths) {
+            let lines = font.wrapped(name, room - indent - GAP, 2);
+            sample(canvas, look, (left + SAMPLE_WIDTH / 2.0, canvas.top + font.line_height() / 2.0));
+            canvas.lines(&lines, (left + indent, canvas.top), font, HPos::Left);
+            left += if one_line { *width } else { column };
+            height = height.max(lines.len() as f64 * font.line_height());
+        }
+        canvas.top += height + 2.0;
+    }
+}
+
+/// The sample of a filled area.
+pub(super) fn swatch(canvas: &mut Canvas, colour: &RGBColor, (x, y): Position) {
+    canvas.rects([(Rect::new(x - SAMPLE_WIDTH / 2.0, y - 6.0, SAMPLE_WIDTH, 12.0), *colour)]);
+}

@@ -1,0 +1,145 @@
+//! How charts look. Lengths are in CSS pixels, and nothing here knows what a case is.
+
+mod axis;
+mod canvas;
+mod curves;
+mod frame;
+mod heatmap;
+mod legend;
+mod png;
+mod rows;
+mod style;
+mod text;
+
+pub(super) use axis::{Quantity, Spacing, Unit};
+pub(super) use curves::{Curve, Curves, Mark, Point};
+pub(super) use heatmap::Heatmap;
+pub(super) use rows::{Mix, Rate, Row, Strip};
+pub(super) use style::Style;
+
+use crate::figures::Figure;
+use canvas::Canvas;
+use text::Font;
+
+/// About the width of a page's text, and still legible on a phone.
+const WIDTH: u32 = 560;
+
+/// A chart, ready to draw.
+pub(super) struct Chart {
+    /// The file's stem.
+    pub file: String,
+    pub title: String,
+    /// What all its cases have in common.
+    pub context: String,
+    /// What it had no room for, such as `shows 24 of 30 series`.
+    pub omissions: Vec<String>,
+    pub width: Option<u32>,
+    pub height: Option<u32>,
+    pub body: Body,
+}
+
+pub(super) enum Body {
+    Curves(Curves),
+    Heatmap(Heatmap),
+    Rates(Vec<Panel<Row<Rate>>>),
+    Mixes(Vec<Panel<Row<Mix>>>),
+    Strips(Vec<Panel<Row<Strip>>>),
+}
+
+/// A part of a chart with a heading of its own, which may be empty.
+pub(super) struct Panel<T> {
+    pub title: String,
+    pub items: Vec<T>,
+}
+
+impl<T> Panel<T> {
+    pub fn map<U>(&self, convert: impl FnMut(&T) -> U) -> Panel<U> {
+        Panel { title: self.title.clone(), items: self.items.iter().map(convert).collect() }
+    }
+}
+
+/// Every item of every panel.
+pub(super) fn items<T>(panels: &[Panel<T>]) -> impl Iterator<Item = &T> + Clone {
+    panels.iter().flat_map(|panel| &panel.items)
+}
+
+/// A drawn chart.
+pub(super) struct Drawing {
+    pub svg: String,
+    pub width: f64,
+}
+
+impl Drawing {
+    /// The characters in it that the built-in font cannot draw.
+    pub fn missing_glyphs(&self) -> impl Iterator<Item = char> {
+        self.svg.chars().filter(|&character| !character.is_ascii() && !text::has_glyph(character))
+    }
+}
+
+impl Chart {
+    pub fn draw(&self) -> Result<Drawing, String> {
+        let mut canvas = Canvas::new(self.width.unwrap_or(WIDTH).into(), self.height.map(f64::from));
+        let key = match &self.body {
+            Body::Curves(curves) => curves.key(),
+            Body::Heatmap(heatmap) => heatmap.key(),
+            Body::Rates(panels) => rows::rates_key(panels),
+            Body::Mixes(panels) => rows::mixes_key(panels),
+            Body::Strips(panels) => rows::strips_key(panels),
+        };
+        let omissions = self.omissions.iter().map(|omission| format!(" It {omission}."));
+        canvas.paragraph(&self.title, Font::TITLE, 3);
+        canvas.paragraph(&self.context, Font::CAPTION, 3);
+        canvas.paragraph(&(key + omissions.collect::<String>().as_str()), Font::CAPTION, 6);
+        canvas.top += 8.0;
+        match &self.body {
+            Body::Curves(curves) => curves.draw(&mut canvas),
+            Body::Heatmap(heatmap) => heatmap.draw(&mut canvas),
+            Body::Rates(panels) => rows::rates(&mut canvas, panels),
+            Body::Mixes(panels) => rows::mixes(&mut canvas, panels),
+            Body::Strips(panels) => rows::strips(&mut canvas, panels),
+        }
+        let width = canvas.width;
+        let svg = canvas.finish(&self.title).map_err(|error| format!("cannot draw chart {}: {error}", self.file))?;
+        Ok(Drawing { svg, width })
+    }
+}
+
+/// Where a chart's figures come from.
+#[derive(Clone, Copy, PartialEq)]
+enum Source {
+    Simulated,
+    Exact,
+    Both,
+    /// Simulated throughout, and exact in places.
+    PartlyExact,
+}
+
+impl Source {
+    fn of(figures: impl Iterator<Item = Figure> + Clone) -> Self {
+        let any = |test: fn(Figure) -> bool| figures.clone().any(test);
+        if !any(|figure| figure.simulated.is_some()) {
+            Self::Exact
+        } else if !any(|figure| figure.exact.is_some()) {
+            Self::Simulated
+        } else if any(|figure| figure.exact.is_none() && figure.simulated.is_some()) {
+            Self::PartlyExact
+        } else {
+            Self::Both
+        }
+    }
+
+    /// Says which marks stand for which figures.
+    fn key(self, exact: &str, simulated: &str) -> String {
+        match self {
+            Self::Simulated => "Simulated figures.".into(),
+            Self::Exact => "Exact figures.".into(),
+            Self::Both => format!("{exact} are exact; {simulated} are simulated."),
+            Self::PartlyExact => format!("{exact} are exact where that is known; {simulated} are simulated."),
+        }
+    }
+}
+
+/// The least and the greatest of some numbers.
+fn extent(values: impl Iterator<Item = f64>) -> Option<(f64, f64)> {
+    values.map(|value| (value, value)).reduce(|(low, high), (value, _)| (low.min(value), high.max(value)))
+}

@@ -1,0 +1,92 @@
+//! `report.html`: one file that loads nothing.
+
+mod details;
+mod summary;
+
+use minijinja::syntax::SyntaxConfig;
+use minijinja::value::Serde;
+use minijinja::{Environment, Value, context};
+use serde::Serialize;
+
+use super::cases::{Cases, matchups};
+use super::draw::Drawing;
+use super::findings::findings;
+use super::words::printable;
+use crate::figures::{Engine, Results};
+use crate::number::{counted, grouped};
+
+/// The start of a list that may be too long to show.
+#[derive(Serialize)]
+struct Excerpt<T> {
+    shown: Vec<T>,
+    /// How many are left out, if any.
+    more: Option<String>,
+}
+
+impl<T> Excerpt<T> {
+    fn of(items: impl IntoIterator<Item = T>, most: usize) -> Self {
+        let mut items = items.into_iter();
+        let shown = items.by_ref().take(most).collect();
+        Self { shown, more: Some(items.count()).filter(|more| *more > 0).map(grouped) }
+    }
+}
+
+/// How many missed targets, disagreements or notes are listed.
+const MOST_REMARKS: usize = 12;
+/// How many lines of the scenario, a script or a roster are shown.
+const MOST_LINES: usize = 300;
+
+pub(super) fn html(results: &Results, drawings: &[Drawing]) -> Result<String, String> {
+    let cases: Cases = results.cases.iter().collect();
+    let described = details::described(results);
+    let remarks = |remarks: &[String]| Value::from(Serde(Excerpt::of(remarks, MOST_REMARKS)));
+    let chart = |drawing: &Drawing| context! { svg => Value::from_safe_string(drawing.svg.clone()), width => drawing.width as u32 };
+    let file = |(name, text): &(String, String)| context! { name => name.as_str(), lines => Serde(Excerpt::of(text.lines(), MOST_LINES)) };
+    let engine = match results.engine {
+        Engine::Auto => String::new(),
+        other => format!(" --engine {}", other.name()),
+    };
+    let page = context! {
+        title => results.title.as_str(),
+        scope => scope(results),
+        findings => Serde(findings(results)),
+        targets => results.targets,
+        missed_count => results.missed_targets.len(),
+        missed_targets => remarks(&results.missed_targets),
+        disagreements => remarks(&results.disagreements),
+        summary => Serde(summary::Summary::new(results, &cases)),
+        charts => drawings.iter().map(chart).collect::<Vec<_>>(),
+        case_count => cases.len(),
+        cards => Serde(Vec::from_iter(described.iter().map(|case| details::Card::new(results, case)))),
+        notices => remarks(&results.recipe.notices),
+        other_notes => Serde(Excerpt::of(details::other_notes(results, &described), MOST_REMARKS)),
+        command => format!("{}{engine}", results.recipe.command),
+        seed => results.seed,
+        version => env!("CARGO_PKG_VERSION"),
+        files => results.recipe.files.iter().map(file).collect::<Vec<_>>(),
+        style => Value::from_safe_string(include_str!("report.css").into()),
+        script => Value::from_safe_string(include_str!("report.js").into()),
+    };
+    filled(page).map(|html| printable(&html)).map_err(|error| format!("cannot make the report: {error}"))
+}
+
+fn filled(page: Value) -> Result<String, minijinja::Error> {
+    let mut templates = Environment::new();
+    templates
+        .set_syntax(SyntaxConfig::builder().trim_blocks(true).lstrip_blocks(true).keep_trailing_newline(true).build()?);
+    templates.add_filter("grouped", |count: u64| grouped(count));
+    // The name's ending turns escaping on.
+    templates.render_named_str("report.html", include_str!("report.html"), page)
+}
+
+/// `2 cases in 1 matchup · 20,000,000 attacks simulated`.
+fn scope(results: &Results) -> String {
+    let attacks = results.cases.iter().map(|case| u128::from(case.fights) * u128::from(case.attacks));
+    let work = match (results.engine, attacks.fold(0, u128::saturating_add)) {
+        (Engine::Exact, _) => "exact figures only".into(),
+        (_, 1) => "1 attack simulated".into(),
+        (_, attacks) => format!("{} attacks simulated", grouped(attacks)),
+    };
+    let matchups = counted(matchups(results).count() as u64, "matchup");
+    format!("{} in {matchups} · {work}", counted(results.cases.len() as u64, "case"))
+}
