@@ -1,6 +1,6 @@
 //! A figure that a scenario asks for with `[[chart]]`.
 
-use super::{Dimension, Label, Measure, Metric};
+use super::{Dimension, Measure, Metric};
 
 /// A checked `[[chart]]`: it selects at least one case, and a heatmap has one case a cell at most.
 #[derive(Clone, Debug)]
@@ -13,8 +13,7 @@ pub(crate) struct ChartRequest {
     pub series: Option<Dimension>,
     /// The indices of the cases to draw, rising.
     pub cases: Vec<usize>,
-    /// The filter that chose them.
-    pub only: Vec<(Dimension, Vec<Label>)>,
+
     /// Whether the figure's axis, or a heatmap's colour, is logarithmic.
     pub log: bool,
     /// In CSS pixels, 200 to 4,000.

@@ -92,7 +92,6 @@ impl Reader<'_> {
             cases: self.cases(plot, &only)?,
             series: series.filter(|_| chart.kind != Kind::Heatmap),
             plot,
-            only,
             log: chart.log,
             width: chart.width.map(|width| width as u32),
             height: chart.height.map(|height| height as u32),
