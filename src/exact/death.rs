@@ -1,7 +1,7 @@
 //! The distribution of the attack that kills.
 
 use super::chain::{Chain, STEP};
-use super::matrix::{add_scaled, total};
+use super::matrix::{add_scaled_wide, total};
 use super::{Expected, keep_possible};
 use crate::budget::Budget;
 use crate::case::{Blow, Survival};
@@ -34,7 +34,7 @@ pub(super) fn attacks_to_kill(chain: &Chain<'_>, survival: &Survival, budget: &m
             let row = &row[least..=row.iter().rposition(|chance| *chance > 0.0)?];
             for &(blow, state, chance) in moves {
                 let damages = blow.map_or(&[(0, 1.0)][..], |blow| &stakes.damages[usize::from(blow.0)]);
-                budget.spend_product([damages.len(), row.len() / 3 + STEP / 2])?;
+                budget.spend_product([damages.len(), row.len() / 6 + STEP / 2])?;
                 let into = &mut next[(state as usize - to.start) * wider..][..wider];
                 // Damages rise, so each one kills those that the last one killed, and some more.
                 let (mut living, mut killed) = (row.len(), 0.0);
@@ -43,7 +43,7 @@ pub(super) fn attacks_to_kill(chain: &Chain<'_>, survival: &Survival, budget: &m
                     killed += total(&row[survivors..living]);
                     living = survivors;
                     dying += killed * chance * share;
-                    add_scaled(&mut into[(least + damage).min(wider)..], &row[..living], chance * share);
+                    add_scaled_wide(&mut into[(least + damage).min(wider)..], &row[..living], chance * share);
                 }
             }
         }

@@ -2,7 +2,7 @@
 
 use super::Expected;
 use super::chain::{Chain, STEP};
-use super::matrix::add_scaled;
+use super::matrix::add_scaled_wide;
 use crate::budget::Budget;
 
 /// Counts rarer than this are dropped from both ends, which keeps long fights narrow.
@@ -21,7 +21,7 @@ pub(super) fn hits_per_fight(chain: &Chain<'_>, budget: &mut Budget) -> Option<E
         for (hit, matrix) in chain.sides.iter().enumerate() {
             for cell in matrix.rows(&from) {
                 let row = &table[(cell.from as usize - from.start) * width..][kept.clone()];
-                add_scaled(&mut next[(cell.to as usize - to.start) * wider + hit..], row, cell.chance);
+                add_scaled_wide(&mut next[(cell.to as usize - to.start) * wider + hit..], row, cell.chance);
             }
         }
         std::mem::swap(&mut table, &mut next);
@@ -30,6 +30,6 @@ pub(super) fn hits_per_fight(chain: &Chain<'_>, budget: &mut Budget) -> Option<E
         kept = (0..width).find(matters)?..(0..width).rfind(matters)? + 1;
     }
     let mut chances = vec![0.0; width];
-    table.chunks(width).for_each(|row| add_scaled(&mut chances, row, 1.0));
+    table.chunks(width).for_each(|row| add_scaled_wide(&mut chances, row, 1.0));
     Some(Expected { first: fewest as u64, per_fight: chances })
 }

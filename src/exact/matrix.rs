@@ -123,6 +123,21 @@ pub(super) fn total(chances: &[f64]) -> f64 {
     chances.iter().fold(0.0, |sum, chance| sum + chance)
 }
 
+#[inline(always)]
 pub(super) fn add_scaled(into: &mut [f64], chances: &[f64], factor: f64) {
-    into.iter_mut().zip(chances).for_each(|(sum, chance)| *sum += chance * factor);
+    for index in 0..into.len().min(chances.len()) {
+        into[index] += chances[index] * factor;
+    }
+}
+
+/// The same, in the widest vector lanes that the processor has. Each sum is rounded as it is on any other.
+pub(super) fn add_scaled_wide(into: &mut [f64], chances: &[f64], factor: f64) {
+    const WORTH_DISPATCHING: usize = 64;
+    if chances.len() < WORTH_DISPATCHING {
+        return add_scaled(into, chances, factor);
+    }
+    pulp::Arch::new().dispatch(
+        #[inline(always)]
+        || add_scaled(into, chances, factor),
+    );
 }

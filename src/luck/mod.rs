@@ -60,7 +60,7 @@ fn round_at_random(count: f64, dice: &mut dyn Dice) -> u64 {
 /// A check whose chance rises with each failure in a row, until it is certain.
 fn rising_check(chance: f64, [failures, ..]: &mut LuckState, dice: &mut dyn Dice) -> bool {
     let chance = if chance >= 1.0 - ROUNDING { 1.0 } else { chance };
-    dice.remark(format_args!("try {} at {:.2}%", *failures + 1, chance * 100.0));
+    dice.remark(format_args!("try {}{}", *failures + 1, if chance == 1.0 { " is sure" } else { "" }));
     let passed = dice.chance("check", chance);
     *failures = if passed { 0 } else { *failures + 1 };
     passed

@@ -3,33 +3,42 @@
 //! The word picks a column, and a column holds two choices with a threshold between them. Thresholds have 32 bits,
 //! so a whole table is off by less than 2⁻³² a draw. What is not in the list is never drawn.
 
-/// Draws `choices[0]` below the threshold, and `choices[1]` from it up.
-#[derive(Clone, Copy)]
-pub(super) struct Split {
+/// Draws its own choice below the threshold, and the alias from it up.
+#[derive(Clone, Copy, Default)]
+#[repr(C, align(8))]
+pub(super) struct Column {
     pub threshold: u32,
-    pub choices: [usize; 2],
+    pub alias: u32,
 }
 
 /// Spreads the chances over this many columns, which must be no fewer than they.
-pub(super) fn split(chances: impl Iterator<Item = f64>, columns: usize) -> Vec<Split> {
+pub(super) fn columns(chances: impl Iterator<Item = f64>, count: usize) -> Vec<Column> {
     let mut heights: Vec<f64> = chances.collect();
     let (listed, total) = (heights.len(), heights.iter().sum::<f64>());
-    heights.iter_mut().for_each(|height| *height *= columns as f64 / total);
-    heights.resize(columns, 0.0);
+    heights.iter_mut().for_each(|height| *height *= count as f64 / total);
+    heights.resize(count, 0.0);
 
-    let mut splits: Vec<Split> =
-        (0..columns).map(|column| Split { threshold: 0, choices: [column.min(listed - 1); 2] }).collect();
-    let (mut short, mut tall): (Vec<usize>, Vec<usize>) = (0..columns).partition(|column| heights[*column] < 1.0);
+    let full = |column: usize| Column { threshold: 0, alias: column.min(listed - 1) as u32 };
+    let mut columns: Vec<Column> = (0..count).map(full).collect();
+    let (mut short, mut tall): (Vec<usize>, Vec<usize>) = (0..count).partition(|column| heights[*column] < 1.0);
     while let (Some(&filled), Some(&donor)) = (short.last(), tall.last()) {
         short.pop();
-        splits[filled].threshold = (heights[filled] * (1u64 << 32) as f64).round() as u32;
-        splits[filled].choices[1] = donor;
+        columns[filled] =
+            Column { threshold: (heights[filled] * (1u64 << 32) as f64).round() as u32, alias: donor as u32 };
         heights[donor] -= 1.0 - heights[filled];
         if heights[donor] < 1.0 {
             short.extend(tall.pop());
         }
     }
-    splits
+    columns
+}
+
+impl Column {
+    /// The choice at a spot from [`scale`] that lies in this column.
+    #[inline(always)]
+    pub fn choose(self, spot: u64) -> u32 {
+        std::hint::select_unpredictable((spot as u32) < self.threshold, (spot >> 32) as u32, self.alias)
+    }
 }
 
 /// Scales a word to a column in the upper half of the result, and a place within it in the lower half.
@@ -46,12 +55,13 @@ mod tests {
     #[test]
     fn a_table_is_off_by_less_than_one_in_four_billion() {
         let chances: Vec<f64> = (0..50).map(|rank| 0.5f64.powi(rank + 1)).collect();
-        let mut drawn = vec![0.0; chances.len()];
-        for Split { threshold, choices } in split(chances.iter().copied(), 77) {
+        let mut drawn = vec![0.0; 77];
+        for (own, Column { threshold, alias }) in columns(chances.iter().copied(), 77).into_iter().enumerate() {
             let lower = f64::from(threshold) / 2f64.powi(32);
-            drawn[choices[0]] += lower / 77.0;
-            drawn[choices[1]] += (1.0 - lower) / 77.0;
+            drawn[own] += lower / 77.0;
+            drawn[alias as usize] += (1.0 - lower) / 77.0;
         }
+        assert!(drawn[chances.len()..].iter().all(|padding| *padding == 0.0));
         assert!(chances.iter().zip(drawn).map(|(chance, drawn)| (chance - drawn).abs()).sum::<f64>() < 2f64.powi(-32));
     }
 }

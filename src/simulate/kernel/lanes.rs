@@ -1,6 +1,6 @@
 //! Fights side by side. Each pass over them is one simple loop without branches, which the compiler vectorises.
 
-use super::table::{Column, Entry};
+use super::table::Entry;
 use crate::figures::Measure;
 use crate::outcome::{HITS, MISSES};
 use crate::simulate::Tally;
@@ -62,19 +62,6 @@ impl<const N: usize> Lanes<N> {
     #[inline(always)]
     pub fn new() -> Self {
         Self { entries: [Entry::default(); N], side: [0; N], open: [0; N], longest: [[0; N]; 2], hits: [0; N] }
-    }
-
-    /// Takes each fight's entry from its spot in the table, and counts it there.
-    #[inline(always)]
-    pub fn look_up(&mut self, spots: &[u64; N], columns: &mut [Column]) {
-        let mask = columns.len() - 1;
-        let columns = &mut columns[..=mask];
-        for (entry, spot) in self.entries.iter_mut().zip(spots) {
-            let column = &mut columns[(spot >> 32) as usize & mask];
-            let choice = usize::from(*spot as u32 >= column.threshold);
-            column.counts[choice] += 1;
-            *entry = column.entries[choice];
-        }
     }
 
     /// Joins each entry, of `width` attacks, to its fight so far.

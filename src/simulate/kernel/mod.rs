@@ -21,7 +21,6 @@ use plan::Plan;
 use random::Random;
 use steps::Steps;
 use stretch::{Bag, Bags, Stretch};
-use table::{Column, Table};
 use wounds::{Armoury, Defenders};
 
 use super::Tally;
@@ -50,10 +49,11 @@ impl<'a> Kernel<'a> {
         Some(Self { case, plan, mixes: steps.mixes, armoury: case.survival.as_ref().map(Armoury::new) })
     }
 
-    /// Enough to pay for a block's copy of the tables, few enough to share among threads and for 32-bit counters.
+    /// Enough to pay for a block's counters, few enough to share among threads and for 32-bit counters.
     pub fn fights_a_block(&self) -> u64 {
-        let draws_a_fight = self.plan.main_draws + 2;
-        let fewest_draws = (64 * self.plan.main.columns.len() as u64).clamp(1 << 16, 1 << 23);
+        let draws_a_fight = self.plan.legs.iter().map(|(_, draws)| draws).sum::<u64>() + 1;
+        let stretches = self.plan.legs.iter().map(|(table, _)| table.stretches.len() as u64).sum::<u64>();
+        let fewest_draws = (128 * stretches).clamp(1 << 16, 1 << 23);
         let draws = (self.case.fights * draws_a_fight / 256).clamp(fewest_draws, 1 << 23);
         let fights = draws.div_ceil(draws_a_fight);
         let side_by_side = self.case.fights >= LANES as u64 && draws_a_fight * LANES as u64 <= u32::MAX.into();
@@ -77,11 +77,9 @@ impl<'a> Kernel<'a> {
 
     #[inline(always)]
     fn play_portably(&self, fights: u64, rng: Rng) -> Tally {
-        let Plan { start, main, rest, .. } = &self.plan;
         let mut block = Block {
             random: Random::new(rng),
-            columns: [Some(start), Some(main), rest.as_ref()]
-                .map(|table| table.map_or_else(Vec::new, |table| table.columns.clone())),
+            counters: self.plan.legs.iter().map(|(table, _)| table.counters()).collect(),
             seams: Seams::new(self.case.attacks),
             tally: Tally::new(self.case.attacks),
         };
@@ -97,23 +95,18 @@ impl<'a> Kernel<'a> {
     /// Plays `N` fights from start to end.
     #[inline(always)]
     fn fight<const N: usize>(&self, block: &mut Block) {
-        let Plan { start, main, main_draws, rest, contents } = &self.plan;
-        let Block { random, columns: [start_columns, main_columns, rest_columns], seams, tally } = block;
+        let Block { random, counters, seams, tally } = block;
         let mut lanes = Lanes::<N>::new();
-        let mut defenders = self.armoury.as_ref().map(|armoury| Defenders::<N>::new(armoury, &contents.blows));
-        let mut spots = [0; N];
-        if start.row_length > 1 {
-            draw(start, &lanes, random, &mut spots);
-            lanes.look_up(&spots, start_columns);
-        }
-        for (table, columns, draws) in [(Some(main), main_columns, *main_draws), (rest.as_ref(), rest_columns, 1)] {
-            let Some(table) = table else { continue };
-            for _ in 0..draws {
-                draw(table, &lanes, random, &mut spots);
-                lanes.look_up(&spots, columns);
-                lanes.join(table.width, seams, tally);
+        let mut defenders =
+            self.armoury.as_ref().map(|armoury| Defenders::<N>::new(armoury, &self.plan.contents.blows));
+        for ((table, draws), counters) in self.plan.legs.iter().zip(counters) {
+            for _ in 0..*draws {
+                let choices = table.draw(&random.words(), &mut lanes.entries, counters);
+                if table.width > 0 {
+                    lanes.join(table.width, seams, tally);
+                }
                 if let Some(defenders) = &mut defenders {
-                    defenders.suffer(table, &spots, &mut random.single, tally);
+                    defenders.suffer(table, &choices, &mut random.single, tally);
                 }
             }
         }
@@ -123,13 +116,13 @@ impl<'a> Kernel<'a> {
     /// Turns a block's counts of stretches into counts of streaks and outcomes.
     #[inline(always)]
     fn settle(&self, block: Block) -> Tally {
-        let Plan { main, rest, contents, .. } = &self.plan;
-        let Block { mut random, columns: [_, main_columns, rest_columns], seams, mut tally } = block;
+        let Plan { legs, contents } = &self.plan;
+        let Block { mut random, counters, seams, mut tally } = block;
         seams.settle(&mut tally);
-        let tables = [(&main_columns, Some(main)), (&rest_columns, rest.as_ref())];
-        let drawn =
-            tables.iter().filter_map(|(columns, table)| Some(columns.iter().zip(&table.as_ref()?.stretches))).flatten();
-        let drawn = drawn.flat_map(|(column, stretches)| stretches.iter().zip(column.counts));
+        let drawn = legs
+            .iter()
+            .zip(&counters)
+            .flat_map(|((table, _), counts)| table.stretches.iter().zip(counts.iter().copied()));
 
         for (streak, count) in unpacked(drawn.clone(), &contents.inner, |stretch| stretch.inner) {
             tally.add_streaks(streak % 2, streak as u64 / 2, count);
@@ -150,19 +143,10 @@ impl<'a> Kernel<'a> {
 /// What a block of fights writes to.
 struct Block {
     random: Random,
-    /// Its own copy of each table: the start, the main one, and the rest.
-    columns: [Vec<Column>; 3],
+    /// For each leg of the plan, how often each stretch was drawn.
+    counters: Vec<Vec<u32>>,
     seams: Seams,
     tally: Tally,
-}
-
-/// Draws each fight's spot in the table.
-#[inline(always)]
-fn draw<const N: usize>(table: &Table, lanes: &Lanes<N>, random: &mut Random, spots: &mut [u64; N]) {
-    random.fill(spots);
-    for (spot, entry) in spots.iter_mut().zip(&lanes.entries) {
-        *spot = table.spot(*entry, *spot);
-    }
 }
 
 /// Each item in one kind of bag of the drawn stretches, with how often it came.

@@ -5,14 +5,12 @@ use rustc_hash::FxBuildHasher;
 
 use super::steps::Steps;
 use super::stretch::{Contents, Row, Stretch};
-use super::table::{Column, Table, WIDEST};
+use super::table::{Table, WIDEST};
 
-/// A fight is one draw of its starting state, so many of `main`, and one of `rest` if attacks are left over.
 pub(super) struct Plan {
-    pub start: Table,
-    pub main: Table,
-    pub main_draws: u64,
-    pub rest: Option<Table>,
+    /// Tables, each with how often a fight draws from it: once for its starting state if there are several, many times
+    /// from the main one, and once for the attacks that are left over.
+    pub legs: Vec<(Table, u64)>,
     pub contents: Contents,
 }
 
@@ -61,22 +59,19 @@ impl Plan {
                 return None;
             }
         }
-        let rest = if left_over == 0 {
-            None
-        } else {
+        let mut legs = Vec::from_iter((start.row_length > 1).then_some((start, 1)));
+        legs.push((Table::new(width, &rows), main_draws));
+        if left_over > 0 {
             let rows =
                 states.iter().map(|state| Some(Table::renumbered(row_of(*state, left_over, states.len())?, |_| 0)));
-            Some(Table::new(left_over, &rows.collect::<Option<Vec<_>>>()?))
-        };
-        Some(Self { start, main: Table::new(width, &rows), main_draws, rest, contents })
+            legs.push((Table::new(left_over, &rows.collect::<Option<Vec<_>>>()?), 1));
+        }
+        Some(Self { legs, contents })
     }
 }
 
 /// Wider draws are fewer, but their table takes longer to build and may leave the cache.
 fn best_width(steps: &Steps, fights: u64, attacks: u64) -> u8 {
-    if let Ok(w) = std::env::var("TOHIT_W") {
-        return w.parse().unwrap();
-    }
     let (mut contents, states) = (Contents::default(), steps.from.len());
     let mut row: Row = Contents::empty_row(steps.start[0].0);
     let (mut best, mut building) = ((f64::INFINITY, 1), 0.0);
@@ -85,8 +80,7 @@ fn best_width(steps: &Steps, fights: u64, attacks: u64) -> u8 {
         row = wider;
         let columns = row.len() * states;
         building += (columns + states) as f64 * NANOSECONDS_A_STRETCH;
-        let drawing =
-            (fights * attacks.div_ceil(width.into())) as f64 * nanoseconds_a_draw(columns * size_of::<Column>());
+        let drawing = (fights * attacks.div_ceil(width.into())) as f64 * nanoseconds_a_draw(columns);
         if building + drawing < best.0 {
             best = (building + drawing, width);
         } else if building > best.0 || drawing > 1.5 * best.0 {
@@ -99,12 +93,12 @@ fn best_width(steps: &Steps, fights: u64, attacks: u64) -> u8 {
 const NANOSECONDS_A_STRETCH: f64 = 150.0;
 
 /// By the size of the table, on a typical processor.
-fn nanoseconds_a_draw(bytes: usize) -> f64 {
-    match bytes >> 10 {
-        0..24 => 3.0,
-        24..400 => 3.6,
-        400..800 => 4.5,
-        800..2_000 => 7.0,
-        _ => 12.0,
+fn nanoseconds_a_draw(columns: usize) -> f64 {
+    match columns {
+        0..4_000 => 2.8,
+        4_000..20_000 => 3.1,
+        20_000..60_000 => 3.7,
+        60_000..120_000 => 5.0,
+        _ => 8.0,
     }
 }

@@ -2,40 +2,39 @@
 
 use rand::Rng as _;
 
+use super::LANES;
 use crate::dice::Rng;
 
-/// A block's random numbers: its own stream, and eight more seeded from it that advance together in vector lanes.
+/// A block's random numbers: its own stream, and one for each lane, seeded from it, which advance together.
 pub(super) struct Random {
     pub single: Rng,
-    lanes: [[u64; Self::STREAMS]; 4],
+    lanes: Streams,
 }
 
-impl Random {
-    const STREAMS: usize = 8;
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+struct Streams([[u64; LANES]; 4]);
 
+impl Random {
     pub fn new(mut single: Rng) -> Self {
-        Self { lanes: std::array::from_fn(|_| std::array::from_fn(|_| single.next_u64())), single }
+        Self { lanes: Streams(std::array::from_fn(|_| std::array::from_fn(|_| single.next_u64()))), single }
     }
 
+    /// The next word of each of the first `N` lanes, by Xoshiro256++.
     #[inline(always)]
-    pub fn fill<const N: usize>(&mut self, words: &mut [u64; N]) {
-        let (groups, others) = words.as_chunks_mut::<{ Self::STREAMS }>();
-        let [mut a, mut b, mut c, mut d] = self.lanes;
-        for group in groups {
-            // Xoshiro256++, a stream to a lane.
-            for lane in 0..Self::STREAMS {
-                group[lane] = a[lane].wrapping_add(d[lane]).rotate_left(23).wrapping_add(a[lane]);
-                let shifted = b[lane] << 17;
-                c[lane] ^= a[lane];
-                d[lane] ^= b[lane];
-                b[lane] ^= c[lane];
-                a[lane] ^= d[lane];
-                c[lane] ^= shifted;
-                d[lane] = d[lane].rotate_left(45);
-            }
+    pub fn words<const N: usize>(&mut self) -> [u64; N] {
+        let (Streams([a, b, c, d]), mut words) = (&mut self.lanes, [0; N]);
+        for lane in 0..N {
+            words[lane] = a[lane].wrapping_add(d[lane]).rotate_left(23).wrapping_add(a[lane]);
+            let shifted = b[lane] << 17;
+            c[lane] ^= a[lane];
+            d[lane] ^= b[lane];
+            b[lane] ^= c[lane];
+            a[lane] ^= d[lane];
+            c[lane] ^= shifted;
+            d[lane] = d[lane].rotate_left(45);
         }
-        self.lanes = [a, b, c, d];
-        others.iter_mut().for_each(|word| *word = self.single.next_u64());
+        words
     }
 
     /// How many of so many trials succeed. Each trial holds its own coin flips against the binary digits of the
@@ -57,11 +56,11 @@ impl Random {
 
     #[inline(always)]
     fn heads(&mut self, mut flips: u64) -> u64 {
-        let (mut words, mut heads) = ([0; 64], 0);
-        while flips >= 64 * 64 {
-            self.fill(&mut words);
-            heads += words.iter().map(|word| u64::from(word.count_ones())).sum::<u64>();
-            flips -= 64 * 64;
+        const AT_ONCE: u64 = 64 * LANES as u64;
+        let mut heads = 0;
+        while flips >= AT_ONCE {
+            heads += self.words::<LANES>().iter().map(|word| u64::from(word.count_ones())).sum::<u64>();
+            flips -= AT_ONCE;
         }
         while flips > 0 {
             let taken = flips.min(64);
@@ -81,12 +80,10 @@ mod tests {
     #[test]
     fn each_lane_is_a_xoshiro_stream() {
         let mut random = Random::new(Rng::seed_from_u64(1));
-        let seed = |lane: usize| std::array::from_fn(|byte| random.lanes[byte / 8][lane].to_le_bytes()[byte % 8]);
-        let mut streams: [Rng; Random::STREAMS] = std::array::from_fn(|lane| Rng::from_seed(seed(lane)));
-        let mut words = [0; 64];
-        for _ in 0..2 {
-            random.fill(&mut words);
-            assert_eq!(words, std::array::from_fn(|index| streams[index % Random::STREAMS].next_u64()));
+        let seed = |lane: usize| std::array::from_fn(|byte| random.lanes.0[byte / 8][lane].to_le_bytes()[byte % 8]);
+        let mut streams: [Rng; LANES] = std::array::from_fn(|lane| Rng::from_seed(seed(lane)));
+        for _ in 0..3 {
+            assert_eq!(random.words(), streams.each_mut().map(|stream| stream.next_u64()));
         }
     }
 

@@ -1,27 +1,18 @@
 //! The table of a draw: for each state, an alias table over its stretches.
 
-use super::alias;
+use super::alias::{self, Column};
 use super::stretch::{Row, Stretch};
 
+/// Its lists run row after row, and share one index: a choice.
 pub(super) struct Table {
     /// The attacks that one draw decides.
     pub width: u32,
     /// The columns of each state's row.
     pub row_length: u32,
-    /// Row after row, padded to a power of two so that a mask can stand in for a bounds check.
-    pub columns: Vec<Column>,
-    /// The two stretches of each column.
-    pub stretches: Vec<[Stretch; 2]>,
-}
-
-/// All that a draw reads and writes, in half a cache line.
-#[derive(Clone, Copy, Default)]
-#[repr(C, align(32))]
-pub(super) struct Column {
-    pub entries: [Entry; 2],
-    /// How often each entry was drawn. A block counts in its own copy of the table.
-    pub counts: [u32; 2],
-    pub threshold: u32,
+    /// These two are padded to a power of two, so that a mask can stand in for a bounds check.
+    columns: Vec<Column>,
+    entries: Vec<Entry>,
+    pub stretches: Vec<Stretch>,
 }
 
 /// What a fight needs of a stretch: its ends and totals in the lower half, and the next row in the upper half.
@@ -42,7 +33,7 @@ impl Entry {
     }
 
     #[inline(always)]
-    pub fn next_row(self) -> u64 {
+    fn next_row(self) -> u64 {
         self.0 >> 32
     }
 
@@ -66,18 +57,16 @@ impl Table {
         let row_length = rows.iter().map(Vec::len).max().unwrap_or(1);
         let (mut columns, mut stretches) = (Vec::new(), Vec::new());
         for row in rows {
-            for split in alias::split(row.iter().map(|(_, chance)| *chance), row_length) {
-                let pair = split.choices.map(|choice| row[choice].0);
-                columns.push(Column {
-                    entries: pair.each_ref().map(Entry::new),
-                    counts: [0; 2],
-                    threshold: split.threshold,
-                });
-                stretches.push(pair);
-            }
+            let first = stretches.len();
+            let own = alias::columns(row.iter().map(|(_, chance)| *chance), row_length);
+            columns.extend(own.iter().map(|column| Column { alias: column.alias + first as u32, ..*column }));
+            stretches.extend(row.iter().map(|(stretch, _)| *stretch));
+            stretches.resize(first + row_length, Stretch::default());
         }
-        columns.resize(columns.len().next_power_of_two(), Column::default());
-        Self { width: width.into(), row_length: row_length as u32, columns, stretches }
+        let mut entries: Vec<Entry> = stretches.iter().map(Entry::new).collect();
+        columns.resize(stretches.len().next_power_of_two(), Column::default());
+        entries.resize(columns.len(), Entry::default());
+        Self { width: width.into(), row_length: row_length as u32, columns, entries, stretches }
     }
 
     /// A row, with each stretch's next state replaced.
@@ -86,18 +75,35 @@ impl Table {
         for (stretch, chance) in row {
             *renumbered.entry(Stretch { next: number(stretch.next), ..stretch }).or_default() += chance;
         }
-        renumbered.into_iter().collect()
+        // The likely stretches stand together, and so share the cache's lines.
+        let mut row: Vec<_> = renumbered.into_iter().collect();
+        row.sort_by(|a, b| b.1.total_cmp(&a.1));
+        row
     }
 
-    /// The column that a random word picks after this entry, in the upper half, and the place within it in the lower.
-    #[inline(always)]
-    pub fn spot(&self, after: Entry, word: u64) -> u64 {
-        ((after.next_row() * u64::from(self.row_length)) << 32) + alias::scale(word, self.row_length)
+    /// A counter for each choice.
+    pub fn counters(&self) -> Vec<u32> {
+        vec![0; self.columns.len()]
     }
 
+    /// Draws for each fight from the row that its last entry leads to, and counts what it drew.
+    /// In separate passes, no look-up has to wait for another.
     #[inline(always)]
-    pub fn stretch_at(&self, spot: u64) -> &Stretch {
-        let column = (spot >> 32) as usize;
-        &self.stretches[column][usize::from(spot as u32 >= self.columns[column].threshold)]
+    pub fn draw<const N: usize>(&self, words: &[u64; N], entries: &mut [Entry; N], counters: &mut [u32]) -> [u32; N] {
+        let mask = self.columns.len() - 1;
+        let (columns, all_entries, counters) = (&self.columns[..=mask], &self.entries[..=mask], &mut counters[..=mask]);
+        let (mut spots, mut choices) = ([0; N], [0; N]);
+        for lane in 0..N {
+            let row = entries[lane].next_row() * u64::from(self.row_length);
+            spots[lane] = (row << 32) + alias::scale(words[lane], self.row_length);
+        }
+        for lane in 0..N {
+            choices[lane] = columns[(spots[lane] >> 32) as usize & mask].choose(spots[lane]);
+        }
+        for lane in 0..N {
+            counters[choices[lane] as usize & mask] += 1;
+            entries[lane] = all_entries[choices[lane] as usize & mask];
+        }
+        choices
     }
 }

@@ -17,16 +17,16 @@ pub(super) struct Armoury<'a> {
     damages: Option<Vec<DamageTable>>,
 }
 
-/// An alias table, as thresholds and damages.
-type DamageTable = Vec<(u32, [i64; 2])>;
+/// An alias table, with each column's own damage.
+type DamageTable = Vec<(alias::Column, i64)>;
 
 impl<'a> Armoury<'a> {
     const TABLES: Budget = Budget(20_000_000);
 
     pub fn new(survival: &'a Survival) -> Self {
         let table = |Distribution(damages): &Distribution| {
-            let splits = alias::split(damages.iter().map(|(_, chance)| *chance), damages.len());
-            splits.iter().map(|split| (split.threshold, split.choices.map(|choice| damages[choice].0))).collect()
+            let columns = alias::columns(damages.iter().map(|(_, chance)| *chance), damages.len());
+            columns.into_iter().zip(damages.iter().map(|(damage, _)| *damage)).collect()
         };
         Self {
             survival,
@@ -39,8 +39,7 @@ impl<'a> Armoury<'a> {
         let Some(damages) = &self.damages else { return self.throw(blow, rng) };
         let table = &damages[usize::from(blow.0)];
         let spot = alias::scale(rng.next_u64(), table.len() as u32);
-        let (threshold, damages) = &table[(spot >> 32) as usize];
-        damages[usize::from(spot as u32 >= *threshold)]
+        table[table[(spot >> 32) as usize].0.choose(spot) as usize].1
     }
 
     #[cold]
@@ -66,13 +65,13 @@ impl<'a, const N: usize> Defenders<'a, N> {
         Self { armoury, blows, living: (0..N).map(|lane| (lane, armoury.survival.health)).collect(), attacks: 0 }
     }
 
-    /// Deals the blows of the stretch at each fight's spot.
-    pub fn suffer(&mut self, table: &Table, spots: &[u64; N], rng: &mut Rng, tally: &mut Tally) {
+    /// Deals the blows of the stretch that each fight drew.
+    pub fn suffer(&mut self, table: &Table, choices: &[u32; N], rng: &mut Rng, tally: &mut Tally) {
         let Survival { health: full, regen, .. } = *self.armoury.survival;
         let healed = |health: i64, attacks: u32| (health + regen * i64::from(attacks)).min(full);
         self.living.retain_mut(|(lane, health)| {
             let mut healed_to = 0;
-            for packed in self.blows.items(table.stretch_at(spots[*lane]).blows) {
+            for packed in self.blows.items(table.stretches[choices[*lane] as usize].blows) {
                 let place = packed >> 16;
                 *health = healed(*health, place - healed_to) - self.armoury.roll(Blow(*packed as u16), rng);
                 healed_to = place;
