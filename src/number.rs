@@ -64,9 +64,21 @@ pub(crate) fn trimmed(number: f64, decimals: usize) -> String {
     if text == "-0" { "0" } else { text }.to_owned()
 }
 
+/// At most `most` of the places in `0..count`, evenly spaced, with the first and the last.
+pub(crate) fn spread(count: usize, most: usize) -> impl Iterator<Item = usize> {
+    let taken = count.min(most);
+    (0..taken).map(move |place| place * (count - 1) / (taken - 1).max(1))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_spread_keeps_both_ends() {
+        let taken = |count| Vec::from_iter(spread(count, 5));
+        assert_eq!([101, 3, 1, 0].map(taken), [vec![0, 25, 50, 75, 100], vec![0, 1, 2], vec![0], vec![]]);
+    }
 
     #[test]
     fn twelve_digits_survive_at_any_size() {

@@ -11,7 +11,7 @@ pub use label::Label;
 pub(crate) use label::{ColumnKind, Dimension, SweepColumn};
 pub use metric::{Measure, Metric};
 
-/// How many cases of each matchup, and of each distribution chart, are featured: the first so many.
+/// How many cases of each matchup, and of each distribution chart, are featured.
 /// The matchups together have the square of this at most.
 pub(crate) const FEATURED_CASES: usize = 24;
 

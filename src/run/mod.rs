@@ -101,7 +101,7 @@ impl Scenario {
 
     /// The cases whose details the charts and the report may show.
     fn featured(&self) -> BTreeSet<usize> {
-        let of_matchups = self.matchups.iter().flat_map(|matchup| matchup.cases.clone().take(FEATURED_CASES));
+        let of_matchups = self.matchups.iter().flat_map(|matchup| matchup.some_cases(FEATURED_CASES));
         let distributions = self.charts.iter().filter(|chart| matches!(chart.plot, Plot::Distribution { .. }));
         let of_charts = distributions.flat_map(|chart| chart.cases.iter().copied().take(FEATURED_CASES));
         of_matchups.take(FEATURED_CASES * FEATURED_CASES).chain(of_charts).collect()

@@ -17,7 +17,7 @@ use crate::case::{Case, CaseName, Streams};
 use crate::error::Result;
 use crate::input::{Field, Fields, Named, Node, Place, Table, Value, fields, named};
 use crate::limits;
-use crate::number::grouped;
+use crate::number::{grouped, spread};
 use crate::rules::{Setup, Workings};
 
 pub(crate) struct Matchup {
@@ -176,6 +176,13 @@ impl Matchup {
 
     pub(super) fn has_health(&self) -> bool {
         self.draft.defender.has("health") || self.sweep.sets(&Target::Stat(Side::Defender, "health".into()))
+    }
+
+    /// The places of `most` cases at most, from sweep points that are evenly spread, with their lucks together.
+    pub fn some_cases(&self, most: usize) -> impl Iterator<Item = usize> {
+        let lucks = self.luck_labels.len();
+        let points = spread(self.cases.len() / lucks, (most / lucks).max(1));
+        points.flat_map(move |point| self.cases.clone().skip(point * lucks).take(lucks)).take(most)
     }
 
     pub fn check_measurable(&self, condition: &Condition) -> Result<()> {
