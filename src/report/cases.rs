@@ -6,12 +6,16 @@ use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
 use super::words;
-use crate::figures::{CaseFigures, Dimension, Label, Metric, Results};
+use crate::figures::{CaseFigures, Dimension, Figure, Label, Metric, Results};
+use crate::number;
 
 pub(super) type Cases<'a> = Vec<&'a CaseFigures>;
 
 /// A sweep of more points than this is shown by its trend, and not point by point.
 const FEW_POINTS: usize = 6;
+
+/// By side.
+pub(super) const STREAK_CHANCES: [fn(u64) -> Metric; 2] = [Metric::MissStreakChance, Metric::HitStreakChance];
 
 /// A label that can be hashed.
 #[derive(PartialEq, Eq, Hash)]
@@ -44,7 +48,7 @@ pub(super) fn is_small(matchup: &[&CaseFigures]) -> bool {
     matchup.iter().all(|case| case.featured().is_some()) && settings(matchup).len() <= FEW_POINTS
 }
 
-/// The cases to show one by one: all of a small matchup, and one point of a larger sweep.
+/// The cases to show one by one: all of a small matchup, and of a larger sweep the point with the middling hit rate.
 pub(super) fn examples(results: &Results) -> Cases<'_> {
     let mut examples = Vec::new();
     for mut matchup in matchups(results) {
@@ -52,7 +56,9 @@ pub(super) fn examples(results: &Results) -> Cases<'_> {
             examples.extend(matchup);
         } else {
             matchup.retain(|case| case.featured().is_some());
-            let settings = settings(&matchup);
+            let mut settings = settings(&matchup);
+            let rate = |setting: &[&CaseFigures]| setting[0].figure(Metric::HitRate).best().unwrap_or_default();
+            settings.sort_by(|a, b| rate(a).total_cmp(&rate(b)));
             examples.extend(settings.get(settings.len().saturating_sub(1) / 2).copied().unwrap_or_default());
         }
     }
@@ -79,20 +85,34 @@ pub(super) fn labels(cases: &[&CaseFigures], dimension: Dimension) -> IndexMap<K
     labels
 }
 
-/// The longest streak that at least `share` of a featured case's fights hold. `chance` says of which kind.
-pub(super) fn longest_streak(case: &CaseFigures, chance: fn(u64) -> Metric, share: f64) -> u64 {
+/// The longest streak of a side that at least `share` of a featured case's fights hold.
+pub(super) fn longest_streak(case: &CaseFigures, side: usize, share: f64) -> u64 {
     let (mut length, mut too_long) = (0, case.attacks.saturating_add(1));
     while too_long - length > 1 {
         let middle = u64::midpoint(length, too_long);
-        if case.figure(chance(middle)).best() >= Some(share) { length = middle } else { too_long = middle }
+        if case.figure(STREAK_CHANCES[side](middle)).best() >= Some(share) {
+            length = middle
+        } else {
+            too_long = middle
+        }
     }
     length
 }
 
+/// Whether two figures differ by no more than float error.
+pub(super) fn close(a: f64, b: f64) -> bool {
+    (a - b).abs() <= 1e-9 * a.max(b)
+}
+
+/// Whether all are known exactly, and are the same.
+pub(super) fn exactly_equal(figures: impl IntoIterator<Item = Figure>) -> bool {
+    let mut exact = figures.into_iter().map(|figure| figure.exact);
+    exact.next().flatten().is_some_and(|first| exact.all(|other| other.is_some_and(|other| close(first, other))))
+}
+
 /// At most `most` items, evenly spaced, with the first and the last.
 pub(super) fn spread<T>(items: &[T], most: usize) -> impl Iterator<Item = &T> {
-    let count = items.len().min(most);
-    (0..count).map(move |place| &items[place * (items.len() - 1) / (count - 1).max(1)])
+    number::spread(items.len(), most).map(|place| &items[place])
 }
 
 pub(super) fn without(dimensions: &[Dimension], dropped: &[Dimension]) -> Vec<Dimension> {
@@ -123,7 +143,17 @@ impl Results {
         match dimension {
             Dimension::Matchup => "matchup".into(),
             Dimension::Luck => "luck".into(),
-            Dimension::Sweep(column) => self.columns[column].name.trim_end_matches("_name").replace(['.', '_'], " "),
+            Dimension::Sweep(column) => {
+                self.columns[column].name.trim_end_matches("_name").replace("to_hit", "to-hit").replace(['.', '_'], " ")
+            }
+        }
+    }
+
+    /// Whether a label names a matchup, a luck or a roster's row, and so needs no key before it.
+    pub(super) fn is_name(&self, dimension: Dimension, label: &Label) -> bool {
+        match dimension {
+            Dimension::Sweep(column) => self.columns[column].name.ends_with("_name") && label.number().is_none(),
+            Dimension::Matchup | Dimension::Luck => true,
         }
     }
 
@@ -131,27 +161,10 @@ impl Results {
     pub(super) fn case_name(&self, case: &CaseFigures, dimensions: &[Dimension]) -> String {
         let part = |&dimension: &Dimension| {
             let label = case.label(dimension)?;
-            let speaks_for_itself = match dimension {
-                Dimension::Sweep(column) => self.columns[column].name.ends_with("_name") && label.number().is_none(),
-                _ => true,
-            };
+            let speaks_for_itself = self.is_name(dimension, &label);
             let label = words::label(&label);
             Some(if speaks_for_itself { label } else { format!("{} {label}", self.dimension_name(dimension)) })
         };
         dimensions.iter().filter_map(part).collect::<Vec<_>>().join(" · ")
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_spread_keeps_both_ends() {
-        let taken = |count: u32, most| spread(&Vec::from_iter(0..count), most).copied().collect::<Vec<_>>();
-        assert_eq!(taken(101, 5), [0, 25, 50, 75, 100]);
-        assert_eq!(taken(3, 5), [0, 1, 2]);
-        assert_eq!(taken(1, 5), [0]);
-        assert!(taken(0, 5).is_empty());
     }
 }

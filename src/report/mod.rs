@@ -14,6 +14,7 @@ use indexmap::{IndexMap, IndexSet};
 use rayon::prelude::*;
 
 use crate::figures::{Format, Results};
+use crate::input::listed;
 use draw::{Chart, Drawing};
 
 /// The charts and the page of one run.
@@ -61,7 +62,7 @@ fn omissions(charts: &[Chart]) -> Vec<String> {
     }
     let note = |(omission, files): (&str, Vec<&str>)| {
         let subject = if files.len() == 1 { "chart" } else { "charts" };
-        format!("{subject} {}: {omission}; a [[chart]] with `only` can show others", words::listed(&files))
+        format!("{subject} {}: {omission}; a [[chart]] with `only` can show others", listed(&files, "and"))
     };
     files.into_iter().map(note).collect()
 }

@@ -1,7 +1,10 @@
 //! How the charts and the page put metrics, numbers and users' text.
 
 use crate::figures::{Label, Measure, Metric};
-use crate::number::{grouped, percent};
+use crate::number::{exact_percent, grouped, percent, significant};
+
+/// What a streak is of, by side.
+pub(super) const ATTACKS: [&str; 2] = ["misses", "hits"];
 
 /// A metric as the heading of an axis or a column.
 pub(super) fn metric_title(metric: Metric) -> String {
@@ -46,16 +49,17 @@ pub(super) fn value(metric: Metric, value: f64, decimals: usize) -> String {
     }
 }
 
-/// A percent, or a bound on one that is too near an end to be worth its digits.
+/// A percent that never passes for impossible or certain.
 pub(super) fn chance(chance: f64, decimals: usize) -> String {
-    const NEAR: f64 = 1e-6;
-    const FLOAT_ERROR: f64 = 1e-12;
-    if chance > 0.0 && chance < NEAR {
-        "<0.0001%".into()
-    } else if chance > 1.0 - NEAR && chance < 1.0 - FLOAT_ERROR {
-        ">99.9999%".into()
-    } else {
-        percent(if chance > 1.0 - NEAR { 1.0 } else { chance }, decimals)
+    bounded_chance(chance, decimals, libm::exp10(-3.0 - decimals as f64))
+}
+
+/// A percent, or a bound on one that is within `near` of an end.
+pub(super) fn bounded_chance(chance: f64, decimals: usize, near: f64) -> String {
+    match significant(chance) {
+        chance if chance > 0.0 && chance < significant(near) => format!("<{}", exact_percent(near)),
+        chance if chance < 1.0 && chance > significant(1.0 - near) => format!(">{}", exact_percent(1.0 - near)),
+        chance => percent(chance, decimals),
     }
 }
 
@@ -77,15 +81,6 @@ pub(super) fn capitalised(text: &str) -> String {
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
-/// `a`, `a and b`, `a, b and c`.
-pub(super) fn listed(items: &[impl AsRef<str>]) -> String {
-    let items: Vec<&str> = items.iter().map(AsRef::as_ref).collect();
-    match items.split_last() {
-        Some((last, others)) if !others.is_empty() => format!("{} and {last}", others.join(", ")),
-        _ => items.concat(),
-    }
-}
-
 /// Replaces the characters that XML forbids, and those that would reverse the text around them.
 pub(super) fn printable(text: &str) -> String {
     let shown = |character| match character {
@@ -104,11 +99,6 @@ mod tests {
     #[test]
     fn only_the_impossible_reads_as_zero() {
         let shown = [0.0, f64::MIN_POSITIVE, 0.25, 1.0 - 1e-9, 1.0 - 1e-15].map(|value| chance(value, 1));
-        assert_eq!(shown, ["0%", "<0.0001%", "25.0%", ">99.9999%", "100%"]);
-    }
-
-    #[test]
-    fn lists_read_as_prose() {
-        assert_eq!([listed(&["a"]), listed(&["a", "b"]), listed(&["a", "b", "c"])], ["a", "a and b", "a, b and c"]);
+        assert_eq!(shown, ["0%", "<0.01%", "25.0%", ">99.99%", "100%"]);
     }
 }

@@ -3,9 +3,9 @@
 use super::series::{Planner, Selection};
 use crate::figures::{CaseFigures, DistributionRow, Figure, Measure, Metric};
 use crate::number::grouped;
-use crate::report::cases::longest_streak;
+use crate::report::cases::{STREAK_CHANCES, longest_streak};
 use crate::report::draw::{Body, Chart, Curves, Mark, Point, Quantity, Spacing, Unit};
-use crate::report::words::{capitalised, measure_titles};
+use crate::report::words::{ATTACKS, capitalised, measure_titles};
 
 /// More points than this make a curve no truer to the eye, only larger.
 const MOST_POINTS: u64 = 200;
@@ -92,14 +92,10 @@ impl Planner<'_> {
         self.chart(title, &selection.cases(), selection.omissions.clone(), body)
     }
 
-    pub(super) fn streak_chances(
-        &self,
-        selection: &Selection,
-        attacks: &str,
-        chance: fn(u64) -> Metric,
-    ) -> Option<Chart> {
+    pub(super) fn streak_chances(&self, selection: &Selection, side: usize) -> Option<Chart> {
+        let chance = STREAK_CHANCES[side];
         let panels = selection.curves(|cases| {
-            let longest = cases.iter().map(|case| longest_streak(case, chance, LOG_FLOOR)).max().unwrap_or(0);
+            let longest = cases.iter().map(|case| longest_streak(case, side, LOG_FLOOR)).max().unwrap_or(0);
             // A little further, to show where a streak becomes impossible.
             let last = longest.saturating_add(longest / 20 + 1).max(4);
             move |case: &CaseFigures| {
@@ -107,14 +103,14 @@ impl Planner<'_> {
                 sampled((1, last.min(case.attacks).max(1))).map(point).collect()
             }
         });
-        let x = Quantity::linear(format!("{} in a row, at least", capitalised(attacks)), Unit::Whole);
+        let x = Quantity::linear(format!("{} in a row, at least", capitalised(ATTACKS[side])), Unit::Whole);
         let y = Quantity {
             title: "Share of fights".into(),
             unit: Unit::Chance,
             spacing: Spacing::Log { floor: LOG_FLOOR },
         };
         self.unless_flat(
-            format!("The chance of a run of {attacks}"),
+            format!("The chance of a streak of {}", ATTACKS[side]),
             selection,
             Curves { x, y, mark: Mark::Line, panels },
         )

@@ -2,12 +2,13 @@
 
 use super::distributions::rows;
 use super::series::{Planner, Room, Series};
-use crate::figures::{CaseFigures, Figure, Measure, Metric};
-use crate::outcome::Outcome;
+use crate::figures::{CaseFigures, Figure, Measure, Metric, OutcomeRow};
+use crate::outcome::{HITS, MISSES, Outcome};
+use crate::report::cases::{Cases, exactly_equal, settings};
 use crate::report::draw::{Body, Chart, Curves, Mark, Panel, Point, Quantity, Unit, items};
 
 pub(super) fn charts<'a>(planner: &Planner<'a>, cases: &[&'a CaseFigures]) -> Vec<Chart> {
-    let panels = &planner.panels(cases, &[]);
+    let panels = &planner.panels(&distinct(cases), &[]);
     let shares = |measure| {
         let selection = Room::CURVES.select(panels, |case| case.attacks > 1 && !rows(case, measure).is_empty());
         let cases = selection.cases();
@@ -16,22 +17,46 @@ pub(super) fn charts<'a>(planner: &Planner<'a>, cases: &[&'a CaseFigures]) -> Ve
         varies.then(|| planner.distribution(&selection, measure, false, false))
     };
     let streaks = &Room::CURVES.select(panels, |case| case.attacks > 1);
-    let mortal = &Room::CURVES.select(panels, |case| case.figure(Metric::DeathChance).best().is_some());
+    let every = planner.panels(cases, &[]);
+    let mortal = &Room::CURVES.select(&every, |case| case.figure(Metric::DeathChance).best().is_some());
     let charts = [
         ("sample-fights", planner.sample_fights(panels)),
-        ("hit-rate", planner.hit_rates(panels)),
-        ("streak-chance", planner.streak_chances(streaks, "hits", Metric::HitStreakChance)),
-        ("miss-streak-chance", planner.streak_chances(streaks, "misses", Metric::MissStreakChance)),
-        ("hit-streaks", shares(Measure::HitStreak)),
-        ("miss-streaks", shares(Measure::MissStreak)),
+        ("streak-chance", planner.streak_chances(streaks, HITS)),
+        ("survival", planner.survival(mortal)),
+        ("miss-streak-chance", planner.streak_chances(streaks, MISSES)),
+        ("hits-per-fight", shares(Measure::HitsPerFight)),
         ("longest-hit-streak", shares(Measure::LongestHitStreak)),
         ("longest-miss-streak", shares(Measure::LongestMissStreak)),
-        ("hits-per-fight", shares(Measure::HitsPerFight)),
-        ("outcomes", planner.outcomes(panels)),
+        ("hit-streaks", shares(Measure::HitStreak)),
+        ("miss-streaks", shares(Measure::MissStreak)),
         ("timeline", planner.timeline(panels)),
-        ("survival", planner.survival(mortal)),
+        ("hit-rate", planner.hit_rates(panels)),
+        ("outcomes", planner.outcomes(panels)),
     ];
     charts.into_iter().filter_map(|(file, chart)| Some(Chart { file: file.into(), ..chart? })).collect()
+}
+
+/// Leaves out the points of a sweep whose attacks land just as at the point before, as when only health is swept.
+fn distinct<'a>(cases: &[&'a CaseFigures]) -> Cases<'a> {
+    const TELLING: [Metric; 5] = [
+        Metric::HitRate,
+        Metric::CritRate,
+        Metric::HitsSd,
+        Metric::MeanLongestHitStreak,
+        Metric::MeanLongestMissStreak,
+    ];
+    let shares = |case: &CaseFigures| Vec::from_iter(outcomes(case).iter().map(|row| (row.outcome, row.share.exact)));
+    let alike = |(a, b): (&&CaseFigures, &&CaseFigures)| {
+        (&a.matchup, a.attacks, shares(a)) == (&b.matchup, b.attacks, shares(b))
+            && TELLING.iter().all(|&metric| exactly_equal([a.figure(metric), b.figure(metric)]))
+    };
+    let mut settings = settings(cases);
+    settings.dedup_by(|a, b| a.iter().zip(*b).all(alike));
+    settings.concat()
+}
+
+fn outcomes(case: &CaseFigures) -> &[OutcomeRow] {
+    case.featured().map_or(&[], |details| &details.outcomes)
 }
 
 fn samples(case: &CaseFigures) -> &[Vec<Outcome>] {
@@ -51,18 +76,20 @@ fn swings(case: &CaseFigures) -> impl Iterator<Item = f64> + Clone {
 }
 
 impl Planner<'_> {
+    /// One point of a sweep says nothing that the sweep's own chart does not.
     fn hit_rates(&self, panels: &[Panel<Series>]) -> Option<Chart> {
         let selection = Room::ROWS.select(panels, |case| case.figure(Metric::HitRate).best().is_some());
         let rate = |case: &CaseFigures| (case.figure(Metric::HitRate), case.hit_rate_interval);
         let body = Body::Rates(selection.map(|series| series.row(rate(series.cases[0]))));
-        (!selection.panels.is_empty()).then(|| self.chart("Hit rate", &selection.cases(), selection.omissions, body))
+        let cases = selection.cases();
+        (cases.len() >= self.results.cases.len().min(2))
+            .then(|| self.chart("Hit rate", &cases, selection.omissions, body))
     }
 
     /// With only two outcomes, the hit rate says it all.
     fn outcomes(&self, panels: &[Panel<Series>]) -> Option<Chart> {
-        let outcomes = |case: &CaseFigures| case.featured().map_or(Vec::new(), |details| details.outcomes.clone());
         let selection = Room::ROWS.select(panels, |case| outcomes(case).iter().any(|row| row.share.best().is_some()));
-        let mixes = selection.map(|series| series.row(outcomes(series.cases[0])));
+        let mixes = selection.map(|series| series.row(outcomes(series.cases[0]).to_vec()));
         let varied = items(&mixes).any(|row| row.content.len() > 2);
         varied.then(|| self.chart("How attacks end", &selection.cases(), selection.omissions, Body::Mixes(mixes)))
     }
@@ -86,9 +113,10 @@ impl Planner<'_> {
     fn timeline(&self, panels: &[Panel<Series>]) -> Option<Chart> {
         const VISIBLE: f64 = 0.001;
         const LEAST_ATTACKS: usize = 24;
-        let selection = Room::CURVES.select(panels, |case| timeline(case).len() > 1);
-        let cases = selection.cases();
         let range = |case: &CaseFigures| swings(case).last().unwrap_or_default();
+        let moves = |panel: &&Panel<Series>| panel.items.iter().any(|series| range(series.cases[0]) >= VISIBLE);
+        let selection = Room::CURVES.select(panels.iter().filter(moves), |case| timeline(case).len() > 1);
+        let cases = selection.cases();
         let settles = |case: &&CaseFigures| {
             let nearly_all = 0.99 * range(case) - 1e-9;
             swings(case).take_while(|swing| *swing < nearly_all).count() + 1
@@ -103,7 +131,6 @@ impl Planner<'_> {
         });
         let (x, y) = (Quantity::linear("Attack", Unit::Whole), Quantity::linear("Chance to land", Unit::Chance));
         let body = Body::Curves(Curves { x, y, mark: Mark::Line, panels });
-        let moves = cases.iter().any(|case| range(case) >= VISIBLE);
-        moves.then(|| self.chart("The hit chance, attack by attack", &cases, selection.omissions, body))
+        (!cases.is_empty()).then(|| self.chart("The hit chance, attack by attack", &cases, selection.omissions, body))
     }
 }

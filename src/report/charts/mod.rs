@@ -7,7 +7,7 @@ mod sweeps;
 
 use super::cases::{self, Cases, is_small, matchups, without};
 use super::draw::{Body, Chart};
-use crate::figures::{CaseFigures, ChartRequest, Engine, Plot, Results};
+use crate::figures::{CaseFigures, ChartRequest, Plot, Results};
 use crate::number::counted;
 use series::{Planner, Room};
 
@@ -41,15 +41,15 @@ impl Planner<'_> {
 
     /// A chart of these cases, still without a file name.
     fn chart(&self, title: impl Into<String>, cases: &[&CaseFigures], omissions: Vec<String>, body: Body) -> Chart {
-        let context = self.context(cases);
+        let context = self.context(cases, body.shows_simulation());
         Chart { file: String::new(), title: title.into(), context, omissions, width: None, height: None, body }
     }
 
     /// What the cases have in common: `Ranger · entropy · 100,000 fights of 100 attacks`.
-    fn context(&self, cases: &[&CaseFigures]) -> String {
+    fn context(&self, cases: &[&CaseFigures], simulated: bool) -> String {
         let Some(first) = cases.first() else { return String::new() };
         let shared = |of: fn(&CaseFigures) -> u64| cases.iter().all(|case| of(case) == of(first)).then(|| of(first));
-        let fights = shared(|case| case.fights).filter(|_| self.results.engine != Engine::Exact);
+        let fights = shared(|case| case.fights).filter(|_| simulated);
         let size = match (fights, shared(|case| case.attacks)) {
             (Some(fights), Some(attacks)) => format!("{} of {}", counted(fights, "fight"), counted(attacks, "attack")),
             (Some(fights), None) => counted(fights, "fight"),

@@ -49,7 +49,7 @@ impl<'a> Planner<'a> {
         Self { results, lucks: lucks.collect() }
     }
 
-    fn luck_style(&self, case: &CaseFigures) -> Style {
+    pub fn luck_style(&self, case: &CaseFigures) -> Style {
         Style::nth(self.lucks.get(&*case.luck).copied().unwrap_or_default())
     }
 
@@ -129,10 +129,10 @@ impl Room {
     /// The wanted series that fit. If not all panels do, those that compare something come first.
     pub fn select<'s, 'a>(
         &self,
-        panels: &'s [Panel<Series<'a>>],
+        panels: impl IntoIterator<Item = &'s Panel<Series<'a>>>,
         wanted: impl Fn(&CaseFigures) -> bool,
     ) -> Selection<'s, 'a> {
-        let mut panels: Vec<_> = (panels.iter())
+        let mut panels: Vec<_> = (panels.into_iter())
             .map(|panel| Panel {
                 title: panel.title.clone(),
                 items: panel.items.iter().filter(|series| wanted(series.cases[0])).collect(),

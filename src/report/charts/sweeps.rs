@@ -3,10 +3,11 @@
 use indexmap::IndexMap;
 
 use super::series::{Planner, Room, Series, omission};
-use crate::figures::{CaseFigures, ColumnKind, Dimension, Figure, Label, Metric};
-use crate::report::cases::{Cases, Key, grouped_by, is_small, labels, matchups, spread, without};
-use crate::report::draw::{Body, Chart, Curves, Heatmap, Mark, Panel, Point, Quantity, Spacing, Unit};
-use crate::report::words::{capitalised, listed, metric_title};
+use crate::figures::{CaseFigures, ChartRequest, ColumnKind, Dimension, Figure, Label, Metric, Plot};
+use crate::input::listed;
+use crate::report::cases::{Cases, Key, close, exactly_equal, grouped_by, is_small, labels, matchups, spread, without};
+use crate::report::draw::{Body, Chart, Curves, Heatmap, Mark, Panel, Point, Quantity, Spacing, Unit, items};
+use crate::report::words::{capitalised, metric_title};
 
 /// How many different sweeps get default charts.
 const MOST_SWEEPS: usize = 6;
@@ -43,7 +44,14 @@ pub(super) fn charts(planner: &Planner) -> Vec<Chart> {
         let mut axes = keys.clone();
         axes.sort_by_cached_key(|key| std::cmp::Reverse(labels(cases, *key).len()));
         let panels = if let [x] = axes[..] { planner.panels(cases, &[x]) } else { Vec::new() };
-        for (name, metric) in METRICS.into_iter().filter(|(_, metric)| is_telling(cases, *metric)) {
+        let requested = |y: Metric| {
+            let same = |request: &ChartRequest| {
+                request.plot == Plot::Lines { x: axes[0], y } && request.cases.len() == cases.len()
+            };
+            axes.len() == 1 && planner.results.charts.iter().any(same)
+        };
+        for (name, metric) in METRICS.into_iter().filter(|&(_, metric)| is_telling(cases, metric) && !requested(metric))
+        {
             let chart = match axes[..] {
                 [x, y, ..] => planner.heatmap(cases, [x, y], metric, false),
                 _ => planner.lines(&panels, axes[0], metric, false),
@@ -62,10 +70,6 @@ fn is_telling(cases: &[&CaseFigures], metric: Metric) -> bool {
     let mut values = cases.iter().filter_map(|case| case.figure(metric).best());
     let varies = values.next().is_some_and(|first| values.any(|value| !close(value, first)));
     varies && (metric.is_chance() || cases.iter().any(|case| case.attacks > 1))
-}
-
-fn close(a: f64, b: f64) -> bool {
-    (a - b).abs() <= 1e-9 * a.max(b)
 }
 
 fn metric_quantity(metric: Metric, log: bool) -> Quantity {
@@ -143,7 +147,9 @@ impl Planner<'_> {
                 Metric::DeathChance => case.death_chance_interval,
                 _ => None,
             };
-            Some(Point { x, y: case.figure(metric), interval })
+            let style =
+                (along == Dimension::Luck && items(&selection.panels).count() == 1).then(|| self.luck_style(case));
+            Some(Point { x, y: case.figure(metric), interval, style })
         };
         let panels = selection.map(|series| {
             let mut points: Vec<Point> = series.cases.iter().filter_map(point).collect();
@@ -177,11 +183,11 @@ impl Planner<'_> {
             .collect();
         let omissions = [columns.omission, rows.omission, omission(panels.len(), groups.len(), "panels")];
 
-        let same = |(a, b): (&Figure, &Figure)| a.exact.zip(b.exact).is_some_and(|(a, b)| close(a, b));
+        let same = |(a, b): (&Figure, &Figure)| exactly_equal([*a, *b]);
         if others == [Dimension::Luck]
             && panels.windows(2).all(|pair| pair[0].items.iter().zip(&pair[1].items).all(same))
         {
-            let title = listed(&Vec::from_iter(panels.iter().map(|panel| panel.title.clone())));
+            let title = listed(&Vec::from_iter(panels.iter().map(|panel| panel.title.clone())), "and");
             panels = Vec::from_iter(panels.pop().map(|panel| Panel { title, ..panel }));
         }
         let [across, up] = axes.map(|dimension| self.results.dimension_name(dimension));

@@ -61,6 +61,10 @@ impl Quantity {
         if let Spacing::Bands(labels) = &self.spacing { labels } else { &[] }
     }
 
+    pub(super) fn names(&self) -> Vec<String> {
+        self.bands().iter().map(words::label).collect()
+    }
+
     /// Whether its labels are names, which must each be shown, where numbers can be skipped.
     pub(super) fn is_named(&self) -> bool {
         self.bands().iter().any(|label| label.number().is_none())
@@ -73,8 +77,7 @@ impl Quantity {
             Spacing::Linear => Axis::linear(low, high, self.unit, steps, ends),
             Spacing::Log { floor } => Axis::log(low.max(*floor), high.max(*floor), self.unit, steps, ends),
             Spacing::Bands(labels) => {
-                let shown = labels.iter().enumerate().step_by(labels.len().div_ceil(steps).max(1));
-                let ticks = shown.map(|(place, label)| (place as f64, words::label(label))).collect();
+                let ticks = band_ticks(labels, labels.len().div_ceil(steps).max(1));
                 Axis { low: -0.5, high: labels.len().max(1) as f64 - 0.5, ticks, ..Axis::default() }
             }
         }
@@ -92,6 +95,20 @@ impl Quantity {
         let mut candidates = (2..=MOST_STEPS).rev().map(|steps| self.axis(extent, steps, ends));
         candidates.find(apart).unwrap_or_else(|| self.axis(extent, 1, ends))
     }
+}
+
+/// Labels at least `stride` bands apart: of numbers, those that are the roundest.
+fn band_ticks(labels: &[Label], stride: usize) -> Vec<(f64, String)> {
+    let stride = match stride {
+        3.. if labels.iter().all(|label| label.number().is_some()) && labels.len() >= 20 => stride.next_multiple_of(5),
+        _ => stride,
+    };
+    let texts: Vec<String> = labels.iter().map(words::label).collect();
+    let places = |first: usize| (first..labels.len()).step_by(stride);
+    let digits = |place: usize| texts[place].trim_matches(['0', ',', '.', '%', '-']).len();
+    let mean_digits = |first: &usize| 100 * places(*first).map(digits).sum::<usize>() / places(*first).len();
+    let first = (0..stride.min(labels.len())).min_by_key(mean_digits).unwrap_or_default();
+    places(first).map(|place| (place as f64, texts[place].clone())).collect()
 }
 
 /// Where an axis stops.
@@ -220,6 +237,13 @@ mod tests {
     fn float_error_adds_no_tick_above_certainty() {
         assert_eq!(labels(&Axis::linear(0.0, 1.0 + 1e-15, Unit::Chance, 2, Ends::AtTicks)), "0% 50% 100%");
         assert_eq!(labels(&Axis::log(1e-6, 1.0 + 1e-15, Unit::Chance, 3, Ends::AtTicks)), "0.0001% 0.01% 1% 100%");
+    }
+
+    #[test]
+    fn a_heatmap_labels_its_round_values() {
+        let thousands: Vec<_> = (1..=40).map(|step| Label::Number(f64::from(step) * 1e3)).collect();
+        let labels: Vec<_> = band_ticks(&thousands, 7).into_iter().map(|(_, label)| label).collect();
+        assert_eq!(labels, ["10,000", "20,000", "30,000", "40,000"]);
     }
 
     #[test]

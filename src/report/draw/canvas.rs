@@ -1,11 +1,13 @@
 //! A sheet that plotters draws on, filled from the top down.
 
+use std::collections::BTreeMap;
+
 use plotters::coord::Shift;
 use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
 use super::axis::Axis;
-use super::style::{GRID, MUTED, PAPER, Style};
+use super::style::{GRID, INK, MUTED, PAPER, Style};
 use super::text::{FAMILY, Font};
 use crate::report::words::printable;
 
@@ -52,6 +54,10 @@ fn units(length: f64) -> i32 {
 
 fn coordinates((x, y): Position) -> (i32, i32) {
     (units(x), units(y))
+}
+
+fn hex(RGBColor(red, green, blue): RGBColor) -> String {
+    format!("#{red:02X}{green:02X}{blue:02X}")
 }
 
 fn stroke(colour: RGBColor, width: f64) -> ShapeStyle {
@@ -141,13 +147,14 @@ impl Canvas {
         }
     }
 
+    /// Rectangles that do not overlap, as one path for each colour: plotters' elements would be four times the size.
     pub fn rects(&mut self, rects: impl IntoIterator<Item = (Rect, RGBColor)>) {
-        self.draw(|area| {
-            rects.into_iter().try_for_each(|(rect, colour)| {
-                let corners = [(rect.left, rect.top), (rect.right, rect.bottom)].map(coordinates);
-                area.draw(&Rectangle::new(corners, colour.filled()))
-            })
-        });
+        let mut paths: BTreeMap<String, String> = BTreeMap::new();
+        for (rect, colour) in rects {
+            let [left, top, right, bottom] = [rect.left, rect.top, rect.right, rect.bottom].map(units);
+            *paths.entry(hex(colour)).or_default() += &format!("M{left} {top}H{right}V{bottom}H{left}z");
+        }
+        self.elements.extend(paths.iter().map(|(fill, path)| format!("<path fill=\"{fill}\" d=\"{path}\"/>\n")));
     }
 
     /// Rectangles that touch, without the seams that smoothing would leave between them.
@@ -200,14 +207,25 @@ impl Canvas {
         let (width, height) = (self.width, (self.top + MARGIN).round().max(self.height.unwrap_or_default()));
         let (right, bottom) = coordinates((width, height));
         let title = title.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
-        // These say nothing new, and are a third of the file. No text can match them, since its quotes are escaped.
-        let defaults = [" opacity=\"1\"", " stroke=\"none\"", " font-family=\"sans-serif\"", " text-anchor=\"start\""];
-        let elements = defaults.iter().fold(self.elements, |elements, default| elements.replace(default, ""));
+        let (size, ink) = (units(Font::TICK.size), hex(INK));
+        // These say nothing new, and are half of the file. No text can match them, since its quotes are escaped.
+        let defaults = [
+            ("opacity", "1"),
+            ("stroke", "none"),
+            ("stroke-width", "1"),
+            ("text-anchor", "start"),
+            ("font-family", "sans-serif"),
+            ("font-size", &(text_style(Font::TICK).font.get_size() / FONT_SCALE).to_string()),
+            ("fill", &ink),
+        ];
+        let stripped = |elements: String, (name, value)| elements.replace(&format!(" {name}=\"{value}\""), "");
+        let elements = defaults.into_iter().fold(self.elements, stripped);
         let elements = elements.replace("\n</text>", "</text>").replace("\">\n", "\">");
         Ok(printable(&format!(
             "<svg xmlns=\"http://www.w3.org/2000/svg\" role=\"img\" width=\"{width}\" height=\"{height}\" \
-             viewBox=\"0 0 {right} {bottom}\" font-family=\"{FAMILY}\" stroke-linejoin=\"round\">\n\
-             <title>{title}</title>\n<rect width=\"{right}\" height=\"{bottom}\" fill=\"#FFFFFF\"/>\n{elements}</svg>\n"
+             viewBox=\"0 0 {right} {bottom}\" font-family=\"{FAMILY}\" font-size=\"{size}\" fill=\"{ink}\" \
+             stroke-linejoin=\"round\">\n<title>{title}</title>\n\
+             <rect width=\"{right}\" height=\"{bottom}\" fill=\"#FFFFFF\"/>\n{elements}</svg>\n"
         )))
     }
 }

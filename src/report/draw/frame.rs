@@ -11,13 +11,23 @@ use super::text::Font;
 pub(super) const LABEL_GAP: f64 = 2.0 * TICK_LENGTH;
 /// The height of a horizontal axis with a line of labels.
 pub(super) const FOOT: f64 = 24.0;
-/// The most that names along a horizontal axis add to that.
-const NAMES_HEIGHT: f64 = 80.0;
+/// The most room that a name along a horizontal axis gets.
+const NAME_LENGTH: f64 = 160.0;
+const NAME_LINES: usize = 5;
 /// The least height of a plot, whatever height was asked for.
 const LEAST_HEIGHT: f64 = 70.0;
 
+/// Where a panel goes.
+#[derive(Clone, Copy)]
+pub(super) struct Place {
+    /// The plot and the labels to its left.
+    pub area: Rect,
+    /// The height of the labels below it.
+    foot: f64,
+}
+
 /// Takes up the rest of the sheet with a place for each panel, under its heading and between the axes' titles.
-pub(super) fn places<T>(canvas: &mut Canvas, panels: &[Panel<T>], x: &Quantity, y: &Quantity) -> Vec<Rect> {
+pub(super) fn places<T>(canvas: &mut Canvas, panels: &[Panel<T>], x: &Quantity, y: &Quantity) -> Vec<Place> {
     const GUTTER: f64 = 14.0;
     let title_height = Font::LABEL.line_height();
     let columns = if panels.len() > 1 && canvas.width >= 440.0 { 2 } else { 1 };
@@ -28,7 +38,7 @@ pub(super) fn places<T>(canvas: &mut Canvas, panels: &[Panel<T>], x: &Quantity, 
     let headings: Vec<_> = panels.iter().map(|panel| Font::HEADING.wrapped(&panel.title, width, 3)).collect();
     let heading_height = headings.iter().map(Vec::len).max().unwrap_or(0) as f64 * Font::HEADING.line_height();
     let head = heading_height + 10.0;
-    let foot = FOOT + if x.is_named() { NAMES_HEIGHT } else { 0.0 };
+    let foot = foot(x, width - Font::TICK.widest(y.names()).clamp(40.0, width.max(100.0) * 0.4) - LABEL_GAP);
     let usual = if columns == 1 { 230.0_f64 } else { 170.0 }.max(if y.is_named() { names_height(y) } else { 0.0 });
     let asked = canvas.height_left().map(|height| (height - title_height) / rows - head - foot);
     let pitch = head + asked.unwrap_or(usual).max(LEAST_HEIGHT) + foot;
@@ -39,7 +49,7 @@ pub(super) fn places<T>(canvas: &mut Canvas, panels: &[Panel<T>], x: &Quantity, 
         let (left, top) = (left + (place % columns) as f64 * (width + GUTTER), top + (place / columns) as f64 * pitch);
         let raised = heading.len() as f64 * Font::HEADING.line_height();
         canvas.lines(heading, (left + width / 2.0, top + heading_height - raised), Font::HEADING, HPos::Center);
-        places.push(Rect::new(left, top + head, width, pitch - head));
+        places.push(Place { area: Rect::new(left, top + head, width, pitch - head - foot), foot });
     }
     canvas.top += rows * pitch + title_height;
 
@@ -49,6 +59,27 @@ pub(super) fn places<T>(canvas: &mut Canvas, panels: &[Panel<T>], x: &Quantity, 
     let x_title = Font::LABEL.elided(&x.title, canvas.width - 2.0 * left);
     canvas.text(&x_title, ((canvas.width + left) / 2.0, canvas.top - title_height / 2.0), Font::LABEL, HPos::Center);
     places
+}
+
+/// The height of the labels below a plot of this width.
+fn foot(x: &Quantity, width: f64) -> f64 {
+    let names = x.names();
+    let height = match level_room(&names, width) {
+        _ if !x.is_named() => return FOOT,
+        Some(room) => {
+            let lines = names.iter().map(|name| Font::TICK.wrapped(name, room, NAME_LINES).len()).max();
+            lines.unwrap_or(1) as f64 * Font::TICK.line_height()
+        }
+        None => Font::TICK.widest(&names).min(NAME_LENGTH) + LABEL_GAP,
+    };
+    height + LABEL_GAP
+}
+
+/// The width that each name gets along an axis, unless their words would not fit and they must stand upright.
+fn level_room(names: &[impl AsRef<str>], width: f64) -> Option<f64> {
+    let room = width / names.len() as f64 - 6.0;
+    let words = names.iter().flat_map(|name| name.as_ref().split_whitespace());
+    (Font::TICK.widest(words).min(NAME_LENGTH / 2.0) <= room).then_some(room)
 }
 
 fn names_height(quantity: &Quantity) -> f64 {
@@ -66,21 +97,20 @@ impl Frame {
     /// Fits axes into `place`. `vertical` makes the vertical one for a given height.
     pub fn draw(
         canvas: &mut Canvas,
-        place: Rect,
+        Place { area, foot }: Place,
         (across, extent): (&Quantity, (f64, f64)),
         vertical: impl Fn(f64) -> Axis,
         grid: bool,
     ) -> Self {
-        let foot = FOOT + if across.is_named() { NAMES_HEIGHT } else { 0.0 };
-        let mut plot = Rect { bottom: place.bottom - foot, ..place };
+        let mut plot = area;
         let mut y = vertical(plot.height());
-        y.ticks.iter_mut().for_each(|(_, label)| *label = Font::TICK.elided(label, place.width() * 0.4));
+        y.ticks.iter_mut().for_each(|(_, label)| *label = Font::TICK.elided(label, area.width() * 0.4));
         plot.left += Font::TICK.widest(y.labels()) + LABEL_GAP;
 
         let mut x;
         if across.is_named() {
             x = across.axis(extent, (plot.width() / Font::TICK.line_height()) as usize, Ends::AtData);
-            write_names(canvas, plot, &mut x);
+            write_names(canvas, plot, foot, &mut x);
         } else {
             const INSET: f64 = 8.0;
             let inset = if across.bands().is_empty() { INSET } else { 0.0 };
@@ -102,17 +132,16 @@ impl Frame {
     }
 }
 
-/// Takes the names off an axis and writes them beneath it: wrapped if their words fit, or else upright.
-fn write_names(canvas: &mut Canvas, plot: Rect, axis: &mut Axis) {
-    let room = plot.width() / axis.ticks.len() as f64 - 6.0;
-    let level = Font::TICK.widest(axis.labels().flat_map(str::split_whitespace)) <= room || room >= NAMES_HEIGHT;
+/// Takes the names off an axis and writes them in the `foot` beneath it.
+fn write_names(canvas: &mut Canvas, plot: Rect, foot: f64, axis: &mut Axis) {
+    let room = level_room(&Vec::from_iter(axis.labels()), plot.width());
     for (value, name) in std::mem::take(&mut axis.ticks) {
         let x = plot.left + axis.fraction(value) * plot.width();
-        if level {
-            let lines = Font::TICK.wrapped(&name, room, 5);
+        if let Some(room) = room {
+            let lines = Font::TICK.wrapped(&name, room, (foot / Font::TICK.line_height()) as usize);
             canvas.lines(&lines, (x, plot.bottom + TICK_LENGTH), Font::TICK, HPos::Center);
         } else {
-            let name = Font::TICK.elided(&name, NAMES_HEIGHT + FOOT - 2.0 * LABEL_GAP);
+            let name = Font::TICK.elided(&name, foot - 2.0 * LABEL_GAP);
             canvas.upright_text(&name, (x, plot.bottom + LABEL_GAP), Font::TICK, HPos::Right);
         }
     }

@@ -30,12 +30,16 @@ impl Heatmap {
         items(&self.panels).filter_map(|figure| figure.best())
     }
 
-    pub(super) fn key(&self) -> String {
+    /// A cell shows its simulated figure only for want of the exact one.
+    pub(super) fn source(&self) -> Source {
         match Source::of(items(&self.panels).copied()) {
-            Source::PartlyExact => "Exact figures where they are known, and simulated ones elsewhere.".into(),
-            Source::Simulated => Source::Simulated.key("", ""),
-            Source::Exact | Source::Both => Source::Exact.key("", ""),
+            Source::Both => Source::Exact,
+            source => source,
         }
+    }
+
+    pub(super) fn key(&self) -> String {
+        self.source().key("Cells", "the others")
     }
 
     pub(super) fn draw(&self, canvas: &mut Canvas) {
@@ -72,7 +76,7 @@ impl Heatmap {
             shades.map(|shade| (Rect::new(bar.left + shade * width, bar.top, width, 12.0), ramp(shade / SHADES))),
         );
         canvas.axes(bar, &scale, None, false);
-        canvas.top = bar.bottom + FOOT + 4.0;
+        canvas.top = bar.bottom + FOOT;
         scale
     }
 
@@ -99,14 +103,18 @@ impl Heatmap {
         if cell.height() < font.line_height() {
             return;
         }
-        let label = |figure: &Figure| figure.best().map(|value| words::value(self.metric, value, 1));
-        let labels: Vec<_> = cells.iter().map(label).collect();
+        let label = |value: f64| match self.metric.is_chance() && !self.colour.is_log() {
+            true => words::bounded_chance(value, 1, 0.001),
+            false => words::value(self.metric, value, if self.metric.is_chance() { 2 } else { 1 }),
+        };
+        let labels: Vec<_> = cells.iter().map(|figure| figure.best().map(label)).collect();
+        if font.widest(labels.iter().flatten()) + 4.0 > cell.width() {
+            return;
+        }
         for (place, (label, fill)) in labels.iter().zip(fills).enumerate() {
-            let roomy = |label: &&String| font.width(label).max(font.width("00.0%")) + 4.0 <= cell.width();
-            if let Some(label) = label.as_ref().filter(roomy) {
-                let centre = span(place / columns, place % columns, 1).centre();
-                canvas.text(label, centre, Font { colour: legible_on(fill), ..font }, HPos::Center);
-            }
+            let Some(label) = label else { continue };
+            let centre = span(place / columns, place % columns, 1).centre();
+            canvas.text(label, centre, Font { colour: legible_on(fill), ..font }, HPos::Center);
         }
     }
 }

@@ -5,6 +5,7 @@ use plotters::style::text_anchor::HPos;
 
 use super::canvas::{Canvas, MARGIN, Position, Rect};
 use super::text::Font;
+use crate::report::words::capitalised;
 
 /// The width that each entry's sample is given.
 pub(super) const SAMPLE_WIDTH: f64 = 30.0;
@@ -14,6 +15,9 @@ pub(super) fn draw<T>(canvas: &mut Canvas, entries: &[(&str, T)], sample: impl F
     const GAP: f64 = 14.0;
     let font = Font::TICK;
     let indent = SAMPLE_WIDTH + 5.0;
+    let heading = shared_heading(entries);
+    canvas.paragraph(&capitalised(heading), font, 2);
+    let entries: Vec<_> = entries.iter().map(|(name, look)| (name[heading.len()..].trim_start(), look)).collect();
     let widths: Vec<f64> = entries.iter().map(|(name, _)| indent + font.width(name) + GAP).collect();
     let room = canvas.room() + GAP;
     let one_line = widths.iter().sum::<f64>() <= room;
@@ -31,6 +35,13 @@ pub(super) fn draw<T>(canvas: &mut Canvas, entries: &[(&str, T)], sample: impl F
         }
         canvas.top += height + 2.0;
     }
+    canvas.top += 5.0;
+}
+
+/// What many entries all say before their last word, such as a sweep key before its values.
+fn shared_heading<'a, T>(entries: &[(&'a str, T)]) -> &'a str {
+    let mut headings = entries.iter().map(|(name, _)| name.rsplit_once(' ').map_or("", |(heading, _)| heading));
+    headings.next().filter(|first| entries.len() > 4 && headings.all(|other| other == *first)).unwrap_or_default()
 }
 
 /// The sample of a filled area.

@@ -6,6 +6,7 @@ mod curves;
 mod frame;
 mod heatmap;
 mod legend;
+mod pen;
 mod png;
 mod rows;
 mod style;
@@ -44,6 +45,18 @@ pub(super) enum Body {
     Rates(Vec<Panel<Row<Rate>>>),
     Mixes(Vec<Panel<Row<Mix>>>),
     Strips(Vec<Panel<Row<Strip>>>),
+}
+
+impl Body {
+    pub fn shows_simulation(&self) -> bool {
+        match self {
+            Self::Curves(curves) => curves.source() != Source::Exact,
+            Self::Heatmap(heatmap) => heatmap.source() != Source::Exact,
+            Self::Rates(panels) => rows::rate_source(panels) != Source::Exact,
+            Self::Mixes(panels) => rows::mix_source(panels) != Source::Exact,
+            Self::Strips(_) => true,
+        }
+    }
 }
 
 /// A part of a chart with a heading of its own, which may be empty.

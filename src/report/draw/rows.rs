@@ -4,8 +4,8 @@ use plotters::style::text_anchor::HPos;
 
 use super::axis::{Axis, Ends, Quantity, Unit};
 use super::canvas::{Canvas, MARGIN, Rect};
-use super::curves::MARKER_RADIUS;
 use super::frame::{FOOT, LABEL_GAP};
+use super::pen::MARKER_RADIUS;
 use super::style::{GRID, INK, Style, legible_on, mixed, outcome_colour};
 use super::text::Font;
 use super::{Panel, Source, items, legend};
@@ -25,8 +25,12 @@ pub(in crate::report) type Mix = Vec<OutcomeRow>;
 /// The opening attacks of some fights.
 pub(in crate::report) type Strip = Vec<Vec<Outcome>>;
 
+pub(super) fn rate_source(panels: &[Panel<Row<Rate>>]) -> Source {
+    Source::of(items(panels).map(|row| row.content.0))
+}
+
 pub(super) fn rates_key(panels: &[Panel<Row<Rate>>]) -> String {
-    match Source::of(items(panels).map(|row| row.content.0)) {
+    match rate_source(panels) {
         Source::Simulated => "Simulated figures, with their 95% intervals.".into(),
         source => source.key("Bars", "markers, numbers and 95% intervals"),
     }
@@ -34,8 +38,7 @@ pub(super) fn rates_key(panels: &[Panel<Row<Rate>>]) -> String {
 
 pub(super) fn rates(canvas: &mut Canvas, panels: &[Panel<Row<Rate>>]) {
     let number = |(rate, _): &Rate| rate.simulated.or(rate.exact).map_or("not known".into(), |rate| chance(rate, 2));
-    let range =
-        |(_, interval): &Rate| interval.map(|range| format!("{} to {}", chance(range.low, 2), chance(range.high, 2)));
+    let range = |(_, interval): &Rate| interval.map(interval_text);
     let small = Font { size: 10.0, ..Font::CAPTION };
     let rates = items(panels).map(|row| &row.content);
     let numbers = Font::TICK.widest(rates.clone().map(number)).max(small.widest(rates.clone().filter_map(range)));
@@ -64,7 +67,13 @@ pub(super) fn rates(canvas: &mut Canvas, panels: &[Panel<Row<Rate>>]) {
     });
 }
 
-fn mix_source(panels: &[Panel<Row<Mix>>]) -> Source {
+/// With enough decimals to tell its ends apart.
+fn interval_text(Interval { low, high }: Interval) -> String {
+    let decimals = (2..6).find(|&decimals| chance(low, decimals) != chance(high, decimals)).unwrap_or(6);
+    format!("{} to {}", chance(low, decimals), chance(high, decimals))
+}
+
+pub(super) fn mix_source(panels: &[Panel<Row<Mix>>]) -> Source {
     Source::of(items(panels).flat_map(|row| &row.content).map(|outcome| outcome.share))
 }
 
@@ -76,7 +85,6 @@ pub(super) fn mixes(canvas: &mut Canvas, panels: &[Panel<Row<Mix>>]) {
     let occurs = |outcome: &Outcome| items(panels).flat_map(|row| &row.content).any(|row| row.outcome == *outcome);
     let outcomes = Outcome::ALL.into_iter().filter(occurs);
     legend::draw(canvas, &Vec::from_iter(outcomes.map(|it| (it.name(), outcome_colour(it)))), legend::swatch);
-    canvas.top += 4.0;
 
     let twice = matches!(mix_source(panels), Source::Both | Source::PartlyExact);
     let table = &Table::new(canvas, panels, canvas.width - MARGIN - 12.0, ("Share of attacks", 1.0));

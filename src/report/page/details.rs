@@ -5,9 +5,10 @@ use serde::Serialize;
 
 use super::Excerpt;
 use crate::figures::{AttackerRow, CaseFigures, Details, Results};
+use crate::input::listed;
 use crate::number::{counted, grouped, trimmed};
 use crate::report::cases::{Cases, examples};
-use crate::report::words::{chance, listed};
+use crate::report::words::chance;
 
 const MOST_CARDS: usize = 36;
 const MOST_ATTACKERS: usize = 8;
@@ -87,6 +88,6 @@ pub(super) fn other_notes<'a>(
     notes.into_iter().map(|(note, numbers)| {
         let Excerpt { mut shown, more } = Excerpt::of(numbers.iter().map(usize::to_string), NAMED);
         shown.extend(more.map(|more| format!("{more} more")));
-        format!("{} {}: {note}", if numbers.len() == 1 { "Case" } else { "Cases" }, listed(&shown))
+        format!("{} {}: {note}", if numbers.len() == 1 { "Case" } else { "Cases" }, listed(&shown, "and"))
     })
 }

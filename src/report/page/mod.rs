@@ -8,7 +8,7 @@ use minijinja::value::Serde;
 use minijinja::{Environment, Value, context};
 use serde::Serialize;
 
-use super::cases::{Cases, matchups};
+use super::cases::{Cases, is_small, matchups, settings};
 use super::draw::Drawing;
 use super::findings::findings;
 use super::words::printable;
@@ -56,6 +56,7 @@ pub(super) fn html(results: &Results, drawings: &[Drawing]) -> Result<String, St
         disagreements => remarks(&results.disagreements),
         summary => Serde(summary::Summary::new(results, &cases)),
         charts => drawings.iter().map(chart).collect::<Vec<_>>(),
+        has_long_sweep => matchups(results).any(|cases| !is_small(&cases) && settings(&cases).len() > 1),
         case_count => cases.len(),
         cards => Serde(Vec::from_iter(described.iter().map(|case| details::Card::new(results, case)))),
         notices => remarks(&results.recipe.notices),

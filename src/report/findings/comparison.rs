@@ -1,0 +1,183 @@
+//! Sentences that set cases side by side.
+
+use indexmap::IndexMap;
+
+use super::quoted;
+use crate::figures::{CaseFigures, Dimension, Figure, Metric, Results};
+use crate::input::listed;
+use crate::number::counted;
+use crate::outcome::{HITS, MISSES};
+use crate::report::cases::{Cases, STREAK_CHANCES, exactly_equal, longest_streak, settings, without};
+use crate::report::words::{self, ATTACKS, capitalised, spelled};
+
+/// How many cases a sentence names. Of more, it gives the highest and the lowest.
+const MOST_NAMED: usize = 7;
+/// How many sentences say what cannot happen.
+const MOST_BOUNDS: usize = 2;
+/// The streak worth quoting is the longest that this share of fights still holds.
+const COMMON: f64 = 0.1;
+
+pub(super) struct Comparison<'a> {
+    results: &'a Results,
+    cases: &'a [&'a CaseFigures],
+    /// What names them.
+    dimensions: Vec<Dimension>,
+}
+
+impl<'a> Comparison<'a> {
+    pub fn new(results: &'a Results, cases: &'a [&'a CaseFigures]) -> Self {
+        let mut dimensions = results.varying(cases);
+        if dimensions.contains(&Dimension::Matchup) && settings(cases).len() == cases.len() {
+            dimensions = without(&dimensions, &[Dimension::Luck]);
+        }
+        Self { results, cases, dimensions }
+    }
+
+    pub fn sentences(&self) -> Vec<String> {
+        let mut sentences = Vec::from_iter(self.metric(Metric::HitRate));
+        if self.cases.iter().all(|case| case.featured().is_some()) {
+            sentences.extend([HITS, MISSES].into_iter().filter_map(|side| self.streak(side)));
+            sentences.extend(self.bounds());
+            sentences.extend(self.shutout());
+        }
+        sentences.extend(self.of_fights("The defender dies", |case| case.figure(Metric::DeathChance)));
+        sentences.extend(self.median_kill());
+        sentences
+    }
+
+    pub fn metric(&self, metric: Metric) -> Option<String> {
+        let title = words::metric_title(metric);
+        let figures = || self.cases.iter().map(|case| case.figure(metric));
+        if self.cases.len() > 1 && exactly_equal(figures()) {
+            return Some(format!("Same {}, {}.", title.to_lowercase(), quoted(metric, figures().next()?)?));
+        }
+        Some(format!("{title}: {}.", self.ranking(figures(), |figure, _| quoted(metric, figure))?))
+    }
+
+    fn streak(&self, side: usize) -> Option<String> {
+        let length = self.cases.iter().map(|case| longest_streak(case, side, COMMON)).max()?;
+        let chance = |case: &CaseFigures| case.figure(STREAK_CHANCES[side](length));
+        // In a single fight, whatever happened has a share of 100%.
+        let telling =
+            length > 1 && self.cases.iter().any(|case| chance(case).best().is_some_and(|chance| chance < 1.0));
+        let event = format!("{} or more {} in a row", capitalised(&spelled(length)), ATTACKS[side]);
+        self.of_fights(&event, chance).filter(|_| telling)
+    }
+
+    /// The streaks that the first few cases rule out.
+    fn bounds(&self) -> impl Iterator<Item = String> {
+        let mut bounded: IndexMap<String, Cases> = IndexMap::new();
+        for case in self.cases {
+            let ruled_out = |(side, metric): (usize, Metric)| {
+                let most = case.figure(metric).exact? as u64;
+                (1..case.attacks).contains(&most).then(|| format!("{} {} in a row", spelled(most + 1), ATTACKS[side]))
+            };
+            let sides = [(HITS, Metric::MaxPossibleHitStreak), (MISSES, Metric::MaxPossibleMissStreak)];
+            let streaks: Vec<_> = sides.into_iter().filter_map(ruled_out).collect();
+            if !streaks.is_empty() {
+                bounded.entry(streaks.join(" or ")).or_default().push(case);
+            }
+        }
+        bounded.into_iter().take(MOST_BOUNDS).map(|(streaks, cases)| match cases.len() == self.cases.len() {
+            true => format!("No fight can hold {streaks}."),
+            false => format!("{}, no fight can hold {streaks}.", capitalised(&self.whose(&cases))),
+        })
+    }
+
+    /// How often the first of several attackers lands nothing, where that is common.
+    fn shutout(&self) -> Option<String> {
+        let chance = |case: &CaseFigures| match case.featured()?.attackers.as_slice() {
+            [first, _, ..] => first.shutout_chance,
+            _ => None,
+        };
+        let common = self.cases.iter().any(|case| chance(case) >= Some(COMMON));
+        self.of_fights("The first attacker lands nothing", |case| Figure { simulated: None, exact: chance(case) })
+            .filter(|_| common)
+    }
+
+    /// Where most defenders survive, the median lies beyond the fight's end.
+    fn median_kill(&self) -> Option<String> {
+        let metric = Metric::MedianAttacksToKill;
+        self.cases.iter().find_map(|case| case.figure(metric).best())?;
+        let median = |case: &&CaseFigures| {
+            let (median, death) = (case.figure(metric), case.figure(Metric::DeathChance));
+            let beyond = |median: Option<f64>, death: Option<f64>| median.or(death.and(Some(f64::INFINITY)));
+            Figure { simulated: beyond(median.simulated, death.simulated), exact: beyond(median.exact, death.exact) }
+        };
+        let phrase = |figure: Figure, _| match figure.best()? {
+            f64::INFINITY => Some("beyond the fight's end".into()),
+            _ => quoted(metric, figure),
+        };
+        Some(format!("{}: {}.", words::metric_title(metric), self.ranking(self.cases.iter().map(median), phrase)?))
+    }
+
+    /// How often something happens in a fight.
+    fn of_fights(&self, event: &str, chance: impl Fn(&CaseFigures) -> Figure) -> Option<String> {
+        let phrase = |figure: Figure, leads: bool| match (figure.exact, figure.best()?) {
+            (Some(_), 0.0) => Some("impossible".into()),
+            (None, 0.0) => Some("never seen".into()),
+            _ => Some(quoted(Metric::DeathChance, figure)? + if leads { " of fights" } else { "" }),
+        };
+        Some(format!("{event}: {}.", self.ranking(self.cases.iter().map(|case| chance(case)), phrase)?))
+    }
+
+    /// The cases' figures from the highest down. `phrase` is told whether its figure leads the list.
+    pub fn ranking(
+        &self,
+        figures: impl Iterator<Item = Figure>,
+        phrase: impl Fn(Figure, bool) -> Option<String>,
+    ) -> Option<String> {
+        let known = figures.zip(self.cases).filter_map(|(figure, case)| Some((figure.best()?, figure, *case)));
+        let mut ranked: Vec<_> = known.collect();
+        ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
+        let mut ties: IndexMap<String, Cases> = IndexMap::new();
+        for &(_, figure, case) in &ranked {
+            ties.entry(phrase(figure, false)?).or_default().push(case);
+        }
+        let leading = phrase(ranked.first()?.1, true)?;
+        if ties[0].len() == self.cases.len() {
+            return Some(if self.cases.len() == 1 { leading } else { format!("{leading} in every case") });
+        }
+        let clause = |place: usize, (figure, cases): (&String, &Cases)| {
+            format!("{} {}", if place == 0 { &leading } else { figure }, self.whose(cases))
+        };
+        if ranked.len() > MOST_NAMED && ties.len() > 2 {
+            return Some(format!("from {} down to {}", clause(0, ties.first()?), clause(1, ties.last()?)));
+        }
+        let clauses: Vec<_> = ties.iter().enumerate().map(|(place, tie)| clause(place, tie)).collect();
+        let holds_lists = clauses.iter().any(|clause| clause.contains(", ") || clause.contains(" and "));
+        Some(clauses.join(if holds_lists { "; " } else { ", " }))
+    }
+
+    /// `under entropy and prd`, `for “Ranger” with defender evasion 2,000 (and 3 other cases)`.
+    fn whose(&self, cases: &[&CaseFigures]) -> String {
+        let mut cases = cases.to_vec();
+        cases.sort_by_key(|case| case.number);
+        let mentions: Vec<_> = cases.iter().take(MOST_NAMED).map(|case| self.mention(case)).collect();
+        let in_full = |parts: &Vec<(&str, String)>| {
+            Vec::from_iter(parts.iter().map(|(preposition, name)| format!("{preposition} {name}"))).join(" ")
+        };
+        if cases.len() < MOST_NAMED && mentions.iter().all(|parts| parts.len() == 1) {
+            format!("{} {}", mentions[0][0].0, listed(&Vec::from_iter(mentions.iter().map(|parts| &parts[0].1)), "and"))
+        } else if cases.len() <= 2 {
+            listed(&Vec::from_iter(mentions.iter().map(in_full)), "and")
+        } else {
+            format!("{} (and {})", in_full(&mentions[0]), counted(cases.len() as u64 - 1, "other case"))
+        }
+    }
+
+    /// Each label that names a case, after the word that brings it into a sentence.
+    fn mention(&self, case: &CaseFigures) -> Vec<(&'static str, String)> {
+        let mut last = "";
+        let part = |&dimension: &Dimension| {
+            let (label, name) = (case.label(dimension)?, self.results.case_name(case, &[dimension]));
+            let (preposition, name) = match dimension {
+                Dimension::Luck => ("under", name),
+                _ if self.results.is_name(dimension, &label) => ("for", format!("“{name}”")),
+                _ => ("with", name),
+            };
+            Some((if std::mem::replace(&mut last, preposition) == preposition { "and" } else { preposition }, name))
+        };
+        self.dimensions.iter().filter_map(part).collect()
+    }
+}

@@ -1,0 +1,64 @@
+//! What a run found, in plain sentences.
+
+mod comparison;
+mod sweep;
+
+use serde::Serialize;
+
+use super::cases::{Cases, is_small, matchups, settings};
+use super::words;
+use crate::figures::{CaseFigures, Figure, Metric, Results};
+use crate::number::counted;
+use comparison::Comparison;
+
+/// How many matchups get findings of their own.
+const MOST_MATCHUPS: usize = 4;
+
+/// A few sentences about some of the cases.
+#[derive(Serialize)]
+pub(super) struct Finding {
+    /// Which cases; empty if the run has one matchup.
+    subject: String,
+    sentences: Vec<String>,
+}
+
+pub(super) fn findings(results: &Results) -> Vec<Finding> {
+    let matchups: Vec<Cases> = matchups(results).collect();
+    if let [only] = matchups.as_slice() {
+        return vec![Finding { subject: String::new(), sentences: about_matchup(results, only) }];
+    }
+    let (lone, compared): (Vec<_>, Vec<_>) = matchups.into_iter().partition(|cases| cases.len() == 1);
+    let mut findings: Vec<_> = (compared.iter().take(MOST_MATCHUPS))
+        .map(|cases| Finding { subject: cases[0].matchup.to_string(), sentences: about_matchup(results, cases) })
+        .collect();
+
+    let (subject, rest) = match lone.concat() {
+        rest if compared.is_empty() => (String::new(), rest),
+        _ if compared.len() > MOST_MATCHUPS => {
+            (format!("All {}", counted(results.cases.len() as u64, "case")), results.cases.iter().collect())
+        }
+        rest if rest.len() == 1 => (rest[0].matchup.to_string(), rest),
+        rest => ("The other matchups".into(), rest),
+    };
+    if !rest.is_empty() {
+        findings.push(Finding { subject, sentences: Comparison::new(results, &rest).sentences() });
+    }
+    findings
+}
+
+fn about_matchup(results: &Results, cases: &[&CaseFigures]) -> Vec<String> {
+    let points = settings(cases).len();
+    let one_way = points == 1 || points == cases.len() && is_small(cases);
+    if one_way { Comparison::new(results, cases).sentences() } else { sweep::sentences(results, cases) }
+}
+
+/// A metric's value, marked if it is only simulated.
+fn quoted(metric: Metric, figure: Figure) -> Option<String> {
+    let value = words::value(metric, figure.best()?, 1);
+    Some(match (value.split_at_checked(1), figure.exact) {
+        (Some(("<", bound)), _) => format!("less than {bound}"),
+        (Some((">", bound)), _) => format!("more than {bound}"),
+        (_, None) => format!("about {value}"),
+        (_, Some(_)) => value,
+    })
+}
