@@ -46,7 +46,8 @@ fn explain_case(case: &Case, figures: &CaseFigures) -> String {
         case.workings.steps.iter().filter(|(whose, _)| *whose == attacker).map(|(_, step)| step.clone()).collect()
     };
     let edition = case.edition.map(|edition| format!(", edition {edition}")).unwrap_or_default();
-    let mut text = format!("{}: {}{edition}\n{}", case.name, case.rules, part("defender", &steps_of(0)));
+    let heading = wrapped("", &format!("{}: {}{edition}", case.name, case.rules));
+    let mut text = format!("{heading}\n{}", part("defender", &steps_of(0)));
 
     let attackers: Vec<_> = (0..case.attackers.len()).map(|attacker| (attacker, steps_of(attacker + 1))).collect();
     for copies in attackers.chunk_by(|a, b| a.1 == b.1 && case.attackers[a.0] == case.attackers[b.0]) {

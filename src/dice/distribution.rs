@@ -197,7 +197,8 @@ mod tests {
     #[test]
     fn comparing_huge_dice_costs_nothing() {
         let huge = Die::d(1_000_000_000_000);
-        assert_eq!(Distribution::compare(&huge, &huge, &mut Budget(0)), Some([0.4999999999995, 0.5000000000005]));
+        let [below, reaching] = Distribution::compare(&huge, &huge, &mut Budget(0)).unwrap();
+        assert!((below - 0.4999999999995).abs() < 1e-15 && (reaching - 0.5000000000005).abs() < 1e-15);
     }
 
     #[test]

@@ -90,7 +90,7 @@ impl Condition {
         let Verdict { figure, is_exact, .. } = verdict;
         let scale = if self.metric.is_chance() { 100.0 } else { 1.0 };
         let gap = self.gap(verdict) * scale;
-        let decimals = if gap > 0.0 { (-libm::log10(gap)).ceil().clamp(2.0, 10.0) as usize } else { 2 };
+        let decimals = if gap > 0.0 { (-libm::log10(gap) - 1e-6).ceil().clamp(2.0, 10.0) as usize } else { 2 };
         match figure {
             f64::INFINITY => "never".to_owned(),
             f64::MIN_POSITIVE if !is_exact => "never seen, but not shown to be impossible".to_owned(),

@@ -1,0 +1,96 @@
+//! Nothing in or around the output folder is ever lost.
+
+use std::fs;
+use std::process::{Command, Stdio};
+
+use crate::common::*;
+
+const RUN: &str = "run s.toml --out o --fights 10 --quiet";
+
+fn after_a_run() -> Desk {
+    let desk = Desk::with(QUARTER);
+    desk.tohit(RUN).exits(0);
+    desk
+}
+
+#[test]
+fn a_new_run_replaces_the_last_ones_files_and_no_others() {
+    let desk = after_a_run().and("o/notes.txt", "mine").and("o/charts/mine.svg", "mine");
+    desk.tohit(&format!("{RUN} --format parquet")).exits(0);
+    let others: Vec<String> = desk.files("o").into_keys().filter(|name| !name.ends_with(".parquet")).collect();
+    assert_eq!(others, ["charts/mine.svg", "notes.txt", "run.json"]);
+}
+
+#[test]
+fn a_users_file_in_the_way_stops_the_run() {
+    for name in ["o/summary.csv", "o/report.html", "o/run.json", "o/charts"] {
+        let desk = Desk::with(QUARTER).and(name, "mine");
+        assert_has(&desk.tohit(RUN).exits(2).err, name);
+        assert_eq!(Vec::from_iter(desk.files("o").into_values()), [b"mine"]);
+    }
+}
+
+#[test]
+fn nothing_else_is_deleted_whatever_run_json_lists() {
+    let desk = Desk::with(QUARTER).and("away/a.svg", "mine").and("o/notes.txt", "mine");
+    std::os::unix::fs::symlink("../away", desk.path("o/charts")).unwrap();
+    let listed =
+        serde_json::json!(["../s.toml", desk.path("s.toml"), "charts/a.svg", "charts/../../away/a.svg", "notes.txt"]);
+    let desk = desk.and("o/run.json", format!("{{ \"format\": 1, \"files\": {listed} }}"));
+    desk.tohit(&format!("{RUN} --format csv")).exits(0);
+    assert!(["s.toml", "away/a.svg", "o/notes.txt"].iter().all(|name| desk.path(name).exists()));
+}
+
+#[test]
+fn a_killed_run_leaves_the_earlier_results_and_the_next_clears_up() {
+    let desk = after_a_run();
+    let before = desk.files("o");
+    let mut endless =
+        desk.command("run s.toml --out o --fights 1e11 --threads 1").stderr(Stdio::null()).spawn().unwrap();
+    while desk.files("o").len() == before.len() {
+        assert!(endless.try_wait().unwrap().is_none());
+        std::thread::yield_now();
+    }
+    // A run that is still alive keeps its files.
+    desk.tohit(RUN).exits(0);
+    endless.kill().and_then(|()| endless.wait()).unwrap();
+    let after = desk.files("o");
+    assert!(after.len() > before.len() && before.iter().all(|(name, bytes)| after[name] == *bytes));
+    desk.tohit(RUN).exits(0);
+    assert!(desk.files("o") == before);
+}
+
+#[test]
+fn a_run_killed_while_moving_in_is_finished_by_the_next() {
+    let desk = Desk::with(QUARTER);
+    desk.tohit(&format!("{RUN} --format parquet")).exits(0);
+    desk.tohit("run s.toml --out o/.tohit-unfinished-x --fights 10").exits(0);
+    fs::rename(desk.path("o/.tohit-unfinished-x/summary.csv"), desk.path("o/summary.csv")).unwrap();
+    desk.tohit(RUN).exits(0);
+    assert!(desk.files("o") == after_a_run().files("o"));
+}
+
+#[test]
+fn a_full_disk_leaves_the_earlier_results() {
+    let desk = after_a_run();
+    let before = desk.files("o");
+    let limited = format!("trap '' XFSZ; ulimit -f 4; exec \"$0\" {RUN} --seed 2");
+    let ran =
+        Ran::of(Command::new("sh").args(["-c", &limited, env!("CARGO_BIN_EXE_tohit")]).current_dir(desk.path("")));
+    assert_has(&ran.exits(3).err, "cannot write the results");
+    assert!(desk.files("o") == before);
+}
+
+#[test]
+fn runs_into_one_folder_never_leave_a_mixture() {
+    let desk = Desk::with(QUARTER);
+    let flags = ["--seed 1 --format csv,svg", "--seed 2 --format csv", "--seed 3 --format parquet,html"];
+    let start = |flags: &str, out: &str| {
+        desk.command(&format!("run s.toml --fights 10 --quiet {flags} --out {out}")).spawn().unwrap()
+    };
+    let alone = flags.map(|flags| start(flags, "alone").wait().map(|_| desk.files("alone")).unwrap());
+    for _ in 0..3 {
+        assert!(flags.map(|flags| start(flags, "o")).iter_mut().all(|run| run.wait().unwrap().success()));
+        assert!(alone.contains(&desk.files("o")));
+    }
+}

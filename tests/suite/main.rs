@@ -1,0 +1,20 @@
+//! The product through its library and its command. One test program, because each one takes seconds to link.
+
+mod commands;
+mod common;
+mod compatibility;
+mod damage;
+mod errors;
+#[cfg(unix)]
+mod folder;
+mod luck;
+#[cfg(unix)]
+mod manual;
+mod properties;
+mod randomness;
+mod rosters;
+mod rules;
+mod scripts;
+mod sweeps;
+mod tables;
+mod targets;

@@ -1,0 +1,72 @@
+//! The manual's examples, done as a reader would do them.
+//!
+//! A `toml` or `rhai` block whose first line is a comment with a file's name is saved under that name. The `tohit`
+//! commands of `sh` and `console` blocks are run, and a `console` block's other lines must be in what they print.
+
+use std::fs;
+use std::path::Path;
+use std::process::Command;
+
+use crate::common::*;
+
+fn follow(page: &Path) -> usize {
+    let examples = fs::read_dir(project("scenarios")).unwrap().flatten();
+    let mut desk = examples.fold(Desk::new(), |desk, file| {
+        desk.and(&format!("scenarios/{}", file.file_name().display()), fs::read(file.path()).unwrap())
+    });
+    let mut commands = 0;
+    for block in fs::read_to_string(page).unwrap().split("```").skip(1).step_by(2) {
+        let (language, body) = block.split_once('\n').unwrap();
+        match language {
+            "toml" | "rhai" => {
+                let name = body.lines().next().unwrap().trim_start_matches(['#', '/', ' ']);
+                assert!(name.ends_with(language), "an example in {} has no file name: {body}", page.display());
+                desk = desk.and(name, body);
+            }
+            "sh" | "console" => commands += run_block(&desk, body, language == "console"),
+            _ => {}
+        }
+    }
+    commands
+}
+
+fn run_block(desk: &Desk, body: &str, with_output: bool) -> usize {
+    let (mut commands, mut printed) = (0, String::new());
+    for line in body.lines() {
+        let command = line.trim_start_matches("$ ").replace("cargo run --release --", "tohit").replace(" --open", "");
+        if command.starts_with("tohit ") {
+            let script = format!("tohit() {{ \"$0\" \"$@\"; }}; {command}");
+            let ran = Ran::of(
+                Command::new("sh").args(["-c", &script, env!("CARGO_BIN_EXE_tohit")]).current_dir(desk.path("")),
+            );
+            let ran = ran.exits(line.rsplit_once("# exits ").map_or(0, |(_, status)| status.parse().unwrap()));
+            (commands, printed) = (commands + 1, ran.out + ran.err.as_str());
+        } else if with_output && line != "..." {
+            assert_has(&printed, line);
+        }
+    }
+    commands
+}
+
+#[test]
+fn every_example_works() {
+    let pages = fs::read_dir(project("docs")).unwrap().flatten().map(|page| page.path());
+    let pages = pages.filter(|page| page.extension().is_some_and(|extension| extension == "md"));
+    assert!(pages.chain([project("README.md")]).map(|page| follow(&page)).sum::<usize>() > 15);
+}
+
+#[test]
+fn every_field_and_option_is_in_the_manual() {
+    let manual: String = ["rules", "luck", "scenarios"]
+        .map(|page| fs::read_to_string(project(&format!("docs/{page}.md"))).unwrap())
+        .concat();
+    for name in ["poe", "dcss", "elona", "gemstone", "wod", "flat", "entropy", "bag", "streakbreaker", "pity"] {
+        let listing = Desk::new().tohit(&format!("rules {name}")).exits(0).out;
+        let fields = listing.lines().filter_map(|line| line.split_once("  ")).map(|(field, _)| field);
+        for field in
+            fields.filter(|field| !field.is_empty() && field.chars().all(|c| c.is_ascii_lowercase() || c == '_'))
+        {
+            assert!(manual.contains(&format!("`{field}`")), "`{field}` of {name} is not in the manual");
+        }
+    }
+}

@@ -1,0 +1,63 @@
+//! `expect` and `solve`.
+
+use tohit::Engine;
+
+use crate::common::*;
+
+fn is_met(luck: &str, target: &str) -> bool {
+    let matchup = "rules = 'flat'\nattacker = { hit_chance = '25%', damage = 1 }\ndefender.health = 26";
+    run(&format!("fights = 9\n[[matchup]]\n{matchup}\nluck = '{luck}'\nexpect = ['{target}']"), Engine::Auto)
+        .missed_targets
+        .is_empty()
+}
+
+#[test]
+fn targets_are_judged_on_the_exact_figure() {
+    for (luck, target, met) in [
+        ("entropy", "hit_rate <= 25%", true),
+        ("entropy", "hit_rate < 25%", false),
+        ("independent", "hit_rate ≥ 0.25", true),
+        ("independent", "hit_rate > 0.25", false),
+        ("entropy", "hit_streak_chance(2) <= 0", true),
+        ("independent", "hit_streak_chance(100) <= 0", false),
+        ("independent", "hit_streak_chance(101) <= 0", true),
+        ("prd", "miss_streak_chance(11) > 0", true),
+        ("entropy", "death_chance <= 0", true),
+        ("entropy", "median_attacks_to_kill >= 1000", true),
+        ("entropy", "Max Possible Miss Streak<4", true),
+    ] {
+        assert_eq!(is_met(luck, target), met, "{target} under {luck}");
+    }
+}
+
+#[test]
+fn a_missed_target_is_named_and_the_results_are_still_written() {
+    let desk = Desk::with(&format!("{QUARTER}name = 'Archer'\nexpect = 'hit_rate >= 25.01%'"));
+    let ran = desk.tohit("run s.toml --fights 10 --quiet --format csv").exits(1);
+    assert_has(&ran.err, "case 1 (Archer, independent) misses hit_rate >= 25.01%: it is 25.00% (exact)");
+    assert!(desk.path("results/s/summary.csv").exists());
+}
+
+#[test]
+fn solve_finds_the_smallest_value() {
+    // The percent to hit rounds to 25 once 115A / (A + (E/4)^0.8) is under 25.5.
+    let evasion = (4.0 * (115.0 * 538.0 / 25.5 - 538.0f64).powf(1.25)).ceil();
+    let desk = Desk::with("[[matchup]]\nrules = 'poe'\nattacker.accuracy = 538\nsweep.defender.evasion = [1, 2]");
+    let out = desk.tohit("solve s.toml --vary defender.evasion=0..1e6 --until hit_rate<=25%").exits(0).out;
+    assert_eq!(out.matches(&format!(" {evasion} ")).count(), 1, "{out}");
+    assert_has(&desk.tohit("solve s.toml --vary defender.evasion=0..100 --until hit_rate<=25%").exits(1).out, "none");
+}
+
+#[test]
+fn solve_moves_a_chance_in_hundredths_of_a_percent() {
+    let ran = Desk::with(QUARTER)
+        .tohit("solve s.toml --attacks 2 --vary attacker.hit_chance=0..1 --until hit_streak_chance(2)>=50%");
+    assert_has(&ran.exits(0).out, " 70.72% ");
+}
+
+#[test]
+fn solve_says_when_the_metric_does_not_move_one_way() {
+    let ran = Desk::with(QUARTER).tohit("solve s.toml --vary attacker.hit_chance=0%..100% --until hits_sd>=4").exits(0);
+    assert_has(&ran.out, " 20% ");
+    assert_has(&ran.err, "does not move one way");
+}
