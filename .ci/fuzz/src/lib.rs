@@ -1,0 +1,26 @@
+//! Any input must load or be refused with a message. What loads must also run.
+
+use tohit::{Overrides, RunOptions, Scenario};
+
+/// Tries a scenario with some `KEY=VALUE`s and lucks, on very short fights.
+pub fn try_scenario(text: &str, set: &[&str], luck: &[&str]) {
+    let mut overrides = Overrides::default();
+    (overrides.fights, overrides.attacks) = (Some(2), Some(3));
+    overrides.set = set.iter().map(ToString::to_string).collect();
+    overrides.luck = luck.iter().map(ToString::to_string).collect();
+    let mut options = RunOptions::default();
+    options.threads = Some(1);
+    // Anything that names `attacks` again may have made the fights long.
+    let is_small = |scenario: &Scenario| {
+        scenario.case_count() < 20 && ![text].iter().chain(set).any(|text| text.contains("attacks"))
+    };
+    let ran = Scenario::parse(text, &overrides)
+        .and_then(|scenario| is_small(&scenario).then(|| scenario.run(&options)).transpose());
+    match ran {
+        Ok(results) => assert!(results.is_none_or(|results| results.disagreements.is_empty())),
+        Err(error) => assert!(error.is_bad_input() && error.to_string().starts_with("error")),
+    }
+}
+
+pub const DUEL: &str =
+    "[[matchup]]\nrules = 'flat'\nattacker = { hit_chance = 0.4, damage = 2 }\ndefender.health = 5\n";
