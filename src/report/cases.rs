@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
 use super::words;
-use crate::figures::{CaseFigures, Dimension, Figure, Label, Metric, Results};
+use crate::figures::{CaseFigures, Dimension, DistributionRow, Figure, Label, Measure, Metric, Results};
 use crate::number;
 
 pub(super) type Cases<'a> = Vec<&'a CaseFigures>;
@@ -83,6 +83,16 @@ pub(super) fn labels(cases: &[&CaseFigures], dimension: Dimension) -> IndexMap<K
         labels.sort_by(|_, a, _, b| a.number().unwrap_or_default().total_cmp(&b.number().unwrap_or_default()));
     }
     labels
+}
+
+pub(super) fn rows(case: &CaseFigures, measure: Measure) -> &[DistributionRow] {
+    case.featured().map_or(&[], |details| details.distribution(measure))
+}
+
+/// Whether a measure's shares of fights are exact, or rest on enough fights to mean something.
+pub(super) fn knows_fights(case: &CaseFigures, measure: Measure) -> bool {
+    const ENOUGH_FIGHTS: u64 = 20;
+    rows(case, measure).first().is_some_and(|row| row.share.exact.is_some() || case.fights >= ENOUGH_FIGHTS)
 }
 
 /// The longest streak of a side that at least `share` of a featured case's fights hold.

@@ -3,7 +3,7 @@
 use super::series::{Planner, Selection};
 use crate::figures::{CaseFigures, DistributionRow, Figure, Measure, Metric};
 use crate::number::grouped;
-use crate::report::cases::{STREAK_CHANCES, longest_streak};
+use crate::report::cases::{STREAK_CHANCES, longest_streak, rows};
 use crate::report::draw::{Body, Chart, Curves, Mark, Point, Quantity, Spacing, Unit};
 use crate::report::words::{ATTACKS, capitalised, measure_titles};
 
@@ -13,10 +13,6 @@ const MOST_POINTS: u64 = 200;
 const TAIL: f64 = 1e-3;
 /// Where log scales end: at one in a million.
 const LOG_FLOOR: f64 = 1e-6;
-
-pub(super) fn rows(case: &CaseFigures, measure: Measure) -> &[DistributionRow] {
-    case.featured().map_or(&[], |details| details.distribution(measure))
-}
 
 /// Works on the simulated and the exact figures alike.
 fn combined(a: Figure, b: Figure, operation: impl Fn(f64, f64) -> f64) -> Figure {

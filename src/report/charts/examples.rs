@@ -1,29 +1,36 @@
 //! The default charts that show cases one by one.
 
-use super::distributions::rows;
 use super::series::{Planner, Room, Series};
 use crate::figures::{CaseFigures, Figure, Measure, Metric, OutcomeRow};
 use crate::outcome::{HITS, MISSES, Outcome};
-use crate::report::cases::{Cases, exactly_equal, settings};
+use crate::report::cases::{Cases, exactly_equal, knows_fights, rows, settings};
 use crate::report::draw::{Body, Chart, Curves, Mark, Panel, Point, Quantity, Unit, items};
 
 pub(super) fn charts<'a>(planner: &Planner<'a>, cases: &[&'a CaseFigures]) -> Vec<Chart> {
     let panels = &planner.panels(&distinct(cases), &[]);
+    let measured = |measure: Measure| {
+        Room::CURVES.select(panels, |case| match Measure::STREAKS.contains(&measure) {
+            _ if case.attacks == 1 => false,
+            true => !rows(case, measure).is_empty(),
+            false => knows_fights(case, measure),
+        })
+    };
+    let streak_chances = |side: usize| planner.streak_chances(&measured(Measure::LONGEST[side]), side);
     let shares = |measure| {
-        let selection = Room::CURVES.select(panels, |case| case.attacks > 1 && !rows(case, measure).is_empty());
+        let selection = measured(measure);
         let cases = selection.cases();
         let mut values = cases.iter().flat_map(|case| rows(case, measure)).map(|row| row.value);
         let varies = values.next().is_some_and(|first| values.any(|value| value != first));
         varies.then(|| planner.distribution(&selection, measure, false, false))
     };
-    let streaks = &Room::CURVES.select(panels, |case| case.attacks > 1);
+
     let every = planner.panels(cases, &[]);
     let mortal = &Room::CURVES.select(&every, |case| case.figure(Metric::DeathChance).best().is_some());
     let charts = [
         ("sample-fights", planner.sample_fights(panels)),
-        ("streak-chance", planner.streak_chances(streaks, HITS)),
+        ("streak-chance", streak_chances(HITS)),
         ("survival", planner.survival(mortal)),
-        ("miss-streak-chance", planner.streak_chances(streaks, MISSES)),
+        ("miss-streak-chance", streak_chances(MISSES)),
         ("hits-per-fight", shares(Measure::HitsPerFight)),
         ("longest-hit-streak", shares(Measure::LongestHitStreak)),
         ("longest-miss-streak", shares(Measure::LongestMissStreak)),

@@ -3,7 +3,7 @@
 use plotters::style::text_anchor::HPos;
 
 use super::Panel;
-use super::axis::{Axis, Ends, Quantity};
+use super::axis::{Axis, Ends, Quantity, Unit};
 use super::canvas::{Canvas, MARGIN, Position, Rect, TICK_LENGTH};
 use super::text::Font;
 
@@ -14,6 +14,12 @@ pub(super) const FOOT: f64 = 24.0;
 /// The most room that a name along a horizontal axis gets.
 const NAME_LENGTH: f64 = 160.0;
 const NAME_LINES: usize = 5;
+/// How close names may stand, side by side or one above the other.
+pub(super) const NAME_PITCH: f64 = 14.0;
+/// The most of a panel's width that the labels of its vertical axis take.
+const SIDE_SHARE: f64 = 0.45;
+/// From the title of the vertical axis to its labels.
+const TITLE_GAP: f64 = 4.0;
 /// The least height of a plot, whatever height was asked for.
 const LEAST_HEIGHT: f64 = 70.0;
 
@@ -30,16 +36,16 @@ pub(super) struct Place {
 pub(super) fn places<T>(canvas: &mut Canvas, panels: &[Panel<T>], x: &Quantity, y: &Quantity) -> Vec<Place> {
     const GUTTER: f64 = 14.0;
     let title_height = Font::LABEL.line_height();
-    let columns = if panels.len() > 1 && canvas.width >= 440.0 { 2 } else { 1 };
+    let columns = if panels.len() > 1 && canvas.width >= (2.0 * width_for_names(x, y)).max(440.0) { 2 } else { 1 };
     let rows = panels.len().div_ceil(columns).max(1) as f64;
-    let left = MARGIN + title_height + 4.0;
+    let left = MARGIN + title_height + TITLE_GAP;
     let width = (canvas.width - MARGIN - left + GUTTER) / columns as f64 - GUTTER;
 
     let headings: Vec<_> = panels.iter().map(|panel| Font::HEADING.wrapped(&panel.title, width, 3)).collect();
     let heading_height = headings.iter().map(Vec::len).max().unwrap_or(0) as f64 * Font::HEADING.line_height();
     let head = heading_height + 10.0;
-    let foot = foot(x, width - Font::TICK.widest(y.names()).clamp(40.0, width.max(100.0) * 0.4) - LABEL_GAP);
-    let usual = if columns == 1 { 230.0_f64 } else { 170.0 }.max(if y.is_named() { names_height(y) } else { 0.0 });
+    let foot = foot(x, width - side(y).min(width * SIDE_SHARE) - LABEL_GAP);
+    let usual = if columns == 1 { 230.0_f64 } else { 170.0 }.max(names_length(y));
     let asked = canvas.height_left().map(|height| (height - title_height) / rows - head - foot);
     let pitch = head + asked.unwrap_or(usual).max(LEAST_HEIGHT) + foot;
 
@@ -59,6 +65,16 @@ pub(super) fn places<T>(canvas: &mut Canvas, panels: &[Panel<T>], x: &Quantity, 
     let x_title = Font::LABEL.elided(&x.title, canvas.width - 2.0 * left);
     canvas.text(&x_title, ((canvas.width + left) / 2.0, canvas.top - title_height / 2.0), Font::LABEL, HPos::Center);
     places
+}
+
+/// At least the width of a vertical axis's labels, before their values are known.
+fn side(y: &Quantity) -> f64 {
+    Font::TICK.widest(y.names()).max(Font::TICK.width(Unit::Chance.zero()))
+}
+
+/// The width of a sheet that has room for every name along `x`.
+pub(super) fn width_for_names(x: &Quantity, y: &Quantity) -> f64 {
+    names_length(x) + side(y).min(NAME_LENGTH) + 2.0 * MARGIN + LABEL_GAP + Font::LABEL.line_height() + TITLE_GAP
 }
 
 /// The height of the labels below a plot of this width.
@@ -82,8 +98,9 @@ fn level_room(names: &[impl AsRef<str>], width: f64) -> Option<f64> {
     (Font::TICK.widest(words).min(NAME_LENGTH / 2.0) <= room).then_some(room)
 }
 
-fn names_height(quantity: &Quantity) -> f64 {
-    quantity.bands().len().min(50) as f64 * Font::TICK.line_height()
+/// The length of an axis that can show each of its names.
+fn names_length(quantity: &Quantity) -> f64 {
+    if quantity.is_named() { (quantity.bands().len() as f64 + 0.5) * NAME_PITCH } else { 0.0 }
 }
 
 /// A plotting area with its axes drawn.
@@ -104,12 +121,12 @@ impl Frame {
     ) -> Self {
         let mut plot = area;
         let mut y = vertical(plot.height());
-        y.ticks.iter_mut().for_each(|(_, label)| *label = Font::TICK.elided(label, area.width() * 0.4));
+        y.ticks.iter_mut().for_each(|(_, label)| *label = Font::TICK.elided(label, area.width() * SIDE_SHARE));
         plot.left += Font::TICK.widest(y.labels()) + LABEL_GAP;
 
         let mut x;
         if across.is_named() {
-            x = across.axis(extent, (plot.width() / Font::TICK.line_height()) as usize, Ends::AtData);
+            x = across.axis(extent, (plot.width() / NAME_PITCH) as usize, Ends::AtData);
             write_names(canvas, plot, foot, &mut x);
         } else {
             const INSET: f64 = 8.0;

@@ -5,7 +5,7 @@ use plotters::style::text_anchor::HPos;
 
 use super::axis::{Axis, Ends, Quantity};
 use super::canvas::{Canvas, MARGIN, Rect};
-use super::frame::{self, FOOT, Frame};
+use super::frame::{self, FOOT, Frame, NAME_PITCH};
 use super::style::{GRID, PAPER, legible_on, ramp};
 use super::text::Font;
 use super::{Panel, Source, extent, items, legend};
@@ -56,8 +56,8 @@ impl Heatmap {
         legend::draw(canvas, &specials, legend::swatch);
 
         for (panel, place) in self.panels.iter().zip(frame::places(canvas, &self.panels, &self.x, &self.y)) {
-            let pitch = if self.y.is_named() { Font::TICK.line_height() } else { 24.0 };
-            let vertical = |height: f64| self.y.axis((0.0, 0.0), (height / pitch + 0.01) as usize, Ends::AtData);
+            let pitch = if self.y.is_named() { NAME_PITCH } else { 24.0 };
+            let vertical = |height: f64| self.y.axis((0.0, 0.0), (height / pitch) as usize, Ends::AtData);
             let frame = Frame::draw(canvas, place, (&self.x, (0.0, 0.0)), vertical, false);
             self.draw_cells(canvas, &frame, &panel.items, fill);
         }

@@ -23,7 +23,7 @@ use canvas::Canvas;
 use text::Font;
 
 /// About the width of a page's text, and still legible on a phone.
-const WIDTH: u32 = 560;
+const WIDTH: f64 = 560.0;
 
 /// A chart, ready to draw.
 pub(super) struct Chart {
@@ -48,6 +48,15 @@ pub(super) enum Body {
 }
 
 impl Body {
+    fn width(&self) -> f64 {
+        match self {
+            Self::Curves(Curves { x, y, .. }) | Self::Heatmap(Heatmap { x, y, .. }) => {
+                frame::width_for_names(x, y).ceil().max(WIDTH)
+            }
+            _ => WIDTH,
+        }
+    }
+
     pub fn shows_simulation(&self) -> bool {
         match self {
             Self::Curves(curves) => curves.source() != Source::Exact,
@@ -91,7 +100,8 @@ impl Drawing {
 
 impl Chart {
     pub fn draw(&self) -> Result<Drawing, String> {
-        let mut canvas = Canvas::new(self.width.unwrap_or(WIDTH).into(), self.height.map(f64::from));
+        let mut canvas =
+            Canvas::new(self.width.map_or_else(|| self.body.width(), f64::from), self.height.map(f64::from));
         let key = match &self.body {
             Body::Curves(curves) => curves.key(),
             Body::Heatmap(heatmap) => heatmap.key(),

@@ -3,11 +3,11 @@
 use indexmap::IndexMap;
 
 use super::quoted;
-use crate::figures::{CaseFigures, Dimension, Figure, Metric, Results};
+use crate::figures::{CaseFigures, Dimension, Figure, Measure, Metric, Results};
 use crate::input::listed;
-use crate::number::counted;
+use crate::number::{counted, grouped};
 use crate::outcome::{HITS, MISSES};
-use crate::report::cases::{Cases, STREAK_CHANCES, exactly_equal, longest_streak, settings, without};
+use crate::report::cases::{Cases, STREAK_CHANCES, exactly_equal, knows_fights, longest_streak, settings, without};
 use crate::report::words::{self, ATTACKS, capitalised, spelled};
 
 /// How many cases a sentence names. Of more, it gives the highest and the lowest.
@@ -55,9 +55,15 @@ impl<'a> Comparison<'a> {
     }
 
     fn streak(&self, side: usize) -> Option<String> {
+        if !self.cases.iter().all(|case| knows_fights(case, Measure::LONGEST[side])) {
+            let seen = [Metric::MaxMissStreak, Metric::MaxHitStreak][side];
+            let ranking = self
+                .ranking(self.cases.iter().map(|case| case.figure(seen)), |figure, _| Some(grouped(figure.best()?)));
+            return Some(format!("{}: {}.", words::metric_title(seen), ranking?));
+        }
         let length = self.cases.iter().map(|case| longest_streak(case, side, COMMON)).max()?;
         let chance = |case: &CaseFigures| case.figure(STREAK_CHANCES[side](length));
-        // In a single fight, whatever happened has a share of 100%.
+
         let telling =
             length > 1 && self.cases.iter().any(|case| chance(case).best().is_some_and(|chance| chance < 1.0));
         let event = format!("{} or more {} in a row", capitalised(&spelled(length)), ATTACKS[side]);

@@ -49,11 +49,13 @@ fn trend(results: &Results, lucks: &[Cases], metric: Metric) -> Option<String> {
         let values: Vec<f64> = points.iter().map(|((_, value), _)| *value).collect();
         let (first, last) = (points.first()?.1, points.last()?.1);
         let (from, to) = (quoted(metric, first.figure(metric))?, quoted(metric, last.figure(metric))?);
-        let rising = values.is_sorted_by(|a, b| a < b || close(*a, *b));
-        let (verb, course) = match (rising, values.is_sorted_by(|a, b| a > b || close(*a, *b))) {
-            (false, false) => return None,
-            _ if from == to => ("stays ", format!("at {from}")),
-            _ => (if rising { "rises " } else { "falls " }, format!("from {from} to {to}")),
+        let rising = values.first() < values.last();
+        if !values.is_sorted_by(|a, b| (a < b) == rising || close(*a, *b)) {
+            return None;
+        }
+        let (verb, course) = match from == to {
+            true => ("stays ", format!("at {from}")),
+            false => (if rising { "rises " } else { "falls " }, format!("from {from} to {to}")),
         };
         let verb = if std::mem::replace(&mut last_verb, verb) == verb { "" } else { verb };
         let luck = if lucks.len() > 1 { format!(" under {}", first.luck) } else { String::new() };
