@@ -11,7 +11,7 @@ pub(super) fn metric_title(metric: Metric) -> String {
     match metric {
         Metric::HitRate => "Hit rate",
         Metric::CritRate => "Crit rate",
-        Metric::HitsSd => "SD of hits in a fight",
+        Metric::HitsSd => "SD of hits",
         Metric::MeanHitStreak => "Mean hit streak",
         Metric::MeanMissStreak => "Mean miss streak",
         Metric::MeanLongestHitStreak => "Mean longest hit streak",

@@ -5,7 +5,7 @@ use indexmap::IndexMap;
 use super::quoted;
 use crate::figures::{CaseFigures, Dimension, Figure, Measure, Metric, Results};
 use crate::input::listed;
-use crate::number::{counted, grouped};
+use crate::number::grouped;
 use crate::outcome::{HITS, MISSES};
 use crate::report::cases::{Cases, STREAK_CHANCES, exactly_equal, knows_fights, longest_streak, settings, without};
 use crate::report::words::{self, ATTACKS, capitalised, spelled};
@@ -155,7 +155,7 @@ impl<'a> Comparison<'a> {
         Some(clauses.join(if holds_lists { "; " } else { ", " }))
     }
 
-    /// `under entropy and prd`, `for “Ranger” with defender evasion 2,000 (and 3 other cases)`.
+    /// `under entropy and prd`, `for “Ranger” with defender evasion 2,000 (and 3 more)`.
     fn whose(&self, cases: &[&CaseFigures]) -> String {
         let mut cases = cases.to_vec();
         cases.sort_by_key(|case| case.number);
@@ -168,7 +168,7 @@ impl<'a> Comparison<'a> {
         } else if cases.len() <= 2 {
             listed(&Vec::from_iter(mentions.iter().map(in_full)), "and")
         } else {
-            format!("{} (and {})", in_full(&mentions[0]), counted(cases.len() as u64 - 1, "other case"))
+            format!("{} (and {} more)", in_full(&mentions[0]), grouped(cases.len() - 1))
         }
     }
 
