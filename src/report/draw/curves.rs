@@ -75,7 +75,8 @@ impl Curves {
     pub(super) fn draw(&self, canvas: &mut Canvas) {
         let hollow = self.source() == Source::Exact;
         let styles: IndexMap<&str, Style> = items(&self.panels).map(|curve| (&*curve.name, curve.style)).collect();
-        if styles.keys().any(|name| !name.is_empty()) {
+        // The caption names a lone series.
+        if styles.len() > 1 {
             legend::draw(canvas, &Vec::from_iter(styles), |canvas, style, (x, y)| {
                 let ends = [(x - SAMPLE_WIDTH / 2.0, y), (x + SAMPLE_WIDTH / 2.0, y)];
                 match self.mark {

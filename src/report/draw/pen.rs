@@ -112,12 +112,13 @@ impl Pen<'_> {
         let pitch = if crowded { MARKER_PITCH } else { 0.0 };
         let (mut travelled, mut due, mut last) = (0.0, self.stagger * pitch, None);
         let turns = twins.min(points.len()).max(1);
-        for point in points.iter().skip(turn % turns).step_by(turns) {
+        for (place, point) in points.iter().enumerate() {
             let value = if hollow { point.y.exact } else { point.y.simulated };
             let Some(position) = self.visible(point, value) else { continue };
             travelled += last.replace(position).map_or(0.0, |last| distance(last, position));
             // Distributions are padded with zeros, whose markers would pile up along the axis.
-            if travelled >= due && (value != Some(0.0) || self.log || point.interval.is_some()) {
+            let padding = value == Some(0.0) && !self.log && point.interval.is_none();
+            if travelled >= due && place % turns == turn % turns && !padding {
                 due = travelled + pitch;
                 self.marker(canvas, point, position, hollow);
             }
