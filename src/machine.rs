@@ -46,14 +46,19 @@ impl Machine {
         while let Some(from) = states.get_index(machine.moves.len()).cloned() {
             let (depth, mut moves) = (machine.depths[machine.moves.len()], Vec::new());
             if depth < case.attacks {
-                explorer.explore(
+                let explored = explorer.explore(
                     |dice| {
                         let mut state = from.clone();
                         let (attacker, outcome) = referee.attack(&mut state, dice)?;
                         Ok((attacker as u16, outcome, number(&mut states, state)? as u32))
                     },
                     |(attacker, outcome, next), chance| moves.push(Move { chance, next, attacker, outcome }),
-                )?;
+                );
+                match explored {
+                    // Each attacker's branches were few enough once, so it is their states that used up the budget.
+                    Err(Halt::Branches) if machine.moves.len() > case.attackers.len() => return Err(Halt::States),
+                    other => other?,
+                }
             }
             count += moves.len();
             if count > Self::MOST_MOVES {

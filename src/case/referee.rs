@@ -23,6 +23,8 @@ pub(crate) struct Referee<'a> {
     /// Whether real dice are thrown, as opposed to every branch being tried.
     live: bool,
     odds: FxHashMap<(usize, Memory), Odds>,
+    /// Roughly how many values `odds` holds.
+    kept: usize,
     /// What luck made of each attacker's evasion check, once it was needed.
     tuned_checks: Vec<Option<f64>>,
     explorer: Explorer,
@@ -39,7 +41,7 @@ struct Odds {
 
 impl<'a> Referee<'a> {
     /// Bounds the memory of a live referee whose rule keeps remembering new things.
-    const MOST_ODDS: usize = 10_000;
+    const MOST_KEPT: usize = 50_000;
 
     /// For real dice. Under independent luck the rule throws its own.
     pub fn live(case: &'a Case) -> Self {
@@ -49,7 +51,7 @@ impl<'a> Referee<'a> {
     /// For an [`Explorer`]. The rule's odds are worked out once, however many states of luck share them.
     pub fn exploring(case: &'a Case) -> Self {
         let tuned_checks = vec![None; case.attackers.len()];
-        Self { case, live: false, odds: FxHashMap::default(), tuned_checks, explorer: Explorer::new() }
+        Self { case, live: false, odds: FxHashMap::default(), kept: 0, tuned_checks, explorer: Explorer::new() }
     }
 
     pub fn start(&self, dice: &mut dyn Dice) -> Result<State, Halt> {
@@ -100,8 +102,8 @@ impl<'a> Referee<'a> {
     fn work_out(&mut self, attacker: usize, memory: &Memory) -> Result<Odds, Halt> {
         if self.live {
             self.explorer = Explorer::new();
-            if self.odds.len() == Self::MOST_ODDS {
-                self.odds.clear();
+            if self.kept > Self::MOST_KEPT {
+                (self.odds, self.kept) = Default::default();
             }
         }
         let mut found: [IndexMap<(Outcome, Memory), f64, FxBuildHasher>; 2] = Default::default();
@@ -114,6 +116,7 @@ impl<'a> Referee<'a> {
             },
             |result, chance| *found[result.0.side()].entry(result).or_default() += chance,
         )?;
+        self.kept += found.iter().flat_map(IndexMap::keys).map(|(_, memory)| 1 + memory.size()).sum::<usize>();
         let totals = found.each_ref().map(|side| side.values().fold(0.0, |total, chance| total + chance));
         let sides = totals.map(|total| total / (totals[MISSES] + totals[HITS]));
         let p = if sides[MISSES] > 0.0 { sides[HITS].min(1f64.next_down()) } else { 1.0 };

@@ -18,6 +18,9 @@ pub(super) fn longest_streak(
     streaks: &Streaks,
     budget: &mut Budget,
 ) -> Option<Vec<f64>> {
+    if streaks.lasting.len() == 1 {
+        return Some(vec![1.0]);
+    }
     // From this length on, a second such streak does not fit or is too rare to show in any digit,
     // so the chance that one is the longest is their expected number.
     let is_solitary = |(length, lasting): (usize, &Vec<f64>)| {

@@ -12,6 +12,7 @@ fn a_fault_is_shown_at_its_line_with_the_remedy() {
         ("attacker.crit_chance = 20", "write \"20%\" or 0.2"),
         ("attacker.crit_chance = nan", "a chance from 0 to 1"),
         ("attacker.crit_chance = 20%", "not valid TOML"),
+        ("attacks\u{a0}= 5", "special space"),
         ("attacker.damage = '2d'", "2d6"),
         ("attacker.damage = '1001d6'", "limit is 1,000 dice"),
         ("attacker.count = 1001", "limit is 1,000"),

@@ -89,6 +89,15 @@ fn too_many_branches_fall_back_on_real_dice() {
 }
 
 #[test]
+fn too_many_states_fall_back_on_real_dice() {
+    let desk = desk("fn start() { #{ sum: 0 } }\nfn attack(a, d) { this.sum += roll(d(300)); \"hit\" }");
+    assert_has(
+        &rows(&desk.tohit("run s.toml --out - --fights 5").exits(0).out)[0]["notes"],
+        "Cap what `this` remembers",
+    );
+}
+
+#[test]
 fn a_faulty_script_is_refused_with_its_line() {
     for (body, part) in [
         ("let x = ;", "syntax error"),

@@ -31,6 +31,8 @@ use crate::machine::Machine;
 use crate::outcome::PerOutcome;
 
 const LANES: usize = 64;
+/// For a case with few fights, and for those that a block has left over.
+const FEW_LANES: usize = 8;
 
 pub(super) struct Kernel<'a> {
     case: &'a Case,
@@ -56,8 +58,8 @@ impl<'a> Kernel<'a> {
         let fewest_draws = (128 * stretches).clamp(1 << 16, 1 << 23);
         let draws = (self.case.fights * draws_a_fight / 256).clamp(fewest_draws, 1 << 23);
         let fights = draws.div_ceil(draws_a_fight);
-        let side_by_side = self.case.fights >= LANES as u64 && draws_a_fight * LANES as u64 <= u32::MAX.into();
-        if side_by_side { fights.next_multiple_of(LANES as u64) } else { fights }
+        let fits = |lanes: &u64| self.case.fights >= 2 * lanes && draws_a_fight * lanes <= u32::MAX.into();
+        fights.next_multiple_of([LANES as u64, FEW_LANES as u64].into_iter().find(fits).unwrap_or(1))
     }
 
     /// Plays with the widest vector instructions that the processor has. They give the same counts as any other.
@@ -86,7 +88,10 @@ impl<'a> Kernel<'a> {
         for _ in 0..fights / LANES as u64 {
             self.fight::<LANES>(&mut block);
         }
-        for _ in 0..fights % LANES as u64 {
+        for _ in 0..fights % LANES as u64 / FEW_LANES as u64 {
+            self.fight::<FEW_LANES>(&mut block);
+        }
+        for _ in 0..fights % FEW_LANES as u64 {
             self.fight::<1>(&mut block);
         }
         self.settle(block)

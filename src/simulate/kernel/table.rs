@@ -94,8 +94,13 @@ impl Table {
         let (columns, all_entries, counters) = (&self.columns[..=mask], &self.entries[..=mask], &mut counters[..=mask]);
         let (mut spots, mut choices) = ([0; N], [0; N]);
         for lane in 0..N {
-            let row = entries[lane].next_row() * u64::from(self.row_length);
-            spots[lane] = (row << 32) + alias::scale(words[lane], self.row_length);
+            spots[lane] = alias::scale(words[lane], self.row_length);
+        }
+        // With a single row, a draw need not even wait for the fight's last one.
+        if self.stretches.len() > self.row_length as usize {
+            for lane in 0..N {
+                spots[lane] += (entries[lane].next_row() * u64::from(self.row_length)) << 32;
+            }
         }
         for lane in 0..N {
             choices[lane] = columns[(spots[lane] >> 32) as usize & mask].choose(spots[lane]);
