@@ -2,15 +2,19 @@
 
 use super::chain::{Chain, STEP};
 use super::matrix::{add_scaled_wide, total};
-use super::{Expected, keep_possible};
+use super::{Expected, NEGLIGIBLE, blows, keep_possible};
 use crate::budget::Budget;
 use crate::case::{Blow, Survival};
 use crate::machine::merged;
 
-/// Once fewer than this share still live, later deaths show in no digit.
-const NEGLIGIBLE: f64 = 1e-40;
-
 pub(super) fn attacks_to_kill(chain: &Chain<'_>, survival: &Survival, budget: &mut Budget) -> Option<Expected> {
+    let Some(only_blows) = blows::alike(chain.machine, survival) else { return by_health(chain, survival, budget) };
+    let killing = by_health(&Chain::new(&only_blows, chain.attacks as u64), survival, budget)?;
+    blows::attacks_to_kill(chain, survival, &killing.per_fight, budget)
+}
+
+/// Follows the machine's state and the health lost together.
+fn by_health(chain: &Chain<'_>, survival: &Survival, budget: &mut Budget) -> Option<Expected> {
     let stakes = Stakes::of(survival, budget)?;
     let moves: Vec<Vec<(Option<Blow>, u32, f64)>> = (chain.machine.moves.iter())
         .map(|moves| {

@@ -1,12 +1,9 @@
 //! The distribution of the hits in a fight.
 
-use super::Expected;
 use super::chain::{Chain, STEP};
 use super::matrix::add_scaled_wide;
+use super::{Expected, NEGLIGIBLE};
 use crate::budget::Budget;
-
-/// Counts rarer than this are dropped from both ends, which keeps long fights narrow.
-const NEGLIGIBLE: f64 = 1e-40;
 
 pub(super) fn hits_per_fight(chain: &Chain<'_>, budget: &mut Budget) -> Option<Expected> {
     budget.spend_product([chain.work(chain.attacks), 4])?;
@@ -26,6 +23,7 @@ pub(super) fn hits_per_fight(chain: &Chain<'_>, budget: &mut Budget) -> Option<E
         }
         std::mem::swap(&mut table, &mut next);
         (fewest, width) = (fewest + kept.start, wider);
+        // Dropping the rarest counts from both ends keeps long fights narrow.
         let matters = |column: &usize| table[*column..].iter().step_by(width).any(|chance| *chance > NEGLIGIBLE);
         kept = (0..width).find(matters)?..(0..width).rfind(matters)? + 1;
     }

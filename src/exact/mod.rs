@@ -2,6 +2,7 @@
 //!
 //! Each figure has its own budget. One that would cost more is `None`, and the others are unharmed.
 
+mod blows;
 mod chain;
 mod death;
 mod hits;
@@ -22,6 +23,8 @@ use crate::figures::{Measure, Metric};
 use crate::machine::Machine;
 use crate::outcome::{HITS, MISSES, Outcome, PerOutcome};
 
+/// A chance that shows in no digit of any sum, so that following it further is not worth the work.
+const NEGLIGIBLE: f64 = 1e-40;
 /// Far below any chance that matters, and far above those on which a processor slows down.
 const TINY: f64 = 1e-200;
 

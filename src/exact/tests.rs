@@ -146,6 +146,14 @@ fn deaths_match_brute_force() {
 }
 
 #[test]
+fn deaths_by_unlike_weapons_match_brute_force() {
+    let attackers = "[{ hit_chance = 0.5, damage = 'd2+2' }, { hit_chance = 0.4, damage = 3, crit_chance = 0.5 }]";
+    for order in ["in_turn", "random"] {
+        check(&format!("rules = 'poe'\norder = '{order}'\nattacks = 5\nattacker = {attackers}\ndefender.health = 8"));
+    }
+}
+
+#[test]
 fn far_tails_keep_their_relative_precision() {
     let exact = solve(&test_case("rules = 'flat'\nattacker.hit_chance = 0.25"));
     let longest = exact.measure(Measure::LongestHitStreak).unwrap();

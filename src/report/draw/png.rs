@@ -2,7 +2,7 @@
 
 use std::error::Error;
 
-use png::{ColorType, Compression, Encoder, EncodingError, Filter, PixelDimensions, Unit};
+use png::{ColorType, Encoder, EncodingError, Filter, PixelDimensions, Unit};
 use resvg::tiny_skia::{Pixmap, Transform};
 use resvg::usvg::{Font, FontData, FontKey, FontResolver, Options, Resolvers, Tree};
 
@@ -56,8 +56,6 @@ fn encoded(pixels: &Pixmap) -> Result<Vec<u8>, EncodingError> {
     let mut file = Vec::new();
     let mut encoder = Encoder::new(&mut file, pixels.width(), pixels.height());
     encoder.set_color(ColorType::Rgb);
-    // A third of the time of the default, for files of a few hundred kilobytes.
-    encoder.set_compression(Compression::Fast);
     encoder.set_filter(Filter::Up);
     encoder.set_pixel_dims(Some(PixelDimensions { xppu: DOTS_PER_METRE, yppu: DOTS_PER_METRE, unit: Unit::Meter }));
     let mut writer = encoder.write_header()?;
