@@ -74,6 +74,19 @@ impl Machine {
         self.moves.len()
     }
 
+    /// The machine in a form that is equal only for equal machines.
+    pub fn as_words(&self) -> Vec<u64> {
+        let mut words = vec![self.start.len() as u64];
+        words.extend(self.start.iter().map(|chance| chance.to_bits()));
+        for moves in &self.moves {
+            words.push(moves.len() as u64);
+            for Move { chance, next, attacker, outcome } in moves {
+                words.extend([chance.to_bits(), u64::from(*next) << 32 | u64::from(*attacker) << 8 | *outcome as u64]);
+            }
+        }
+        words
+    }
+
     /// Whether some attack of a fight can end this way.
     pub fn can_give(&self, outcome: Outcome) -> bool {
         self.moves.iter().flatten().any(|step| step.outcome == outcome)

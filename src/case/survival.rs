@@ -5,6 +5,7 @@ use crate::dice::{Dice, Die, Distribution};
 use crate::input::Multiplier;
 use crate::outcome::Outcome;
 
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub(crate) struct Survival {
     pub health: i64,
     pub regen: i64,
@@ -13,7 +14,7 @@ pub(crate) struct Survival {
     wielded: Vec<Option<usize>>,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Weapon {
     pub damage: Die,
     pub crit_multiplier: Multiplier,

@@ -237,7 +237,7 @@ impl FieldType for Chance {
 }
 
 /// A factor, written `1.5` or `"150%"`, in billionths so that products are exact in decimal.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Multiplier(i64);
 
 impl Multiplier {

@@ -1,6 +1,8 @@
 //! One case, from its machine to its figures.
 
-use super::figures;
+use std::sync::Arc;
+
+use super::{Solutions, figures};
 use crate::budget::Budget;
 use crate::case::Case;
 use crate::dice::Halt;
@@ -20,6 +22,7 @@ pub(crate) struct Job<'a> {
     /// The one metric to solve for, if the others are not needed.
     pub only: Option<Metric>,
     pub featured: bool,
+    pub solutions: Option<&'a Solutions>,
     pub played: Played<'a>,
 }
 
@@ -30,7 +33,7 @@ const EXACT_ALONE: u64 = 10;
 
 impl<'a> Job<'a> {
     pub fn new(engine: Engine, columns: &'a [SweepColumn]) -> Self {
-        Self { engine, columns, metrics: &[], only: None, featured: false, played: &|_| {} }
+        Self { engine, columns, metrics: &[], only: None, featured: false, solutions: None, played: &|_| {} }
     }
 
     pub fn figures(&self, case: &Case) -> Result<CaseFigures> {
@@ -43,14 +46,13 @@ impl<'a> Job<'a> {
                 (None, Some(self.fallback_note(&halt, case)))
             }
         };
-        let budget = Budget(EXACT_WORK * if self.engine == Engine::Exact { EXACT_ALONE } else { 1 });
         let (tally, exact) = rayon::join(
             || match (self.engine, &machine) {
                 (Engine::Exact, _) => Ok(None),
                 (Engine::Auto, Some(machine)) => simulate::on_machine(case, machine, self.played).map(Some),
                 _ => simulate::on_dice(case, self.played).map(Some),
             },
-            || machine.as_ref().map(|machine| Exact::solve(case, machine, budget, self.only)).unwrap_or_default(),
+            || machine.as_ref().map(|machine| self.solve(case, machine)).unwrap_or_default(),
         );
         let tally = tally?;
 
@@ -63,6 +65,12 @@ impl<'a> Job<'a> {
             details.samples = simulate::sample_fights(case)?;
         }
         Ok(figures)
+    }
+
+    fn solve(&self, case: &Case, machine: &Machine) -> Arc<Exact> {
+        let budget = Budget(EXACT_WORK * if self.engine == Engine::Exact { EXACT_ALONE } else { 1 });
+        let solve = || Exact::solve(case, machine, budget, self.only);
+        self.solutions.map_or_else(|| Arc::new(solve()), |solutions| solutions.get_or_solve(case, machine, solve))
     }
 
     fn fallback_note(&self, halt: &Halt, case: &Case) -> String {

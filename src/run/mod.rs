@@ -6,6 +6,7 @@ mod figures;
 mod interval;
 mod job;
 mod search;
+mod solutions;
 
 use std::collections::BTreeSet;
 use std::sync::Mutex;
@@ -15,6 +16,7 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 
 pub(crate) use job::Job;
 pub(crate) use search::{Answer, Search};
+use solutions::Solutions;
 
 use crate::case::CaseName;
 use crate::error::{Error, Result};
@@ -64,12 +66,13 @@ impl Scenario {
         mut pass_on: impl FnMut(&mut [CaseFigures]) -> Result<()>,
     ) -> Result<Results> {
         let (meter, featured) = (Meter::new(self, options), self.featured());
-        let mut results = self.no_results(options.engine);
+        let (mut results, solutions) = (self.no_results(options.engine), Solutions::default());
         for first in (0..self.case_count()).step_by(BATCH) {
             let batch = (first..self.case_count().min(first + BATCH)).into_par_iter().with_max_len(1).map(|index| {
                 let job = Job {
                     metrics: &self.named_metrics(self.matchup_of(index)),
                     featured: featured.contains(&index),
+                    solutions: Some(&solutions),
                     played: &|attacks| meter.advance(0, attacks),
                     ..Job::new(options.engine, &self.columns)
                 };

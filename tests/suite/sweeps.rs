@@ -56,6 +56,22 @@ fn set_changes_every_matchup_that_has_the_key_but_no_sweep() {
 }
 
 #[test]
+fn cases_that_share_a_machine_keep_their_own_figures() {
+    let axes = [
+        ("attacks", "3", "4"),
+        ("defender.health", "2", "3"),
+        ("defender.regen", "0", "1"),
+        ("attacker.damage", "2", "3"),
+    ];
+    let flat = "rules = 'flat'\nattacker.hit_chance = 0.5\n";
+    let sweep = axes.map(|(key, a, b)| format!("sweep.{key} = [{a}, {b}]\n")).concat();
+    for row in summary(&format!("{flat}{sweep}"), "") {
+        let alone = summary(flat, &axes.map(|(key, ..)| format!("--set {key}={} ", row[key])).concat());
+        assert_eq!(row["death_chance_exact"], alone[0]["death_chance_exact"]);
+    }
+}
+
+#[test]
 fn a_large_sweep_prints_a_digest_that_fits_the_terminal() {
     let text = "fights = 10\nattacks = 5\n[[matchup]]\nrules = 'poe'\n[matchup.sweep]\n\
                 attacker.accuracy = { from = 100, to = 4000, step = 100 }\ndefender.evasion = { from = 1000, to = 40000, step = 1000 }";
