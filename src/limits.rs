@@ -5,7 +5,8 @@ pub const FILE_BYTES: u64 = 16 << 20;
 pub const SCENARIO_BYTES: u64 = 4 << 20;
 pub const NESTING: usize = 16;
 pub const ROSTER_COLUMNS: usize = 1_000;
-pub const ROSTER_CELLS: usize = 2_000_000;
+pub const ROSTER_ROWS: usize = 200_000;
+pub const ROSTER_CELLS: usize = 1_000_000;
 
 pub const MATCHUPS: usize = 10_000;
 pub const CASES: u64 = 1_000_000;

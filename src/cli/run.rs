@@ -11,12 +11,12 @@ use crate::error::{Error, Result};
 use crate::figures::{Format, Results};
 use crate::number::{counted, grouped};
 use crate::output::Written;
+use crate::report::PAGE;
 use crate::run::RunOptions;
 use crate::scenario::Scenario;
 
 /// More lines of one kind than this are counted, not shown.
 const MOST_LINES: usize = 20;
-const REPORT: &str = "report.html";
 
 pub(super) fn default_folder(scenario: &Path) -> PathBuf {
     let stem = scenario.file_stem().filter(|stem| !["", ".", ".."].iter().any(|special| stem == special));
@@ -86,7 +86,7 @@ fn tell_some(kind: &str, lines: &[String]) {
 fn announce(folder: &Path, written: &Written, flags: &RunFlags) {
     if !flags.quiet {
         written.notes.iter().for_each(|note| terminal::remark("note", note));
-        let start = if flags.format.contains(&Format::Html) { format!("; start with {REPORT}") } else { String::new() };
+        let start = if flags.format.contains(&Format::Html) { format!("; start with {PAGE}") } else { String::new() };
         terminal::tell(&format!(
             "\nWrote {} to {}{start}",
             counted(written.files.len() as u64 + 1, "file"),
@@ -94,11 +94,11 @@ fn announce(folder: &Path, written: &Written, flags: &RunFlags) {
         ));
     }
     if flags.open
-        && let Err(error) = open::that_detached(folder.join(REPORT))
+        && let Err(error) = open::that_detached(folder.join(PAGE))
     {
         terminal::remark(
             "notice",
-            &format!("cannot start a browser ({error}); open {} yourself", folder.join(REPORT).display()),
+            &format!("cannot start a browser ({error}); open {} yourself", folder.join(PAGE).display()),
         );
     }
 }

@@ -34,7 +34,7 @@ pub(super) fn remark(kind: &str, text: &str) {
 pub(super) fn wrapped(lead: &str, text: &str) -> String {
     let indent = " ".repeat(lead.chars().count());
     let options = textwrap::Options::new(WIDTH.into()).initial_indent(lead).subsequent_indent(&indent);
-    textwrap::fill(text, options.word_splitter(textwrap::WordSplitter::NoHyphenation).break_words(false))
+    textwrap::fill(&harmless(text), options.word_splitter(textwrap::WordSplitter::NoHyphenation).break_words(false))
 }
 
 /// A user's text must not steer the terminal.

@@ -19,8 +19,6 @@ const CHARTS: &str = "charts";
 
 pub(super) struct Staging {
     folder: PathBuf,
-    /// What the folder's run listed when this one began.
-    earlier: Vec<String>,
     files: Vec<String>,
     handles: Vec<File>,
     // These three are undone in this order.
@@ -51,9 +49,8 @@ impl Staging {
         let _folder_lock = lock_and_clear(folder)?;
         let hidden = tempfile::Builder::new().prefix(PREFIX).tempdir_in(folder).map_err(failure)?;
         let lock = lock_file(hidden.path()).and_then(|file| file.lock().map(|()| file)).map_err(failure)?;
-        let earlier = manifest::files_in(folder)?;
         let (files, handles) = (Vec::new(), Vec::new());
-        Ok(Self { folder: folder.to_owned(), earlier, files, handles, _lock: lock, hidden, _created: created })
+        Ok(Self { folder: folder.to_owned(), files, handles, _lock: lock, hidden, _created: created })
     }
 
     pub fn files(&self) -> &[String] {
@@ -64,13 +61,14 @@ impl Staging {
         failure(&self.folder, error)
     }
 
+    /// Refuses now what [`Self::commit`] would refuse after a long run.
+    pub fn check_free(&self, names: &[String]) -> Result<()> {
+        let _folder_lock = lock_and_clear(&self.folder)?;
+        check_replaceable(&self.folder, names)
+    }
+
     /// Starts a file, by its path inside the output folder.
     pub fn create(&mut self, name: &str) -> Result<File> {
-        // Better to hear of a file in the way before a long run. Another run may just have put it there, though.
-        if check_replaceable(&self.folder, name, &self.earlier).is_err() {
-            let _folder_lock = lock_and_clear(&self.folder)?;
-            check_replaceable(&self.folder, name, &manifest::files_in(&self.folder)?)?;
-        }
         let path = self.hidden.path().join(name);
         let file = make_parent(&path).and_then(|()| File::create(&path)).map_err(|error| self.failure(&error))?;
         self.handles.push(file.try_clone().map_err(|error| self.failure(&error))?);
@@ -89,8 +87,7 @@ impl Staging {
         std::mem::take(&mut self.handles).into_par_iter().try_for_each(|file| file.sync_all()).map_err(failure)?;
 
         let _folder_lock = lock_and_clear(&self.folder)?;
-        let earlier = manifest::files_in(&self.folder)?;
-        self.files.iter().try_for_each(|name| check_replaceable(&self.folder, name, &earlier))?;
+        check_replaceable(&self.folder, &self.files)?;
         self.files.iter().try_for_each(|name| make_parent(&self.folder.join(name))).map_err(failure)?;
         fs::rename(draft, ready).map_err(failure)?;
         // Should the move fail halfway, the next run finishes it.
@@ -135,15 +132,18 @@ fn is_inside(folder: &Path, name: &str) -> bool {
     !name.starts_with(CHARTS) || !folder.join(CHARTS).symlink_metadata().is_ok_and(|found| !found.is_dir())
 }
 
-fn check_replaceable(folder: &Path, name: &str, earlier: &[String]) -> Result<()> {
-    let in_the_way = match folder.join(name).symlink_metadata() {
-        _ if !is_inside(folder, name) => CHARTS,
-        Ok(found) if found.is_dir() || !earlier.iter().any(|listed| listed == name) => name,
-        _ => return Ok(()),
-    };
-    let error =
-        Error::input(format!("{} is in the way, and is not from an earlier run", folder.join(in_the_way).display()));
-    Err(error.help("move it away, or choose another folder with --out"))
+fn check_replaceable(folder: &Path, names: &[String]) -> Result<()> {
+    let earlier = manifest::files_in(folder)?;
+    let in_the_way = names.iter().find_map(|name| match folder.join(name).symlink_metadata() {
+        _ if !is_inside(folder, name) => Some(CHARTS),
+        Ok(found) if found.is_dir() || !earlier.contains(name) => Some(name),
+        _ => None,
+    });
+    in_the_way.map_or(Ok(()), |name| {
+        let error =
+            Error::input(format!("{} is in the way, and is not from an earlier run", folder.join(name).display()));
+        Err(error.help("move it away, or choose another folder with --out"))
+    })
 }
 
 /// It can be done again after being cut short, since the earlier `run.json` stays until the end.

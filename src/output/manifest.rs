@@ -10,6 +10,7 @@ use super::Written;
 use super::tables::Table;
 use crate::error::{Error, Result};
 use crate::figures::Results;
+use crate::report;
 use crate::scenario::FORMAT;
 
 pub(super) const NAME: &str = "run.json";
@@ -61,6 +62,6 @@ fn is_ours(name: &str) -> bool {
     match name.rsplit_once('.') {
         Some((stem, "csv" | "parquet")) => Table::ALL.iter().any(|table| table.name() == stem),
         Some((stem, "svg" | "png")) => stem.strip_prefix("charts/").is_some_and(is_chart),
-        _ => name == "report.html",
+        _ => name == report::PAGE,
     }
 }

@@ -99,6 +99,8 @@ impl<'a> Output<'a> {
                 writers.push(Writer::new(table, format, file, columns).map_err(|error| staging.failure(&error))?);
             }
         }
+        let page = formats.contains(&Format::Html).then(|| report::PAGE.to_owned());
+        staging.check_free(&[staging.files(), page.as_slice()].concat())?;
         Ok(Self { writers, staging, formats, columns })
     }
 

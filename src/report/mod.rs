@@ -17,6 +17,8 @@ use crate::figures::{Format, Results};
 use crate::input::listed;
 use draw::{Chart, Drawing};
 
+pub(crate) const PAGE: &str = "report.html";
+
 /// The charts and the page of one run.
 #[derive(Debug, Default)]
 pub(crate) struct Rendered {
@@ -38,7 +40,7 @@ pub(crate) fn render(results: &Results, formats: &[Format]) -> Result<Rendered, 
 
     let mut rendered = Rendered { files: Vec::new(), notes: omissions(&charts) };
     if html {
-        rendered.files.push(("report.html".into(), page::html(results, &drawings)?.into_bytes()));
+        rendered.files.push((PAGE.into(), page::html(results, &drawings)?.into_bytes()));
     }
     if svg {
         let images = drawings.iter().map(|drawing| drawing.svg.clone().into_bytes());

@@ -42,7 +42,7 @@ impl<'a> Job<'a> {
             Err(Halt::Failed(error)) => return Err(error.note(format!("in {}", case.name))),
             Err(halt) => {
                 // Whatever real dice cannot play either is refused on every engine.
-                simulate::sample_fights(case)?;
+                simulate::rehearse(case)?;
                 (None, Some(self.fallback_note(&halt, case)))
             }
         };

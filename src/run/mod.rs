@@ -23,6 +23,7 @@ use crate::error::{Error, Result};
 use crate::figures::{CaseFigures, Engine, FEATURED_CASES, Metric, Plot, Results};
 use crate::limits;
 use crate::scenario::{Condition, Matchup, Scenario};
+use crate::simulate;
 
 /// How to run a scenario. The figures depend on the engine alone.
 #[derive(Clone, Copy, Default)]
@@ -66,6 +67,8 @@ impl Scenario {
         mut pass_on: impl FnMut(&mut [CaseFigures]) -> Result<()>,
     ) -> Result<Results> {
         let (meter, featured) = (Meter::new(self, options), self.featured());
+        // A fault that only playing shows, such as one in a script, should not wait for a long case before it.
+        featured.iter().try_for_each(|index| simulate::rehearse(&self.case(*index)?))?;
         let (mut results, solutions) = (self.no_results(options.engine), Solutions::default());
         for first in (0..self.case_count()).step_by(BATCH) {
             let batch = (first..self.case_count().min(first + BATCH)).into_par_iter().with_max_len(1).map(|index| {

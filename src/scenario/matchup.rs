@@ -223,17 +223,18 @@ impl Matchup {
     /// Builds a case, with one more setting if `varied` is given.
     pub fn case(&self, index: usize, seed: u64, varied: Option<&Setting>) -> Result<Case> {
         let ((point, luck), name) = (self.coordinates(index), self.case_name(index));
-        let mut draft = self.draft.clone();
+        let mut draft = self.draft.with_one_luck(luck);
         let swept = self.sweep.rows(point).flat_map(|(_, row)| &row.settings);
         swept.chain(varied).for_each(|setting| draft.apply(setting));
-        self.build(name.clone(), &draft, &draft.lucks[luck], seed).map_err(|error| {
+        self.build(name.clone(), &draft, seed).map_err(|error| {
             let places = self.sweep.rows(point).filter_map(|(_, row)| row.origin.as_ref());
             let error = places.fold(error, |error, origin| error.note(format!("with {origin}")));
             if name.point.is_empty() { error } else { error.note(format!("in {name}")) }
         })
     }
 
-    fn build(&self, name: CaseName, draft: &Draft, luck: &LuckChoice, seed: u64) -> Result<Case> {
+    fn build(&self, name: CaseName, draft: &Draft, seed: u64) -> Result<Case> {
+        let luck = &draft.lucks[0];
         let Length { fights, attacks } = Length::checked(&draft.length)?;
         let edition = self.edition(draft);
         let (lineup, mut workings) = (Lineup::of(&draft.attackers)?, Workings::default());

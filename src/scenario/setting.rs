@@ -114,7 +114,6 @@ impl Keys<'_> {
 }
 
 /// The parts of a matchup that settings change.
-#[derive(Clone)]
 pub(super) struct Draft {
     pub attackers: Vec<Table>,
     pub defender: Table,
@@ -125,6 +124,17 @@ pub(super) struct Draft {
 }
 
 impl Draft {
+    /// A copy for one case.
+    pub fn with_one_luck(&self, luck: usize) -> Self {
+        Self {
+            attackers: self.attackers.clone(),
+            defender: self.defender.clone(),
+            lucks: vec![self.lucks[luck].clone()],
+            edition: self.edition.clone(),
+            length: self.length.clone(),
+        }
+    }
+
     pub fn apply(&mut self, Setting { target, node }: &Setting) {
         match target {
             Target::Stat(Side::Attacker, name) => {

@@ -49,12 +49,21 @@ fn fight(case: &Case, referee: &mut Referee<'_>, dice: &mut RealDice, tally: &mu
 
 /// The opening attacks of a few fights, to be shown one by one.
 pub(crate) fn sample_fights(case: &Case) -> Result<Vec<Vec<Outcome>>> {
-    const FIGHTS: u64 = 8;
-    const ATTACKS: u64 = 100;
+    openings(case, 8, 100)
+}
+
+/// Plays a few attacks, to see that the case can be played at all.
+pub(crate) fn rehearse(case: &Case) -> Result<()> {
+    openings(case, 1, 10 + case.attackers.len() as u64)
+        .map(drop)
+        .map_err(|error| error.note(format!("in {}", case.name)))
+}
+
+fn openings(case: &Case, fights: u64, attacks: u64) -> Result<Vec<Vec<Outcome>>> {
     let (mut referee, mut dice) = (Referee::live(case), RealDice(case.streams.samples()));
-    let fights = (0..FIGHTS.min(case.fights)).map(|_| {
+    let fights = (0..fights.min(case.fights)).map(|_| {
         let mut state = referee.start(&mut dice)?;
-        (0..ATTACKS.min(case.attacks)).map(|_| Ok(referee.attack(&mut state, &mut dice)?.1)).collect()
+        (0..attacks.min(case.attacks)).map(|_| Ok(referee.attack(&mut state, &mut dice)?.1)).collect()
     });
     fights.collect::<Result<_, Halt>>().map_err(|halt| referee.refusal(halt))
 }

@@ -6,7 +6,7 @@ mod tally;
 
 use rayon::prelude::*;
 
-pub(crate) use dice::sample_fights;
+pub(crate) use dice::{rehearse, sample_fights};
 pub(crate) use tally::{Histogram, Tally};
 
 use crate::case::Case;

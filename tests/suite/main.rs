@@ -12,6 +12,7 @@ mod luck;
 mod manual;
 mod properties;
 mod randomness;
+mod report;
 mod rosters;
 mod rules;
 mod scripts;

@@ -60,6 +60,7 @@ fn a_fault_is_reported_with_its_file_row_and_column() {
         (b"name,evasion\nZo\xeb,1\n", &["save it as UTF-8"]),
         (b"name,dodge_chance\nA,0.1\n", &["needs the defender's `evasion`", "r.csv, row 2"]),
         (b"name,evasion\n", &["no rows"]),
+        (format!("evasion\n{}", "1\n".repeat(200_000)).as_bytes(), &["more rows than the limit of 200,000"]),
         (b"", &["no row of headers"]),
     ] {
         let message = desk(roster).refusal();

@@ -124,6 +124,12 @@ fn a_faulty_script_is_refused_with_its_line() {
 }
 
 #[test]
+fn a_faulty_script_does_not_wait_for_a_long_case() {
+    let desk = attack("roll(d(0))").and("s.toml", format!("{QUARTER}[[matchup]]\nrules = 'my.rhai'"));
+    assert_has(&desk.tohit("run s.toml --fights 1e11 --threads 1").exits(2).err, "in case 2");
+}
+
+#[test]
 fn print_shows_in_a_trace_and_never_in_a_run() {
     let desk = attack("print(`bonus is ${attacker.bonus}`); \"hit\"");
     assert_has(&desk.tohit("trace s.toml").exits(0).out, "bonus is 2");

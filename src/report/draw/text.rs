@@ -101,7 +101,10 @@ mod tests {
     fn lines_break_at_spaces_and_the_last_keeps_its_end() {
         let room = Font::TICK.width("one two three");
         assert_eq!(Font::TICK.wrapped("one two\nthree four", room, 3), ["one two three", "four"]);
-        assert_eq!(Font::TICK.wrapped("one two three four five six seven", room, 2), ["one two three", "four f…even"]);
+        assert_eq!(
+            Font::TICK.wrapped("one two three four five six seven", room, 2),
+            ["one two three", "four fi…seven"]
+        );
     }
 
     #[test]

@@ -72,9 +72,8 @@ impl Sheet {
 
 /// The first of the lines with the most known headers, and how many it has.
 fn header_of(lines: impl Iterator<Item = impl std::borrow::Borrow<Line>>, is_header: IsHeader<'_>) -> (usize, usize) {
-    let counts = lines.take(MOST_TITLE_ROWS).map(|line| {
-        line.borrow().cells.iter().take(limits::ROSTER_COLUMNS).filter(|(_, cell)| is_header(cell)).count()
-    });
+    let counts =
+        lines.take(MOST_TITLE_ROWS).map(|line| line.borrow().cells.iter().filter(|(_, cell)| is_header(cell)).count());
     counts.enumerate().min_by_key(|(_, count)| std::cmp::Reverse(*count)).unwrap_or((0, 0))
 }
 
@@ -94,7 +93,7 @@ fn records(text: &str, delimiter: u8) -> impl Iterator<Item = Line> {
         let row = next_row + text.as_bytes()[start..].iter().take_while(|byte| **byte == b'\n').count();
         next_row = row + 1;
         let cells = record.iter().enumerate().filter_map(|(column, cell)| Some((column, text_cell(cell)?)));
-        Line { row, cells: cells.take(limits::ROSTER_CELLS + 1).collect(), width: record.len() }
+        Line { row, cells: cells.take(limits::ROSTER_COLUMNS + 1).collect(), width: record.len() }
     });
     lines.filter(|line| !line.cells.is_empty())
 }
@@ -104,8 +103,8 @@ fn of_text(text: &str, name: &str, delimiter: u8) -> Result<Vec<Line>> {
     const END: &str = "\0";
     let (mut lines, mut cells) = (Vec::new(), 0);
     for line in records(&format!("{text}\n{END}"), delimiter) {
+        check_size(name, &lines, cells)?;
         cells += line.cells.len();
-        check_size(name, cells - 1, line.cells.len())?;
         lines.push(line);
     }
     match lines.pop() {
@@ -116,12 +115,19 @@ fn of_text(text: &str, name: &str, delimiter: u8) -> Result<Vec<Line>> {
     }
 }
 
-fn check_size(name: &str, cells: usize, columns: usize) -> Result<()> {
-    if cells <= limits::ROSTER_CELLS && columns <= limits::ROSTER_COLUMNS {
-        return Ok(());
+fn check_size(name: &str, lines: &[Line], cells: usize) -> Result<()> {
+    let columns = lines.last().map_or(0, |line| line.cells.len());
+    let sizes = [
+        ("rows", lines.len(), limits::ROSTER_ROWS),
+        ("columns", columns, limits::ROSTER_COLUMNS),
+        ("cells", cells, limits::ROSTER_CELLS),
+    ];
+    match sizes.into_iter().find(|(_, size, limit)| size > limit) {
+        Some((what, _, limit)) => {
+            Err(Error::input(format!("{name} has more {what} than the limit of {}", grouped(limit))))
+        }
+        None => Ok(()),
     }
-    let (cells, columns) = (grouped(limits::ROSTER_CELLS), grouped(limits::ROSTER_COLUMNS));
-    Err(Error::input(format!("{name} is past the limit of {cells} cells, or of {columns} columns")))
 }
 
 /// The first sheet with the most known headers.
@@ -142,7 +148,7 @@ fn of_workbook(path: &Path, name: &str, is_header: IsHeader<'_>, files: &mut Fil
             let last = lines.len() - 1;
             lines[last].cells.push((column as usize, value));
             cells += 1;
-            check_size(name, cells, lines[last].cells.len())?;
+            check_size(name, &lines, cells)?;
         }
         sheets.push((header_of(lines.iter(), is_header).1, sheet.name.clone(), lines));
     }
