@@ -21,6 +21,11 @@ impl Bar {
         Self(bar.with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar())))
     }
 
+    /// Prints without tearing the bar.
+    pub fn above(&self, print: impl FnOnce()) {
+        self.0.suspend(print);
+    }
+
     pub fn show(&self, Progress { cases_done, cases, attacks_done, attacks }: Progress) {
         let Self(bar) = self;
         if bar.is_hidden() || bar.elapsed() < Self::PATIENCE {

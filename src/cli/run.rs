@@ -1,6 +1,7 @@
 //! `run` and `try`.
 
 use std::path::{Path, PathBuf};
+use std::sync::Once;
 
 use indexmap::IndexMap;
 
@@ -39,7 +40,7 @@ pub(super) fn run(scenario: &Scenario, flags: &RunFlags) -> Result<Passed> {
         terminal::print(&summary::summary(&results))?;
     }
     if !flags.quiet {
-        tell_some("note", &notes(&results));
+        tell_notes(results.cases.iter().map(|case| (case.number, &case.notes)));
     }
     if let Some((folder, written)) = folder.zip(written) {
         announce(folder, &written, flags);
@@ -51,8 +52,10 @@ pub(super) fn run(scenario: &Scenario, flags: &RunFlags) -> Result<Passed> {
 fn play(scenario: &Scenario, folder: Option<&Path>, flags: &RunFlags) -> Result<(Results, Option<Written>)> {
     let bar = Bar::new();
     let show = |progress| bar.show(progress);
-    let options =
-        RunOptions { engine: flags.engine, threads: flags.threads, progress: (!flags.quiet).then_some(&show) };
+    let first = Once::new();
+    let warn = |warning: &str| first.call_once(|| bar.above(|| terminal::remark("notice", warning)));
+    let RunFlags { engine, threads, quiet, .. } = *flags;
+    let options = RunOptions { engine, threads, progress: (!quiet).then_some(&show), warn: Some(&warn) };
     match folder {
         Some(folder) => {
             scenario.run_into(folder, &flags.format, &options).map(|(results, written)| (results, Some(written)))
@@ -61,25 +64,26 @@ fn play(scenario: &Scenario, folder: Option<&Path>, flags: &RunFlags) -> Result<
     }
 }
 
-/// Each note once, with the cases that carry it.
-fn notes(results: &Results) -> Vec<String> {
-    let mut carriers: IndexMap<&str, Vec<usize>> = IndexMap::new();
-    for case in &results.cases {
-        case.notes.iter().for_each(|note| carriers.entry(note).or_default().push(case.number));
+pub(super) fn tell_notes<'a>(cases: impl Iterator<Item = (usize, &'a Vec<String>)>) {
+    // Each note is told once, with the cases that carry it.
+    let (mut carriers, mut count) = (IndexMap::<&str, Vec<usize>>::new(), 0);
+    for (number, notes) in cases {
+        notes.iter().for_each(|note| carriers.entry(note).or_default().push(number));
+        count += 1;
     }
     let line = |(note, cases): (&str, Vec<usize>)| match cases[..] {
-        _ if cases.len() == results.cases.len() => note.to_owned(),
+        _ if cases.len() == count => note.to_owned(),
         [only] => format!("case {only}: {note}"),
         [first, .., last] if last - first + 1 == cases.len() => format!("cases {first} to {last}: {note}"),
         _ => format!("case {} and {} more: {note}", cases[0], grouped(cases.len() - 1)),
     };
-    carriers.into_iter().map(line).collect()
+    tell_some("note", &carriers.into_iter().map(line).collect::<Vec<_>>());
 }
 
 fn tell_some(kind: &str, lines: &[String]) {
     lines.iter().take(MOST_LINES).for_each(|line| terminal::tell(&format!("{kind}: {line}")));
     if lines.len() > MOST_LINES {
-        terminal::remark(kind, &format!("and {} more, which run.json lists", grouped(lines.len() - MOST_LINES)));
+        terminal::remark(kind, &format!("and {} more", grouped(lines.len() - MOST_LINES)));
     }
 }
 

@@ -1,12 +1,16 @@
 //! `solve`: the smallest value that meets a target, for each case.
 
 use std::path::Path;
+use std::sync::Once;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use rayon::prelude::*;
 
+use super::progress::Bar;
+use super::run::tell_notes;
 use super::{Passed, terminal};
 use crate::error::Result;
-use crate::run::{Answer, Search, pool};
+use crate::run::{Answer, Progress, Search, Trial, pool};
 use crate::scenario::{Overrides, Scenario};
 
 pub(super) fn solve(
@@ -19,9 +23,7 @@ pub(super) fn solve(
     let search = Search::read(vary, until)?;
     let scenario = Scenario::load(path, &Overrides { varied: Some(search.first_assignment()), ..overrides })?;
     scenario.notices().iter().for_each(|notice| terminal::remark("notice", notice));
-    let answers: Vec<_> = pool(threads)?
-        .install(|| (0..scenario.case_count()).into_par_iter().map(|index| search.answer(&scenario, index)).collect());
-    let answers: Vec<Option<Answer>> = answers.into_iter().collect::<Result<_>>()?;
+    let answers = search_all(&scenario, &search, threads)?;
 
     let row = |(index, answer): (usize, &Option<Answer>)| {
         let name = scenario.case_name(index);
@@ -41,8 +43,9 @@ pub(super) fn solve(
     });
     terminal::print(&format!("The smallest {} at which {}\n\n{table}", search.key, search.condition))?;
 
-    for (number, answer) in (1..).zip(&answers) {
-        let Some(answer) = answer.as_ref().filter(|answer| answer.wanders) else { continue };
+    let numbered = (1..).zip(&answers).filter_map(|(number, answer)| Some((number, answer.as_ref()?)));
+    tell_notes(numbered.clone().map(|(number, answer)| (number, &answer.best.notes)));
+    for (number, answer) in numbered.filter(|(_, answer)| answer.wanders) {
         let so = match answer.exhaustive {
             true => "every value was tried; a larger one may miss the target again",
             false => "a value that was not tried may meet the target sooner; narrow the range, or sweep it",
@@ -52,11 +55,25 @@ pub(super) fn solve(
             &format!("case {number}: {} does not move one way, so {so}", search.condition.metric),
         );
     }
-    Ok(answers.iter().flatten().all(|answer| answer.verdict.met))
+    Ok(answers.iter().flatten().all(|answer| answer.best.verdict.met))
+}
+
+fn search_all(scenario: &Scenario, search: &Search, threads: Option<usize>) -> Result<Vec<Option<Answer>>> {
+    const SIMULATING: &str = "some values have no exact figure, so each is simulated; fewer --fights are quicker";
+    let (bar, first, done, cases) = (Bar::new(), Once::new(), AtomicUsize::new(0), scenario.case_count());
+    let simulating = || first.call_once(|| bar.above(|| terminal::remark("notice", SIMULATING)));
+    let answer = |index: usize| {
+        let answer = search.answer(scenario, index, &simulating);
+        bar.show(Progress { cases_done: done.fetch_add(1, Ordering::Relaxed) + 1, cases, attacks_done: 0, attacks: 0 });
+        answer
+    };
+    pool(threads)?.install(|| (0..cases).into_par_iter().map(answer).collect::<Vec<_>>()).into_iter().collect()
 }
 
 fn cells(answer: Option<&Answer>, search: &Search) -> [String; 2] {
-    let Some(Answer { value, verdict, .. }) = answer else { return ["-".to_owned(), "it has no such key".to_owned()] };
+    let Some(Answer { best: Trial { value, verdict, .. }, .. }) = answer else {
+        return ["-".to_owned(), "it has no such key".to_owned()];
+    };
     let figure = search.condition.show(*verdict) + if verdict.is_exact { "" } else { " (simulated)" };
     match verdict.met {
         true => [value.to_string(), figure],

@@ -125,7 +125,7 @@ impl Die {
     pub fn checked(self) -> Result<Self, String> {
         // A constant beside each die is no reason to refuse.
         if self.size > 2 * limits::DICE {
-            Err(format!("a die may be made of {} dice at most", grouped(limits::DICE)))
+            Err(format!("the limit is {} dice and numbers in all", grouped(2 * limits::DICE)))
         } else if self.low < -limits::DIE_VALUE || self.high > limits::DIE_VALUE {
             Err(format!("a die's values must stay within the limit of ±{}", grouped(limits::DIE_VALUE)))
         } else {

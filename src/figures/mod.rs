@@ -78,6 +78,14 @@ pub(crate) struct Recipe {
 }
 
 impl Results {
+    /// The shell command that makes these results again.
+    pub(crate) fn command(&self) -> String {
+        match self.engine {
+            Engine::Auto => self.recipe.command.clone(),
+            other => format!("{} --engine {}", self.recipe.command, other.name()),
+        }
+    }
+
     /// The names of the sweep columns, in the order of [`CaseFigures::point`].
     pub fn sweep_keys(&self) -> impl Iterator<Item = &str> {
         self.columns.iter().map(|column| column.name.as_str())

@@ -113,7 +113,8 @@ impl Field {
         match node.value.as_number().ok_or_else(mismatch)? {
             number if (self.min as f64..=self.max as f64).contains(&number) => Ok(number),
             number if number.abs() > self.max as f64 => {
-                Err(mismatch().note(format!("its limit is {}", grouped(self.max))))
+                let message = format!("`{}` is {}, and its limit is {}", self.name, node.value, grouped(self.max));
+                Err(node.place.error(message).help(format!("give {}", self.describe())))
             }
             _ => Err(mismatch()),
         }

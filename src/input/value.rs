@@ -81,6 +81,15 @@ impl Value {
         format!("{percent}e-2").parse().ok()
     }
 
+    pub fn is_decimal(&self) -> bool {
+        matches!(self, Self::Decimal(_)) || self.as_percent().is_some()
+    }
+
+    /// The same, but a decimal if it is a whole number.
+    pub fn into_decimal(self) -> Self {
+        if let Self::Whole(whole) = self { Self::Decimal(whole as f64) } else { self }
+    }
+
     pub fn to_json(&self) -> serde_json::Value {
         match self {
             Self::Flag(flag) => (*flag).into(),
@@ -135,7 +144,12 @@ impl Node {
     /// Reads the value of a `KEY=VALUE` argument, where TOML's quotes and brackets are optional.
     pub fn argument(text: &str, place: &Place) -> Result<Self> {
         if !text.trim_start().starts_with(['"', '\'', '[', '{']) {
-            return Ok(Self::new(Value::typed(text), place));
+            // As in TOML, a point makes a decimal: a script divides 60.0 otherwise than 60.
+            let value = match Value::typed(text) {
+                Value::Whole(whole) if text.contains('.') => Value::Decimal(whole as f64),
+                value => value,
+            };
+            return Ok(Self::new(value, place));
         }
         let parsed = DeValue::parse(text.trim()).map_err(|error| place.error(error.message()))?;
         convert(parsed, &|_| place.clone(), 0)

@@ -24,7 +24,7 @@ pub(super) fn text(results: &Results, written: &Written) -> String {
         "version": env!("CARGO_PKG_VERSION"),
         "engine": results.engine.name(),
         "seed": results.seed,
-        "command": results.recipe.command,
+        "command": results.command(),
         "scenario": results.recipe.scenario,
         "sources": results.recipe.files.iter().cloned().collect::<Value>(),
         "notes": notes,

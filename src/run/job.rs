@@ -24,16 +24,31 @@ pub(crate) struct Job<'a> {
     pub featured: bool,
     pub solutions: Option<&'a Solutions>,
     pub played: Played<'a>,
+    pub warn: Warn<'a>,
 }
+
+/// Is told at once what makes a run slow, since its notes come only at its end.
+pub(crate) type Warn<'a> = &'a (dyn Fn(&str) + Sync);
 
 /// The work allowed for each exact figure beside a simulation.
 const EXACT_WORK: u64 = 400_000_000;
 /// How many times more `--engine exact` allows.
 const EXACT_ALONE: u64 = 10;
+/// So many attacks of a script on real dice take seconds.
+const WORTH_A_WARNING: u64 = 1_000_000;
 
 impl<'a> Job<'a> {
     pub fn new(engine: Engine, columns: &'a [SweepColumn]) -> Self {
-        Self { engine, columns, metrics: &[], only: None, featured: false, solutions: None, played: &|_| {} }
+        Self {
+            engine,
+            columns,
+            metrics: &[],
+            only: None,
+            featured: false,
+            solutions: None,
+            played: &|_| {},
+            warn: &|_| {},
+        }
     }
 
     pub fn figures(&self, case: &Case) -> Result<CaseFigures> {
@@ -43,7 +58,11 @@ impl<'a> Job<'a> {
             Err(halt) => {
                 // Whatever real dice cannot play either is refused on every engine.
                 simulate::rehearse(case)?;
-                (None, Some(self.fallback_note(&halt, case)))
+                let note = self.fallback_note(&halt, case);
+                if self.engine != Engine::Exact && case.fights * case.attacks >= WORTH_A_WARNING {
+                    (self.warn)(&format!("case {} will be slow. {note}", case.name.number));
+                }
+                (None, Some(note))
             }
         };
         let (tally, exact) = rayon::join(
@@ -68,7 +87,9 @@ impl<'a> Job<'a> {
     }
 
     fn solve(&self, case: &Case, machine: &Machine) -> Arc<Exact> {
-        let budget = Budget(EXACT_WORK * if self.engine == Engine::Exact { EXACT_ALONE } else { 1 });
+        // A search solves dozens of cases for one answer.
+        let is_alone = self.engine == Engine::Exact && self.only.is_none();
+        let budget = Budget(EXACT_WORK * if is_alone { EXACT_ALONE } else { 1 });
         let solve = || Exact::solve(case, machine, budget, self.only);
         self.solutions.map_or_else(|| Arc::new(solve()), |solutions| solutions.get_or_solve(case, machine, solve))
     }
@@ -104,13 +125,14 @@ impl<'a> Job<'a> {
             ("shutout_chance", exact.shutouts.is_some()),
         ];
         let skipped: Vec<&str> = measures.chain(others).filter(|(_, solved)| !solved).map(|(name, _)| name).collect();
-        let remedy = match self.engine {
-            Engine::Exact => "Shorter fights cost less.",
-            _ => "Shorter fights cost less, and --engine exact allows ten times the work.",
-        };
+        let mut remedy = "Shorter fights cost less".to_owned();
+        remedy.extend(
+            skipped.contains(&Measure::AttacksToKill.name()).then_some(", as do smaller numbers for health and damage"),
+        );
+        remedy.extend((self.engine != Engine::Exact).then_some(", and --engine exact allows ten times the work"));
         let (states, attacks) = (counted(machine.states() as u64, "state"), counted(case.attacks, "attack"));
-        (!skipped.is_empty()).then(|| {
-            format!("No exact {}: too much work for {states} over {attacks}. {remedy}", listed(&skipped, "or"))
+        (!skipped.is_empty() && self.only.is_none()).then(|| {
+            format!("No exact {}: too much work for {states} over {attacks}. {remedy}.", listed(&skipped, "or"))
         })
     }
 }

@@ -15,7 +15,8 @@ use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 pub(crate) use job::Job;
-pub(crate) use search::{Answer, Search};
+use job::Warn;
+pub(crate) use search::{Answer, Search, Trial};
 use solutions::Solutions;
 
 use crate::case::CaseName;
@@ -35,6 +36,7 @@ pub struct RunOptions<'a> {
     pub threads: Option<usize>,
     /// Is called from any thread as the run goes on.
     pub progress: Option<&'a (dyn Fn(Progress) + Sync)>,
+    pub(crate) warn: Option<Warn<'a>>,
 }
 
 /// How far a run has come.
@@ -75,6 +77,7 @@ impl Scenario {
                 let job = Job {
                     metrics: &self.named_metrics(self.matchup_of(index)),
                     featured: featured.contains(&index),
+                    warn: options.warn.unwrap_or(&|_| {}),
                     solutions: Some(&solutions),
                     played: &|attacks| meter.advance(0, attacks),
                     ..Job::new(options.engine, &self.columns)

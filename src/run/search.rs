@@ -9,7 +9,8 @@ use super::Job;
 use crate::error::Result;
 use crate::figures::Engine;
 use crate::input::{Chance, Field, FieldType, Node, Place, Value};
-use crate::number::exact_percent;
+use crate::number::{exact_percent, significant};
+use crate::rules::never_read;
 use crate::scenario::{Condition, Scenario, Verdict, assignment};
 
 pub(crate) struct Search {
@@ -19,13 +20,20 @@ pub(crate) struct Search {
 }
 
 pub(crate) struct Answer {
-    /// The smallest value that meets the condition, or else the one that comes nearest, and its verdict.
-    pub value: Value,
-    pub verdict: Verdict,
+    /// The smallest value that meets the condition, or else the one that comes nearest.
+    pub best: Trial,
     /// Whether the metric rose and fell among the values tried.
     pub wanders: bool,
     /// Whether every smaller value was tried.
     pub exhaustive: bool,
+}
+
+/// How a case stands at one value.
+#[derive(Clone)]
+pub(crate) struct Trial {
+    pub value: Value,
+    pub verdict: Verdict,
+    pub notes: Vec<String>,
 }
 
 /// A chance moves in steps of 0.01%.
@@ -39,8 +47,10 @@ impl Search {
     /// Reads `KEY=FROM..TO` and a condition.
     pub fn read(vary: &str, until: &str) -> Result<Self> {
         let (key, range, place) = assignment(vary)?;
-        let Some((from, to)) = range.split_once("..") else {
-            return Err(place.error("--vary needs KEY=FROM..TO").help("write such as defender.evasion=0..50000"));
+        let Some((from, to)) = range.split_once("..").filter(|_| !range.contains("...")) else {
+            return Err(place
+                .error("--vary needs KEY=FROM..TO")
+                .help("write such as defender.evasion=0..50000, with two dots"));
         };
         let condition = Condition::read(&Node::new(until, &Place::Described(until.into())))?;
         let ends = [from, to.trim_start_matches('=')].map(|end| Node::new(Value::typed(end), &place));
@@ -52,42 +62,48 @@ impl Search {
         format!("{}={}", self.key, self.ends[0].value)
     }
 
-    /// `None` if the case's matchup has no such key.
-    pub fn answer(&self, scenario: &Scenario, index: usize) -> Result<Option<Answer>> {
-        let matchup = scenario.matchup_of(index);
-        let place = &self.ends[0].place;
-        let Some(is_chance) = matchup.takes_chance(&self.key, place) else { return Ok(None) };
+    /// `None` if the case has no such key. `simulating` is called before each value that has no exact figure.
+    pub fn answer(&self, scenario: &Scenario, index: usize, simulating: &(dyn Fn() + Sync)) -> Result<Option<Answer>> {
+        let (matchup, place) = (scenario.matchup_of(index), &self.ends[0].place);
+        let Some(is_chance) = matchup.takes_chance(index, &self.key, place) else { return Ok(None) };
         let is_chance = is_chance || self.ends.iter().any(|end| end.value.as_percent().is_some());
-        let value = |step: i64| match is_chance {
-            true => Value::Text(exact_percent(step as f64 / STEPS_TO_CERTAINTY)),
-            false => Value::Whole(step),
-        };
-        let judge = |step: i64| {
-            let setting = matchup.setting(&self.key, Node::new(value(step), place))?;
-            let case = matchup.case(index, scenario.seed, Some(&setting))?;
+        let attempt = |step: i64, engine: Engine| {
+            let value = if is_chance {
+                Value::Text(exact_percent(step as f64 / STEPS_TO_CERTAINTY))
+            } else {
+                Value::Whole(step)
+            };
+            let case = matchup.case(
+                index,
+                scenario.seed,
+                Some(&matchup.setting(&self.key, Node::new(value.clone(), place))?),
+            )?;
             let metrics = &[self.condition.metric];
-            // Simulate only what has no exact figure.
-            for engine in [Engine::Exact, Engine::Auto] {
-                let job = Job { metrics, only: Some(self.condition.metric), ..Job::new(engine, &[]) };
-                if let Some(verdict) = self.condition.judge(&job.figures(&case)?) {
-                    return Ok(verdict);
-                }
-            }
-            let error =
-                self.condition.place.error(format!("`{}` is not known in {}", self.condition.metric, case.name));
-            Err(error
-                .help("a chance of death needs the defender's `health`, and a longest possible streak exact figures"))
+            let figures = Job { metrics, only: Some(self.condition.metric), ..Job::new(engine, &[]) }.figures(&case)?;
+            Ok(self.condition.judge(&figures).map(|verdict| Trial { value, verdict, notes: figures.notes }))
         };
-        let (tried, exhaustive) = smallest(self.steps(is_chance)?, &judge)?;
-        let by_distance =
-            |a: &(&i64, &Verdict), b: &(&i64, &Verdict)| self.condition.gap(*a.1).total_cmp(&self.condition.gap(*b.1));
-        let best = tried.iter().find(|(_, verdict)| verdict.met).or_else(|| tried.iter().min_by(by_distance));
-        Ok(best.map(|(step, verdict)| Answer {
-            value: value(*step),
-            verdict: *verdict,
-            wanders: wanders(&tried),
-            exhaustive,
-        }))
+        let simulate = |step: i64| {
+            simulating();
+            attempt(step, Engine::Auto)?.ok_or_else(|| {
+                let message = format!("`{}` is not known in {}", self.condition.metric, scenario.case_name(index));
+                let needs = "a chance of death needs `health`, and a longest possible streak needs exact figures";
+                self.condition.place.error(message).help(needs)
+            })
+        };
+        let mut trials =
+            Trials { tried: BTreeMap::new(), solve: &|step| attempt(step, Engine::Exact), simulate: &simulate };
+        let exhaustive = trials.find_smallest(self.steps(is_chance)?)?;
+
+        let mut tried = trials.tried.values();
+        if tried.clone().all(|trial| trial.notes.contains(&never_read(&self.key))) {
+            return Err(place
+                .error(format!("{} never reads {}", matchup.game.name(), self.key))
+                .help("is it misspelt?"));
+        }
+        let nearest =
+            tried.clone().min_by(|a, b| self.condition.gap(a.verdict).total_cmp(&self.condition.gap(b.verdict)));
+        let best = tried.find(|trial| trial.verdict.met).or(nearest);
+        Ok(best.map(|best| Answer { best: best.clone(), wanders: trials.wander(), exhaustive }))
     }
 
     fn steps(&self, is_chance: bool) -> Result<RangeInclusive<i64>> {
@@ -96,39 +112,66 @@ impl Search {
                 true => Chance::read(end, &Field::of::<Chance>("--vary", ""))?.0 * STEPS_TO_CERTAINTY,
                 false => f64::read(end, &Field::of::<f64>("--vary", ""))?,
             };
-            Ok(round(crate::number::significant(number)) as i64)
+            Ok(round(significant(number)) as i64)
         };
         match step(&self.ends[0], f64::ceil)?..=step(&self.ends[1], f64::floor)? {
             steps if steps.is_empty() => {
-                Err(self.ends[0].place.error("this range is empty").help("put the smaller end first"))
+                let error = self.ends[0].place.error("this range is empty");
+                Err(error
+                    .help("put the smaller end first; only whole values are tried, or steps of 0.01% for a chance"))
             }
             steps => Ok(steps),
         }
     }
 }
 
-type Tried = BTreeMap<i64, Verdict>;
-
-/// Tries values until the smallest that meets the condition is among them. Also says whether it tried them all.
-fn smallest(steps: RangeInclusive<i64>, judge: &(dyn Fn(i64) -> Result<Verdict> + Sync)) -> Result<(Tried, bool)> {
-    let (first, span) = (*steps.start(), steps.end() - steps.start());
-    let in_parts = |parts: i64| {
-        let steps = (0..=parts).into_par_iter().map(|part| first + span * part / parts.max(1));
-        steps.map(|step| Ok((step, judge(step)?))).collect::<Vec<_>>().into_iter().collect::<Result<Tried>>()
-    };
-    let mut tried = in_parts(PARTS.min(span))?;
-    while let Some((&met, _)) = tried.iter().find(|(_, verdict)| verdict.met)
-        && let Some((&missed, _)) = tried.range(..met).next_back().filter(|(missed, _)| met - **missed > 1)
-    {
-        tried.insert(missed.midpoint(met), judge(missed.midpoint(met))?);
-    }
-    if wanders(&tried) && span <= MOST_TRIED { Ok((in_parts(span)?, true)) } else { Ok((tried, false)) }
+/// The steps that were tried, and the two ways to try another.
+struct Trials<'a> {
+    tried: BTreeMap<i64, Trial>,
+    solve: &'a (dyn Fn(i64) -> Result<Option<Trial>> + Sync),
+    simulate: &'a dyn Fn(i64) -> Result<Trial>,
 }
 
-fn wanders(tried: &Tried) -> bool {
-    let figures: Vec<f64> = tried.values().map(|verdict| verdict.figure).collect();
-    let moves = |rising: bool| {
-        figures.windows(2).any(|pair| (pair[0] < pair[1]) == rising && !Condition::equal(pair[0], pair[1]))
-    };
-    moves(true) && moves(false)
+impl Trials<'_> {
+    /// Tries steps until the smallest that meets the condition is among them. Says whether it tried them all.
+    fn find_smallest(&mut self, steps: RangeInclusive<i64>) -> Result<bool> {
+        let (first, span) = (*steps.start(), steps.end() - steps.start());
+        self.try_steps((0..=PARTS).map(|part| first + span * part / PARTS))?;
+        while let Some(met) = self.first_met()
+            && let Some(missed) = self.tried.range(..met - 1).next_back().map(|(missed, _)| *missed)
+            && !self.tried.contains_key(&(met - 1))
+        {
+            self.try_steps([missed.midpoint(met)])?;
+        }
+        let exhaustive = self.wander() && span <= MOST_TRIED;
+        self.try_steps(steps.take_while(|_| exhaustive)).map(|()| exhaustive)
+    }
+
+    /// Solves them all. A simulation is slow, so it is used only for steps that could still be the answer.
+    fn try_steps(&mut self, rising: impl IntoIterator<Item = i64>) -> Result<()> {
+        let mut steps: Vec<i64> = rising.into_iter().filter(|step| !self.tried.contains_key(step)).collect();
+        steps.dedup();
+        let solved: Vec<_> = steps.par_iter().copied().map(self.solve).collect();
+        for (step, solved) in steps.into_iter().zip(solved) {
+            let trial = match solved? {
+                Some(trial) => trial,
+                None if self.first_met().is_some_and(|met| met < step) => continue,
+                None => (self.simulate)(step)?,
+            };
+            self.tried.insert(step, trial);
+        }
+        Ok(())
+    }
+
+    fn first_met(&self) -> Option<i64> {
+        self.tried.iter().find(|(_, trial)| trial.verdict.met).map(|(step, _)| *step)
+    }
+
+    fn wander(&self) -> bool {
+        let figures: Vec<f64> = self.tried.values().map(|trial| trial.verdict.figure).collect();
+        let moves = |rising: bool| {
+            figures.windows(2).any(|pair| (pair[0] < pair[1]) == rising && !Condition::equal(pair[0], pair[1]))
+        };
+        moves(true) && moves(false)
+    }
 }

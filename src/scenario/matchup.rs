@@ -141,18 +141,21 @@ impl Matchup {
         let lucks = draft.lucks.clone();
         let keys = Keys { game: &game, lucks: &lucks };
         let mut sweep = Sweep::read(table.get("sweep"), &keys, &draft, first_case, files)?;
+        let mut varied = Vec::new();
         for assignment in &mut inherited.assignments {
             let Some(setting) = assignment.setting(&keys)? else { continue };
             if assignment.beats_sweep {
                 sweep.remove(&setting.target);
+                varied.push(setting.target.clone());
             } else if sweep.sets(&setting.target) {
                 files.notice(format!("{} is swept, and a sweep overrides --set", setting.target));
             }
             draft.apply(&setting);
         }
 
-        let is_swept =
-            |option: &str| sweep.targets().any(|target| matches!(target, Target::Luck(swept) if *swept == option));
+        let is_swept = |option: &str| {
+            sweep.targets().chain(&varied).any(|target| matches!(target, Target::Luck(swept) if *swept == option))
+        };
         let luck_labels: Vec<_> = draft.lucks.iter().map(|luck| luck.label(is_swept)).collect();
         let mut seen = std::collections::BTreeSet::new();
         if let Some((label, luck)) = luck_labels.iter().zip(&lucks).find(|(label, _)| !seen.insert(*label)) {
@@ -193,9 +196,10 @@ impl Matchup {
         Ok(())
     }
 
-    /// Whether the key takes a chance, or `None` if this matchup has no such key.
-    pub fn takes_chance(&self, key: &str, place: &Place) -> Option<bool> {
-        let key = Keys { game: &self.game, lucks: &self.draft.lucks }.find(key, place).ok()?;
+    /// Whether the key takes a chance, or `None` if this case has no such key.
+    pub fn takes_chance(&self, index: usize, key: &str, place: &Place) -> Option<bool> {
+        let (_, luck) = self.coordinates(index);
+        let key = Keys { game: &self.game, lucks: &self.draft.lucks[luck..=luck] }.find(key, place).ok()?;
         Some(key.field.is_some_and(|field| field.is_chance))
     }
 

@@ -27,11 +27,12 @@ pub(crate) use overrides::{assignment, whole_number};
 pub(crate) use sides::Side;
 
 use crate::case::{Case, CaseName};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::figures::{ChartRequest, Recipe, SweepColumn};
 use crate::input::{Fields, Node, Place, Source, Table, Value, fields};
 use crate::limits;
 use crate::number::grouped;
+use crate::rules::RULESETS;
 
 /// The newest format of scenario files and of results.
 pub(crate) const FORMAT: i64 = 1;
@@ -57,21 +58,25 @@ fields! {
 
 impl Scenario {
     /// Reads a scenario file. Its scripts and rosters are looked for beside it.
-    pub fn load(path: impl AsRef<Path>, overrides: &Overrides) -> Result<Self, crate::Error> {
+    pub fn load(path: impl AsRef<Path>, overrides: &Overrides) -> Result<Self, Error> {
         let path = path.as_ref();
         let name = path.file_name().unwrap_or_default().to_string_lossy();
+        if !path.exists() && RULESETS.iter().any(|ruleset| ruleset.name == name) {
+            let help = format!("`tohit new {name} > {name}.toml` makes one, and `tohit try {name}` needs none");
+            return Err(Error::input(format!("`{name}` is a ruleset, not a scenario file")).help(help));
+        }
         Self::of_source(&Source::read(path, limits::SCENARIO_BYTES)?, &name, path.parent(), overrides)
     }
 
     /// Reads the text of a scenario file. Its scripts and rosters are looked for in the current folder.
-    pub fn parse(text: &str, overrides: &Overrides) -> Result<Self, crate::Error> {
+    pub fn parse(text: &str, overrides: &Overrides) -> Result<Self, Error> {
         const NAME: &str = "scenario.toml";
         Self::of_source(&Source::new(NAME.to_owned(), text), NAME, None, overrides)
     }
 
     /// Builds a scenario of one matchup from a ruleset's name or a script's path, with its stats in
     /// [`Overrides::set`].
-    pub fn of_rules(rules: &str, overrides: &Overrides) -> Result<Self, crate::Error> {
+    pub fn of_rules(rules: &str, overrides: &Overrides) -> Result<Self, Error> {
         let place = Place::Described("the command line, where stats go as attacker.FIELD=VALUE".into());
         let (mut top, mut matchup) = (Table::new(&place), Table::new(&place));
         matchup.set("rules", Node::new(rules, &Place::Described(rules.into())));

@@ -11,7 +11,7 @@ use crate::error::Result;
 use crate::figures::Label;
 use crate::input::{Field, Node, Place, Table, Value, unknown};
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Target {
     Stat(Side, Arc<str>),
     Luck(&'static str),
@@ -138,9 +138,9 @@ impl Draft {
     pub fn apply(&mut self, Setting { target, node }: &Setting) {
         match target {
             Target::Stat(Side::Attacker, name) => {
-                self.attackers.iter_mut().for_each(|attacker| attacker.set(name, node.clone()));
+                self.attackers.iter_mut().for_each(|attacker| set_stat(attacker, name, node));
             }
-            Target::Stat(Side::Defender, name) => self.defender.set(name, node.clone()),
+            Target::Stat(Side::Defender, name) => set_stat(&mut self.defender, name, node),
             Target::Luck(option) => self.lucks.iter_mut().for_each(|luck| luck.set(option, node)),
             Target::Edition => self.edition = Some(node.clone()),
             Target::Attacks => self.length.set("attacks", node.clone()),
@@ -153,4 +153,10 @@ impl Draft {
             Side::Defender => std::slice::from_ref(&self.defender),
         }
     }
+}
+
+/// A stat that the matchup gives as a decimal stays one, since a script divides whole numbers differently.
+fn set_stat(table: &mut Table, name: &str, Node { value, place }: &Node) {
+    let is_decimal = table.get(name).is_some_and(|given| given.value.is_decimal());
+    table.set(name, Node::new(if is_decimal { value.clone().into_decimal() } else { value.clone() }, place));
 }

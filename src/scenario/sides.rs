@@ -10,7 +10,7 @@ use crate::limits;
 use crate::number::grouped;
 use crate::rules::Workings;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Side {
     Attacker,
     Defender,

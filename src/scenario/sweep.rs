@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use indexmap::IndexSet;
+
 use super::files::{Files, short_name};
 use super::matchup::Matchup;
 use super::range::Range;
@@ -21,7 +23,7 @@ struct Axis {
     written: (String, serde_json::Value),
     column: Arc<str>,
     rows: Vec<Row>,
-    targets: Vec<Target>,
+    targets: IndexSet<Target>,
     is_roster: bool,
 }
 
@@ -147,16 +149,20 @@ impl Axis {
             nodes.map(|node| keys.setting(key.clone(), node).map(row)).collect::<Result<Vec<_>>>()
         };
         let is_roster = matches!(values, Values::Roster(..));
-        let (column, rows) = match values {
+        let (column, mut rows) = match values {
             Values::Listed(key, nodes) => (entry.key.as_str(), rows_of(key, &mut nodes.iter().cloned())?),
             Values::Range(key, range) => (entry.key.as_str(), rows_of(key, &mut range.nodes())?),
             Values::Roster(column, rows) => (column, rows),
         };
-        let mut targets = Vec::new();
-        for setting in rows.iter().flat_map(|row| &row.settings) {
-            if !targets.contains(&setting.target) {
-                targets.push(setting.target.clone());
-            }
+        let settings = rows.iter().flat_map(|row| &row.settings);
+        let targets = settings.clone().map(|setting| setting.target.clone()).collect();
+        // To a script, a stat is a decimal in every row if it is one in any.
+        let decimal = settings.filter(|setting| setting.node.value.is_decimal());
+        let decimal: IndexSet<Target> = decimal.map(|setting| setting.target.clone()).collect();
+        for setting in
+            rows.iter_mut().flat_map(|row| &mut row.settings).filter(|setting| decimal.contains(&setting.target))
+        {
+            setting.node.value = setting.node.value.clone().into_decimal();
         }
         let written = match &entry.node.value {
             Value::Text(file) if is_roster => short_name(file).into(),

@@ -86,6 +86,8 @@ fn faulty_arguments_are_refused() {
         ("try flat hit_chance=25%", "did you mean `attacker.hit_chance`"),
         ("explain s.toml --case 2", "from 1 to 1"),
         ("solve s.toml --vary attacks=9..1 --until hit_rate<1", "empty"),
+        ("solve s.toml --vary attacks=1...9 --until hit_rate<1", "two dots"),
+        ("explain poe", "tohit new poe"),
         ("new d20", "choose from"),
     ] {
         assert_has(&desk.tohit(arguments).exits(2).err, part);

@@ -53,6 +53,7 @@ fn a_fault_is_reported_with_its_file_row_and_column() {
         (&b"title\n\nname,evasion\nA,1\n\nB,lots\n"[..], &["r.csv, row 6, column B", "`evasion` must be a number"][..]),
         (b"name,evasion,dodge_chance\nA,1,20\n", &["row 2, column C", "\"20%\" or 0.2"]),
         (b"name,evasoin\nA,1\n", &["row 1, column B", "did you mean `evasion`"]),
+        (b"evasion,Dodge chance (%)\n1,20\n", &["did you mean `dodge_chance`"]),
         (b"name,evasion,Evasion\nA,1,2\n", &["two columns"]),
         (b"name,evasion\nA,1,5\n", &["row 2", "more cells than"]),
         (b"evasion,notes\n1,\"open\n2,\n", &["row 2, column B", "never closed"]),
@@ -66,6 +67,18 @@ fn a_fault_is_reported_with_its_file_row_and_column() {
         let message = desk(roster).refusal();
         parts.iter().for_each(|part| assert_has(&message, part));
     }
+}
+
+#[test]
+fn a_merged_cell_counts_for_each_row_and_a_formula_needs_its_result() {
+    let desk = |file: &str| {
+        Desk::with(&SCENARIO.replace("r.csv", "r.xlsx"))
+            .and("r.xlsx", std::fs::read(project("tests/workbooks").join(file)).unwrap())
+    };
+    assert_eq!(column(&desk("merged.xlsx").summary(""), "hit_rate_exact"), ["0.215", "0.215"]);
+    let message = desk("uncalculated.xlsx").refusal();
+    assert_has(&message, "a formula with no result");
+    assert_has(&message, "row 3, column B");
 }
 
 #[test]

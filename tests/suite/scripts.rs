@@ -110,6 +110,9 @@ fn a_faulty_script_is_refused_with_its_line() {
         ("attacker.bonsu", "did you mean `bonus`"),
         ("roll(d(0))", "at least one side"),
         ("d(20) > 10", "must be thrown"),
+        ("roll(d(20)) < \"l5\"", "is compared with a number"),
+        ("attacker.bonus -= 1;", "cannot be changed"),
+        ("this.n += 1;", "in `start`"),
         ("chance(25)", "from 0 to 1"),
         ("import \"other\" as other;", "syntax error"),
         ("timestamp()", "timestamp"),
@@ -127,6 +130,33 @@ fn a_faulty_script_is_refused_with_its_line() {
 fn a_faulty_script_does_not_wait_for_a_long_case() {
     let desk = attack("roll(d(0))").and("s.toml", format!("{QUARTER}[[matchup]]\nrules = 'my.rhai'"));
     assert_has(&desk.tohit("run s.toml --fights 1e11 --threads 1").exits(2).err, "in case 2");
+}
+
+#[test]
+fn a_stat_is_a_decimal_however_it_arrives() {
+    let script = "fn attack(a, d) { if chance(a.skill / (a.skill + d.guard)) { \"hit\" } else { \"miss\" } }";
+    let desk = |lines: &str| {
+        Desk::with(&format!("[[matchup]]\nrules = 'my.rhai'\nattacker.skill = 60\n{lines}")).and("my.rhai", script)
+    };
+    for (lines, flags) in [
+        ("", "--set defender.guard=40.0"),
+        ("defender.guard = 1.0", "--set defender.guard=40"),
+        ("sweep.defender.guard = [40, 40.5]", ""),
+        ("sweep.defender = 'r.csv'", ""),
+    ] {
+        assert_eq!(desk(lines).and("r.csv", "guard\n40\n40.5").summary(flags)[0]["hit_rate_exact"], "0.6", "{lines}");
+    }
+    let solve = |key: &str| {
+        desk("defender.guard = 1.0").tohit(&format!("solve s.toml --vary defender.{key}=0..999 --until hit_rate<=25%"))
+    };
+    assert_has(&solve("guard").exits(0).out, " 180 ");
+    assert_has(&solve("gaurd").exits(2).err, "never reads defender.gaurd");
+}
+
+#[test]
+fn a_misspelt_key_of_the_memory_gets_a_note() {
+    let desk = desk("fn start() { #{ misses: 0 } }\nfn attack(a, d) { this.mises = a.bonus; \"hit\" }");
+    assert_has(&desk.summary("")[0]["notes"], "did you mean `misses`");
 }
 
 #[test]

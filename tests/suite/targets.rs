@@ -61,3 +61,23 @@ fn solve_says_when_the_metric_does_not_move_one_way() {
     assert_has(&ran.out, " 20% ");
     assert_has(&ran.err, "does not move one way");
 }
+
+#[test]
+fn solve_gives_the_notes_and_passes_over_lucks_without_the_option() {
+    let desk = Desk::with(
+        "[[matchup]]\nrules = 'poe'\nluck = ['streakbreaker', 'pity']\nattacker.hit_chance = 0.25\ndefender.dodge_chance = 0.9",
+    );
+    let ran = desk.tohit("solve s.toml --vary luck.misses=1..20 --until hit_rate<=6.5%").exits(0);
+    assert!(
+        ran.out.contains(" 11 ") && ran.out.contains("no such key") && !ran.out.contains("misses=1"),
+        "{}",
+        ran.out
+    );
+    assert_has(&ran.err, "capped at 75%");
+}
+
+#[test]
+fn solve_simulates_no_value_past_the_answer() {
+    let ran = Desk::with(QUARTER).tohit("solve s.toml --vary attacks=1..1e9 --until hit_streak_chance(1)>=1%").exits(0);
+    assert_eq!(ran.err, "");
+}

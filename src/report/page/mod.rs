@@ -42,10 +42,6 @@ pub(super) fn html(results: &Results, drawings: &[Drawing]) -> Result<String, St
     let remarks = |remarks: &[String]| Value::from(Serde(Excerpt::of(remarks, MOST_REMARKS)));
     let chart = |drawing: &Drawing| context! { svg => Value::from_safe_string(drawing.svg.clone()), width => drawing.width as u32 };
     let file = |(name, text): &(String, String)| context! { name => name.as_str(), lines => Serde(Excerpt::of(text.lines(), MOST_LINES)) };
-    let engine = match results.engine {
-        Engine::Auto => String::new(),
-        other => format!(" --engine {}", other.name()),
-    };
     let page = context! {
         title => results.title.as_str(),
         scope => scope(results),
@@ -61,7 +57,7 @@ pub(super) fn html(results: &Results, drawings: &[Drawing]) -> Result<String, St
         cards => Serde(Vec::from_iter(described.iter().map(|case| details::Card::new(results, case)))),
         notices => remarks(&results.recipe.notices),
         other_notes => Serde(Excerpt::of(details::other_notes(results, &described), MOST_REMARKS)),
-        command => format!("{}{engine}", results.recipe.command),
+        command => results.command(),
         seed => results.seed,
         version => env!("CARGO_PKG_VERSION"),
         files => results.recipe.files.iter().map(file).collect::<Vec<_>>(),

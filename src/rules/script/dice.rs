@@ -48,6 +48,7 @@ pub(super) fn register(engine: &mut Engine) {
         .register_fn("dice", |text: &str| -> Result<Die> {
             text.parse().map_err(|help| format!("dice(\"{text}\"): {help}").into())
         })
+        .register_fn("dice", |whole: i64| die(whole.into()))
         .register_fn("successes", successes)
         .register_fn("highest", |a: Dynamic, b: Dynamic| combine(a, Operator::Highest, b))
         .register_fn("lowest", |a: Dynamic, b: Dynamic| combine(a, Operator::Lowest, b))

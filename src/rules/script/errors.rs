@@ -41,6 +41,9 @@ pub(super) fn describe(source: &Arc<Source>, error: &EvalAltResult) -> Error {
         EvalAltResult::ErrorPropertyNotFound(name, _) => place
             .error(format!("there is no `{name}` here"))
             .help("if it belongs to `this`, give it a value in `start`"),
+        EvalAltResult::ErrorFunctionNotFound(signature, _) if signature.contains("(()") => place
+            .error(format!("something here has no value yet: {signature}"))
+            .help("if it belongs to `this`, give it a value in `start`"),
         other => {
             let text = other.to_string();
             place.error(text.strip_suffix(&format!(" ({})", other.position())).unwrap_or(&text))

@@ -5,10 +5,11 @@ mod errors;
 mod sandbox;
 mod values;
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use rhai::{AST, CallFnOptions, Dynamic, Engine, FuncArgs, Map, Module, Scope};
 use values::Stats;
+pub(crate) use values::never_read;
 
 use super::{Memory, Rule, Setup};
 use crate::dice::{Dice, Halt};
@@ -78,6 +79,7 @@ impl Script {
             script: self.clone(),
             attackers,
             defender: Stats::new("defender", setup.defender, own)?,
+            misspelling: OnceLock::new(),
         }))
     }
 
@@ -120,6 +122,7 @@ struct ScriptRule {
     script: Arc<Script>,
     attackers: Vec<Stats>,
     defender: Stats,
+    misspelling: OnceLock<String>,
 }
 
 impl Rule for ScriptRule {
@@ -138,13 +141,17 @@ impl Rule for ScriptRule {
         let mut this = values::from_memory(memory);
         let sides = (self.attackers[attacker].clone(), self.defender.clone());
         let returned = self.script.call("attack", sides, &mut this, dice)?;
-        *memory = self.script.remember(&this)?;
+        let before = std::mem::replace(memory, self.script.remember(&this)?);
+        if let Some((key, meant)) = values::misspelt_key(&before, memory).filter(|_| self.script.has_start) {
+            self.misspelling.get_or_init(|| format!("The script adds `{key}` to `this`; did you mean `{meant}`?"));
+        }
         Ok(self.script.outcome(&returned)?)
     }
 
     fn afterthoughts(&self) -> Vec<String> {
         let mut notes = values::unread(&self.attackers);
         notes.extend(values::unread(std::slice::from_ref(&self.defender)));
+        notes.extend(self.misspelling.get().cloned());
         notes
     }
 }

@@ -17,6 +17,8 @@ pub(super) fn engine() -> Engine {
         .set_max_map_size(limits::SCRIPT_ITEMS)
         .set_max_variables(limits::SCRIPT_ITEMS)
         .set_fail_on_invalid_map_property(true)
+        // The fast ones pass over the comparisons that `values` refuses.
+        .set_fast_operators(false)
         .disable_symbol("eval")
         // Curried arguments escape the limits on size.
         .disable_symbol("curry");

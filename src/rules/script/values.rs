@@ -57,7 +57,22 @@ pub(super) fn register(engine: &mut Engine) {
     engine
         .register_type_with_name::<Stats>("stats")
         .register_indexer_get(Stats::get)
-        .register_fn("contains", |stats: &mut Stats, name: &str| stats.find(name).is_some());
+        .register_fn("contains", |stats: &mut Stats, name: &str| stats.find(name).is_some())
+        .register_indexer_set(|stats: &mut Stats, name: &str, _: Dynamic| -> Result<(), Box<EvalAltResult>> {
+            Err(format!("{}.{name} cannot be changed; keep what changes during a fight in `this`", stats.side).into())
+        });
+    // Rhai would quietly call text neither less nor more than any number, so a mistyped stat would pass.
+    for symbol in ["<", "<=", ">", ">="] {
+        engine
+            .register_fn(symbol, |text: &str, _: i64| not_a_number(text))
+            .register_fn(symbol, |text: &str, _: f64| not_a_number(text))
+            .register_fn(symbol, |_: i64, text: &str| not_a_number(text))
+            .register_fn(symbol, |_: f64, text: &str| not_a_number(text));
+    }
+}
+
+fn not_a_number(text: &str) -> Result<bool, Box<EvalAltResult>> {
+    Err(format!("the text \"{text}\" is compared with a number; give that stat as a number, without quotes").into())
 }
 
 /// A note for each stat that was read from none of the tables.
@@ -67,7 +82,21 @@ pub(super) fn unread(tables: &[Stats]) -> Vec<String> {
         *read.entry((side, &stat.name)).or_insert(false) |= stat.read.load(Ordering::Relaxed);
     }
     let unread = read.into_iter().filter(|(_, read)| !read);
-    unread.map(|((side, name), _)| format!("The script never read {side}.{name}; is it misspelt?")).collect()
+    unread.map(|((side, name), _)| never_read(&format!("{side}.{name}"))).collect()
+}
+
+pub(crate) fn never_read(key: &str) -> String {
+    format!("The script never read {key}; is it misspelt?")
+}
+
+/// A key that an attack added to `this`, and the key already there that it looks like.
+pub(super) fn misspelt_key<'a>(before: &'a Memory, after: &'a Memory) -> Option<(&'a str, &'a str)> {
+    let (Memory::Map(before), Memory::Map(after)) = (before, after) else { return None };
+    let known = || before.iter().map(|(key, _)| &**key);
+    let added =
+        after.iter().take_while(|_| after.len() > before.len()).filter(|(key, _)| known().all(|known| known != &**key));
+    // Numbered keys differ by a character on purpose.
+    added.filter(|(key, _)| !key.contains(char::is_numeric)).find_map(|(key, _)| Some((&**key, nearest(key, known())?)))
 }
 
 fn from_input(name: &str, node: &Node) -> Result<Dynamic> {

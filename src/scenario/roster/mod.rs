@@ -2,6 +2,7 @@
 
 mod numbers;
 mod sheet;
+mod workbook;
 
 use std::collections::BTreeSet;
 
@@ -191,15 +192,15 @@ impl<'a> Roster<'a> {
                     return Err(place.error(format!("there are two columns for `{text}`")).help("keep one"));
                 }
                 columns.push((*index, column.clone()));
-            } else if let Some(meant) = self.meant_by(&spelt, known) {
+            } else if let Some(meant) = self.meant_by(&text, known) {
                 let error = place.error(format!("unknown column `{text}`"));
                 return Err(error.help(format!("did you mean `{meant}`? If not, rename it, and it will be left out")));
             } else {
                 left_out.push(format!("\"{text}\""));
             }
         }
-        let is_headed = |index: &usize| sheet.header.cells.binary_search_by_key(index, |(headed, _)| *headed).is_ok();
-        let unheaded = sheet.body.iter().flat_map(|line| &line.cells).any(|(index, _)| !is_headed(index));
+        let mut cells = sheet.body.iter().flat_map(|line| &line.cells);
+        let unheaded = cells.any(|(index, _)| sheet.header.cell(*index).is_none());
         left_out.extend(unheaded.then(|| "what has no header".to_owned()));
         if !left_out.is_empty() {
             files.notice(format!("{}: left out, for being no field: {}", sheet.file, listed(&left_out, "and")));
@@ -211,8 +212,9 @@ impl<'a> Roster<'a> {
         Ok(columns)
     }
 
-    /// The header that an unknown one looks like: a misspelt one, or under `rows`, a field without its side.
-    fn meant_by(&self, spelt: &str, known: &[(String, Column)]) -> Option<String> {
+    /// The header that an unknown one looks like: misspelt, followed by a unit, or under `rows` without its side.
+    fn meant_by(&self, header: &str, known: &[(String, Column)]) -> Option<String> {
+        let spelt = &spelling(header.split(['(', '[', '%']).next().unwrap_or(header));
         let with_side = |side: Side| known.iter().find(|(name, _)| *name == format!("{side}_{spelt}"));
         let near = nearest(spelt, known.iter().map(|(name, _)| name.as_str()));
         let found = known.iter().find(|(name, _)| Some(name.as_str()) == near);

@@ -1,15 +1,13 @@
-//! A CSV, TSV or xlsx file as a row of headers and the cells under it.
+//! A roster's file as a row of headers and the cells under it.
 
-use std::io::Cursor;
 use std::path::Path;
 use std::sync::Arc;
 
-use calamine::{DataRef, Reader, Xlsx, XlsxError};
-
+use super::workbook;
 use crate::error::{Error, Result};
-use crate::input::{Place, Source, Value, read_bytes};
+use crate::input::{Place, Source, Value};
 use crate::limits;
-use crate::number::{grouped, significant};
+use crate::number::grouped;
 use crate::scenario::files::Files;
 
 pub(super) struct Sheet {
@@ -26,10 +24,16 @@ pub(super) struct Line {
     /// The cells that are not empty, with their columns.
     pub cells: Vec<(usize, Value)>,
     /// The cells in all.
-    width: usize,
+    pub width: usize,
 }
 
-type IsHeader<'a> = &'a dyn Fn(&Value) -> bool;
+impl Line {
+    pub fn cell(&self, column: usize) -> Option<&Value> {
+        self.cells.binary_search_by_key(&column, |cell| cell.0).ok().map(|at| &self.cells[at].1)
+    }
+}
+
+pub(super) type IsHeader<'a> = &'a dyn Fn(&Value) -> bool;
 
 /// Titles and remarks may stand above the headers, but not more rows of them than this.
 const MOST_TITLE_ROWS: usize = 50;
@@ -39,7 +43,7 @@ impl Sheet {
     pub fn read(path: &Path, name: &str, is_header: IsHeader<'_>, files: &mut Files) -> Result<Option<Self>> {
         let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
         let (mut lines, delimiter) = match extension.as_str() {
-            "xlsx" | "xlsm" => (of_workbook(path, name, is_header, files)?, None),
+            "xlsx" | "xlsm" => (workbook::read(path, name, is_header, files)?, None),
             "xls" | "ods" | "numbers" => {
                 return Err(Error::input(format!("cannot read {name}")).help("save it as .xlsx or as CSV"));
             }
@@ -71,13 +75,16 @@ impl Sheet {
 }
 
 /// The first of the lines with the most known headers, and how many it has.
-fn header_of(lines: impl Iterator<Item = impl std::borrow::Borrow<Line>>, is_header: IsHeader<'_>) -> (usize, usize) {
+pub(super) fn header_of(
+    lines: impl Iterator<Item = impl std::borrow::Borrow<Line>>,
+    is_header: IsHeader<'_>,
+) -> (usize, usize) {
     let counts =
         lines.take(MOST_TITLE_ROWS).map(|line| line.borrow().cells.iter().filter(|(_, cell)| is_header(cell)).count());
     counts.enumerate().min_by_key(|(_, count)| std::cmp::Reverse(*count)).unwrap_or((0, 0))
 }
 
-fn text_cell(text: &str) -> Option<Value> {
+pub(super) fn text_cell(text: &str) -> Option<Value> {
     Some(text.trim_matches(|c: char| c.is_whitespace() || c == '\u{200b}'))
         .filter(|text| !text.is_empty())
         .map(Value::from)
@@ -115,7 +122,7 @@ fn of_text(text: &str, name: &str, delimiter: u8) -> Result<Vec<Line>> {
     }
 }
 
-fn check_size(name: &str, lines: &[Line], cells: usize) -> Result<()> {
+pub(super) fn check_size(name: &str, lines: &[Line], cells: usize) -> Result<()> {
     let columns = lines.last().map_or(0, |line| line.cells.len());
     let sizes = [
         ("rows", lines.len(), limits::ROSTER_ROWS),
@@ -128,63 +135,4 @@ fn check_size(name: &str, lines: &[Line], cells: usize) -> Result<()> {
         }
         None => Ok(()),
     }
-}
-
-/// The first sheet with the most known headers.
-fn of_workbook(path: &Path, name: &str, is_header: IsHeader<'_>, files: &mut Files) -> Result<Vec<Line>> {
-    let unreadable =
-        |error: XlsxError| Error::input(format!("cannot read {name}: {error}")).help("save it again as .xlsx");
-    let mut workbook = Xlsx::new(Cursor::new(read_bytes(path, limits::FILE_BYTES)?)).map_err(unreadable)?;
-    let (mut sheets, mut cells) = (Vec::new(), 0);
-    for sheet in workbook.sheets_metadata().to_vec().iter().filter(|sheet| sheet.typ == calamine::SheetType::WorkSheet)
-    {
-        let (mut reader, mut lines) =
-            (workbook.worksheet_cells_reader(&sheet.name).map_err(unreadable)?, Vec::<Line>::new());
-        while let Some(cell) = reader.next_cell().map_err(unreadable)? {
-            let ((row, column), Some(value)) = (cell.get_position(), workbook_cell(cell.get_value())) else { continue };
-            if lines.last().is_none_or(|line| line.row != row as usize) {
-                lines.push(Line { row: row as usize, cells: Vec::new(), width: usize::MAX });
-            }
-            let last = lines.len() - 1;
-            lines[last].cells.push((column as usize, value));
-            cells += 1;
-            check_size(name, &lines, cells)?;
-        }
-        sheets.push((header_of(lines.iter(), is_header).1, sheet.name.clone(), lines));
-    }
-    sheets.sort_by_key(|(headers, ..)| std::cmp::Reverse(*headers));
-    if let [(_, read, _), (1.., other, _), ..] = &sheets[..] {
-        files.notice(format!("{name}: only the sheet \"{read}\" is read, not \"{other}\""));
-    }
-    let lines = sheets.into_iter().next().map(|(.., lines)| lines).unwrap_or_default();
-    files.record(name, &as_csv(&lines));
-    Ok(lines)
-}
-
-fn workbook_cell(cell: &DataRef<'_>) -> Option<Value> {
-    match cell {
-        DataRef::Empty => None,
-        DataRef::Int(whole) => Some(Value::Whole(*whole)),
-        // A formula's last bits are noise that the spreadsheet does not show either.
-        DataRef::Float(number) => Some(Value::number(significant(*number))),
-        DataRef::Bool(flag) => Some(Value::Flag(*flag)),
-        DataRef::SharedString(text) => text_cell(text),
-        DataRef::String(text) | DataRef::DateTimeIso(text) | DataRef::DurationIso(text) => text_cell(text),
-        DataRef::DateTime(date) => text_cell(&format!("a date, day {}", date.as_f64())),
-        DataRef::Error(error) => text_cell(&error.to_string()),
-    }
-}
-
-/// A workbook's cells as text, for `run.json`.
-fn as_csv(lines: &[Line]) -> String {
-    let used: std::collections::BTreeSet<usize> =
-        lines.iter().flat_map(|line| &line.cells).map(|cell| cell.0).collect();
-    let mut writer = csv::WriterBuilder::new().flexible(true).from_writer(Vec::new());
-    let written = lines.iter().try_for_each(|line| {
-        let cell = |column: &usize| {
-            line.cells.binary_search_by_key(column, |cell| cell.0).map(|at| line.cells[at].1.to_string())
-        };
-        writer.write_record(used.iter().take(limits::ROSTER_COLUMNS).map(|column| cell(column).unwrap_or_default()))
-    });
-    written.ok().and_then(|()| String::from_utf8(writer.into_inner().ok()?).ok()).unwrap_or_default()
 }
