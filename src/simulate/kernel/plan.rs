@@ -4,7 +4,7 @@ use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
 use super::steps::Steps;
-use super::stretch::{Contents, Row, Stretch};
+use super::stretch::{Contents, Stretch};
 use super::table::{Table, WIDEST};
 
 pub(super) struct Plan {
@@ -72,25 +72,39 @@ impl Plan {
 
 /// Wider draws are fewer, but their table takes longer to build and may leave the cache.
 fn best_width(steps: &Steps, fights: u64, attacks: u64) -> u8 {
-    let (mut contents, states) = (Contents::default(), steps.from.len());
-    let mut row: Row = Contents::empty_row(steps.start[0].0);
-    let (mut best, mut building) = ((f64::INFINITY, 1), 0.0);
-    for width in 1..=attacks.min(WIDEST.into()) as u8 {
-        let Some(wider) = contents.widened(&row, width - 1, steps, MOST_COLUMNS / states) else { break };
-        row = wider;
-        let columns = row.len() * states;
+    let (states, mut best, mut building) = (steps.from.len(), (f64::INFINITY, 1), 0.0);
+    for (width, length) in (1..=attacks.min(WIDEST.into()) as u8).zip(row_lengths(steps)) {
+        let columns = length * states;
         building += (columns + states) as f64 * NANOSECONDS_A_STRETCH;
         let drawing = (fights * attacks.div_ceil(width.into())) as f64 * nanoseconds_a_draw(columns);
-        if building + drawing < best.0 {
-            best = (building + drawing, width);
-        } else if building > best.0 || drawing > 1.5 * best.0 {
+        if columns > MOST_COLUMNS || building > best.0 {
             break;
+        } else if building + drawing < best.0 {
+            best = (building + drawing, width);
         }
     }
     best.1
 }
 
-const NANOSECONDS_A_STRETCH: f64 = 150.0;
+/// The length of a row at each width from 1. Once rows are long, they are taken to grow on as they last did.
+fn row_lengths(steps: &Steps) -> impl Iterator<Item = usize> {
+    const WORTH_MEASURING: usize = 2_000;
+    let (mut contents, mut row) = (Contents::default(), Contents::empty_row(steps.start[0].0));
+    let (mut previous, mut length) = (1, 1);
+    (0..WIDEST).map_while(move |width| {
+        let next = if length < WORTH_MEASURING {
+            row = contents.widened(&row, width, steps, MOST_COLUMNS)?;
+            row.len()
+        } else {
+            length * length / previous
+        };
+        (previous, length) = (length, next);
+        Some(length)
+    })
+}
+
+/// Counted twice over, since the other threads wait for it.
+const NANOSECONDS_A_STRETCH: f64 = 300.0;
 
 /// By the size of the table, on a typical processor.
 fn nanoseconds_a_draw(columns: usize) -> f64 {
