@@ -60,8 +60,9 @@ impl fmt::Display for CaseName {
 }
 
 impl Case {
-    /// An attacker's name, or else its place in the order.
+    /// An attacker's place in the order, and its name if it has one.
     pub fn attacker_name(&self, attacker: usize) -> String {
-        self.attackers[attacker].clone().unwrap_or_else(|| format!("attacker {}", attacker + 1))
+        let name = self.attackers[attacker].as_ref().map(|name| format!(" ({name})"));
+        format!("attacker {}{}", attacker + 1, name.unwrap_or_default())
     }
 }

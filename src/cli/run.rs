@@ -17,7 +17,7 @@ use crate::run::RunOptions;
 use crate::scenario::Scenario;
 
 /// More lines of one kind than this are counted, not shown.
-const MOST_LINES: usize = 20;
+const MOST_LINES: usize = 50;
 
 pub(super) fn default_folder(scenario: &Path) -> PathBuf {
     let stem = scenario.file_stem().filter(|stem| !["", ".", ".."].iter().any(|special| stem == special));

@@ -14,6 +14,7 @@ mod sides;
 mod sweep;
 
 use std::collections::BTreeSet;
+use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -45,6 +46,15 @@ pub struct Scenario {
     pub(crate) columns: Vec<SweepColumn>,
     pub(crate) charts: Vec<ChartRequest>,
     pub(crate) recipe: Recipe,
+}
+
+impl fmt::Debug for Scenario {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Scenario")
+            .field("title", &self.title)
+            .field("cases", &self.case_count())
+            .finish_non_exhaustive()
+    }
 }
 
 fields! {

@@ -34,7 +34,9 @@ fn in_blocks(
     played: Played<'_>,
     play: impl Fn(u64, Rng) -> Result<Tally> + Sync,
 ) -> Result<Tally> {
-    let blocks = (0..case.fights.div_ceil(size)).into_par_iter().map(|block| {
+    // One task a block, so that no thread is left with a long run of them at the end.
+    let blocks = (0..case.fights.div_ceil(size) as usize).into_par_iter().with_max_len(1).map(|block| {
+        let block = block as u64;
         let fights = size.min(case.fights - block * size);
         let tally = play(fights, case.streams.block(block))?;
         played(fights * case.attacks);
