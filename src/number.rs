@@ -22,6 +22,11 @@ pub(crate) fn significant(number: f64) -> f64 {
     }
 }
 
+/// Whether a figure differs from a value by no more than float error, relative to the value.
+pub(crate) fn close(figure: f64, value: f64) -> bool {
+    figure == value || (figure / value - 1.0).abs() <= 1e-9
+}
+
 /// `1234567` as `1,234,567`.
 pub(crate) fn grouped(number: impl ToString) -> String {
     let mut text = number.to_string();

@@ -18,7 +18,7 @@ pub(super) fn describe(name: Option<&str>) -> Result<String> {
 }
 
 fn ruleset(name: &str, other_choices: impl Iterator<Item = &'static str>) -> Result<&'static Ruleset> {
-    RULESETS.iter().find(|ruleset| ruleset.name == plain(name)).ok_or_else(|| {
+    Ruleset::named(name).ok_or_else(|| {
         let choices = RULESETS.iter().map(|ruleset| ruleset.name).chain(other_choices);
         unknown("ruleset", name, choices, &Place::Described("the command line".into()))
     })
@@ -28,13 +28,9 @@ fn text_table<const N: usize>(header: [&str; N], rows: impl Iterator<Item = [Str
     table(header.map(str::to_owned).into(), rows.map(Vec::from).collect(), |_| false)
 }
 
-fn editions(ruleset: &Ruleset) -> Vec<&'static str> {
-    ruleset.editions.iter().map(|(name, _)| *name).collect()
-}
-
 fn overview() -> String {
     let rulesets =
-        RULESETS.iter().map(|ruleset| [ruleset.name.into(), ruleset.game.into(), editions(ruleset).join(", ")]);
+        RULESETS.iter().map(|ruleset| [ruleset.name.into(), ruleset.game.into(), ruleset.edition_names().join(", ")]);
     let options = |kind: &LuckKind| kind.options.iter().map(|option| option.name).collect::<Vec<_>>().join(", ");
     let lucks = KINDS.iter().map(|kind| [kind.name.into(), kind.about.into(), options(kind)]);
     format!(
@@ -78,7 +74,7 @@ pub(super) fn starter(name: &str) -> Result<String> {
     }
     let ruleset = ruleset(name, [SCRIPT].into_iter())?;
     let Ruleset { name, game, starter, .. } = ruleset;
-    let edition = match editions(ruleset).split_first() {
+    let edition = match ruleset.edition_names().split_first() {
         Some((default, others)) => format!("edition = \"{default}\"  # or {}\n", listed(others, "or")),
         None => String::new(),
     };

@@ -3,13 +3,11 @@
 use std::path::{Path, PathBuf};
 use std::sync::Once;
 
-use indexmap::IndexMap;
-
 use super::args::RunFlags;
 use super::progress::Bar;
 use super::{Passed, summary, terminal};
 use crate::error::{Error, Result};
-use crate::figures::{Format, Results};
+use crate::figures::{Format, Results, carriers};
 use crate::number::{counted, grouped};
 use crate::output::Written;
 use crate::report::PAGE;
@@ -64,20 +62,15 @@ fn play(scenario: &Scenario, folder: Option<&Path>, flags: &RunFlags) -> Result<
     }
 }
 
-pub(super) fn tell_notes<'a>(cases: impl Iterator<Item = (usize, &'a Vec<String>)>) {
-    // Each note is told once, with the cases that carry it.
-    let (mut carriers, mut count) = (IndexMap::<&str, Vec<usize>>::new(), 0);
-    for (number, notes) in cases {
-        notes.iter().for_each(|note| carriers.entry(note).or_default().push(number));
-        count += 1;
-    }
+pub(super) fn tell_notes<'a>(cases: impl Iterator<Item = (usize, &'a Vec<String>)> + Clone) {
+    let count = cases.clone().count();
     let line = |(note, cases): (&str, Vec<usize>)| match cases[..] {
         _ if cases.len() == count => note.to_owned(),
         [only] => format!("case {only}: {note}"),
         [first, .., last] if last - first + 1 == cases.len() => format!("cases {first} to {last}: {note}"),
         _ => format!("case {} and {} more: {note}", cases[0], grouped(cases.len() - 1)),
     };
-    tell_some("note", &carriers.into_iter().map(line).collect::<Vec<_>>());
+    tell_some("note", &carriers(cases).into_iter().map(line).collect::<Vec<_>>());
 }
 
 fn tell_some(kind: &str, lines: &[String]) {

@@ -41,7 +41,6 @@ pub(super) fn summary(results: &Results) -> String {
 fn size(results: &Results) -> String {
     let cases = counted(results.cases.len() as u64, "case");
     let lengths: IndexSet<_> = results.cases.iter().map(|case| (case.fights, case.attacks)).collect();
-    let all: u128 = results.cases.iter().map(|case| u128::from(case.fights * case.attacks)).sum();
     match (results.engine, lengths.first().filter(|_| lengths.len() == 1)) {
         (Engine::Exact, Some((_, attacks))) => {
             format!("{cases}, solved exactly for fights of {}", counted(*attacks, "attack"))
@@ -50,7 +49,7 @@ fn size(results: &Results) -> String {
         (_, Some((fights, attacks))) => {
             format!("{cases} of {} × {}, seed {}", counted(*fights, "fight"), counted(*attacks, "attack"), results.seed)
         }
-        (_, None) => format!("{cases}, {} attacks in all, seed {}", grouped(all), results.seed),
+        (_, None) => format!("{cases}, {} attacks in all, seed {}", grouped(results.attacks_in_all()), results.seed),
     }
 }
 

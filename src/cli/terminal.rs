@@ -46,10 +46,7 @@ pub(super) fn harmless(text: &str) -> String {
 pub(super) fn table(header: Vec<String>, rows: Vec<Vec<String>>, is_figure: impl Fn(usize) -> bool) -> String {
     let mut table = Table::new();
     table.load_style(presets::NOTHING).set_width(WIDTH).set_content_arrangement(ContentArrangement::Dynamic);
-    if !header.is_empty() {
-        table.set_header(header);
-    }
-    table.add_rows(rows);
+    table.set_header(header).add_rows(rows);
     for (index, column) in table.column_iter_mut().enumerate() {
         column.set_padding((if index == 0 { 0 } else { 2 }, 0));
         if is_figure(index) {

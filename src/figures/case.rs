@@ -162,6 +162,20 @@ impl CaseFigures {
         }
     }
 
+    /// As [`Self::figure`], but a median that half never reach is endless, and the mean of no streaks is 0.
+    pub(crate) fn comparable(&self, metric: Metric) -> Figure {
+        let figure = self.figure(metric);
+        let (known, if_empty) = match metric {
+            Metric::MedianAttacksToKill => (self.figure(Metric::DeathChance), f64::INFINITY),
+            Metric::MeanHitStreak | Metric::MeanMissStreak => (self.figure(Metric::HitRate), 0.0),
+            _ => return figure,
+        };
+        Figure {
+            simulated: figure.simulated.or(known.simulated.and(Some(if_empty))),
+            exact: figure.exact.or(known.exact.and(Some(if_empty))),
+        }
+    }
+
     fn streak_chance(&self, side: usize, longest: Measure, possible: Metric, length: u64) -> Figure {
         let Some(details) = &self.details else { return Figure::default() };
         let row = details.distribution(longest).iter().find(|row| row.value >= length);

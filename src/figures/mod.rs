@@ -5,6 +5,8 @@ mod chart;
 mod label;
 mod metric;
 
+use indexmap::IndexMap;
+
 pub use case::{AttackerRow, CaseFigures, DerivedRow, Details, DistributionRow, Figure, Interval, OutcomeRow};
 pub(crate) use chart::{ChartRequest, Plot};
 pub use label::Label;
@@ -86,10 +88,23 @@ impl Results {
         }
     }
 
+    pub(crate) fn attacks_in_all(&self) -> u128 {
+        self.cases.iter().map(|case| u128::from(case.fights) * u128::from(case.attacks)).sum()
+    }
+
     /// The names of the sweep columns, in the order of [`CaseFigures::point`].
     pub fn sweep_keys(&self) -> impl Iterator<Item = &str> {
         self.columns.iter().map(|column| column.name.as_str())
     }
+}
+
+/// Each note once, with the numbers of the cases that carry it.
+pub(crate) fn carriers<'a>(cases: impl Iterator<Item = (usize, &'a Vec<String>)>) -> IndexMap<&'a str, Vec<usize>> {
+    let mut carriers = IndexMap::<&str, Vec<usize>>::new();
+    for (number, notes) in cases {
+        notes.iter().for_each(|note| carriers.entry(note).or_default().push(number));
+    }
+    carriers
 }
 
 /// A kind of file to write.

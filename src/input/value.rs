@@ -234,6 +234,11 @@ impl Table {
         }
     }
 
+    /// Where the key's value stands, or the table if it lacks the key.
+    pub fn place_of(&self, key: &str) -> &Place {
+        self.get(key).map_or(&self.place, |node| &node.place)
+    }
+
     /// An error that points at the key, or at the table if it lacks the key.
     pub fn error(&self, key: &str, message: impl Into<String>) -> Error {
         self.entry(key).map_or(&self.place, |entry| &entry.place).error(message)

@@ -12,6 +12,7 @@ use crate::dice::Dice;
 use crate::error::Result;
 use crate::input::{Field, Table};
 
+/// A kind's place gives it its colour in charts, so a new one goes last.
 pub(crate) const KINDS: &[LuckKind] =
     &[independent::KIND, entropy::KIND, prd::KIND, bag::KIND, streakbreaker::KIND, pity::KIND, true_hit::KIND];
 

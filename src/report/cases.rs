@@ -7,7 +7,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::words;
 use crate::figures::{CaseFigures, Dimension, DistributionRow, Figure, Label, Measure, Metric, Results};
-use crate::number;
+use crate::number::{self, close};
 
 pub(super) type Cases<'a> = Vec<&'a CaseFigures>;
 
@@ -107,11 +107,6 @@ pub(super) fn longest_streak(case: &CaseFigures, side: usize, share: f64) -> u64
         }
     }
     length
-}
-
-/// Whether two figures differ by no more than float error.
-pub(super) fn close(a: f64, b: f64) -> bool {
-    (a - b).abs() <= 1e-9 * a.max(b)
 }
 
 /// Whether all are known exactly, and are the same.

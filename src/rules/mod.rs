@@ -16,7 +16,7 @@ pub(crate) use workings::Workings;
 
 use crate::dice::{Dice, Halt};
 use crate::error::Result;
-use crate::input::{Field, Fields, Place, Table};
+use crate::input::{Field, Fields, Place, Table, plain};
 use crate::outcome::Outcome;
 
 pub(crate) const RULESETS: &[Ruleset] =
@@ -36,6 +36,17 @@ pub(crate) struct Ruleset {
     /// The `attacker` and `defender` lines of a starter scenario.
     pub starter: &'static str,
     pub build: fn(&Setup<'_>, &mut Workings) -> Result<Box<dyn Rule>>,
+}
+
+impl Ruleset {
+    pub fn named(name: &str) -> Option<&'static Self> {
+        RULESETS.iter().find(|ruleset| ruleset.name == plain(name))
+    }
+
+    /// The default comes first.
+    pub fn edition_names(&self) -> Vec<&'static str> {
+        self.editions.iter().map(|(name, _)| *name).collect()
+    }
 }
 
 /// What a rule is built from.

@@ -125,14 +125,15 @@ impl<'a> Job<'a> {
             ("shutout_chance", exact.shutouts.is_some()),
         ];
         let skipped: Vec<&str> = measures.chain(others).filter(|(_, solved)| !solved).map(|(name, _)| name).collect();
+        if skipped.is_empty() || self.only.is_some() {
+            return None;
+        }
         let mut remedy = "Shorter fights cost less".to_owned();
         remedy.extend(
             skipped.contains(&Measure::AttacksToKill.name()).then_some(", as do smaller numbers for health and damage"),
         );
         remedy.extend((self.engine != Engine::Exact).then_some(", and --engine exact allows ten times the work"));
         let (states, attacks) = (counted(machine.states() as u64, "state"), counted(case.attacks, "attack"));
-        (!skipped.is_empty() && self.only.is_none()).then(|| {
-            format!("No exact {}: too much work for {states} over {attacks}. {remedy}.", listed(&skipped, "or"))
-        })
+        Some(format!("No exact {}: too much work for {states} over {attacks}. {remedy}.", listed(&skipped, "or")))
     }
 }

@@ -9,7 +9,7 @@ use super::Job;
 use crate::error::Result;
 use crate::figures::Engine;
 use crate::input::{Chance, Field, FieldType, Node, Place, Value};
-use crate::number::{exact_percent, significant};
+use crate::number::{close, exact_percent, significant};
 use crate::rules::never_read;
 use crate::scenario::{Condition, Scenario, Verdict, assignment};
 
@@ -169,9 +169,8 @@ impl Trials<'_> {
 
     fn wander(&self) -> bool {
         let figures: Vec<f64> = self.tried.values().map(|trial| trial.verdict.figure).collect();
-        let moves = |rising: bool| {
-            figures.windows(2).any(|pair| (pair[0] < pair[1]) == rising && !Condition::equal(pair[0], pair[1]))
-        };
+        let moves =
+            |rising: bool| figures.windows(2).any(|pair| (pair[0] < pair[1]) == rising && !close(pair[0], pair[1]));
         moves(true) && moves(false)
     }
 }

@@ -76,7 +76,8 @@ impl Reader<'_> {
     fn request(&self, number: usize) -> Result<ChartRequest> {
         self.table.allow("chart key", Chart::FIELDS.iter().map(|field| field.name).chain(["only"]))?;
         let chart = Chart::read(self.table)?;
-        let series = chart.series.as_deref().map(|name| self.dimension(name, self.place("series"))).transpose()?;
+        let series =
+            chart.series.as_deref().map(|name| self.dimension(name, self.table.place_of("series"))).transpose()?;
         let plot = self.plot(&chart, series)?;
         let only = self.table.get("only").map(|only| only.table("only")).transpose()?;
         let only = only.map(|only| only.flattened(super::setting::Keys::GROUPS)).unwrap_or_default();
@@ -98,10 +99,6 @@ impl Reader<'_> {
         })
     }
 
-    fn place(&self, key: &str) -> &Place {
-        self.table.get(key).map_or(&self.table.place, |node| &node.place)
-    }
-
     fn plot(&self, chart: &Chart, series: Option<Dimension>) -> Result<Plot> {
         let refuse = |key: &str, message: &str| Err(self.table.error(key, message));
         let (x, y) = match (&chart.x, &chart.y, chart.measure) {
@@ -111,7 +108,9 @@ impl Reader<'_> {
                 return refuse("kind", "a heatmap needs `y`, not `measure`");
             }
             (.., Some(measure)) => return Ok(Plot::Distribution { measure, at_least: chart.at_least }),
-            (Some(x), Some(y), None) => (self.dimension(x, self.place("x"))?, condition::metric(y, self.place("y"))?),
+            (Some(x), Some(y), None) => {
+                (self.dimension(x, self.table.place_of("x"))?, condition::metric(y, self.table.place_of("y"))?)
+            }
             _ => return refuse("x", "a chart needs `x` (a sweep key) and `y` (a metric), or else `measure`"),
         };
         match (chart.kind, series) {

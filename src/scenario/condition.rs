@@ -6,7 +6,7 @@ use std::fmt;
 use crate::error::Result;
 use crate::figures::{CaseFigures, Figure, Metric};
 use crate::input::{Chance, Field, FieldType, Node, Place, Value, plain, unknown};
-use crate::number::{percent, significant, trimmed};
+use crate::number::{close, percent, significant, trimmed};
 
 pub(crate) struct Condition {
     pub metric: Metric,
@@ -24,9 +24,6 @@ pub(crate) struct Verdict {
     pub figure: f64,
     pub is_exact: bool,
 }
-
-/// A figure this close to the value, relative to it, is equal to it.
-const TOLERANCE: f64 = 1e-9;
 
 const SIGNS: [(&str, [Ordering; 2]); 4] = [
     ("<=", [Ordering::Less, Ordering::Equal]),
@@ -54,35 +51,17 @@ impl Condition {
 
     /// Judges the exact figure where there is one. `None` if the case has no figure at all.
     pub fn judge(&self, case: &CaseFigures) -> Option<Verdict> {
-        let Figure { simulated, exact } = self.figure(case);
+        let Figure { simulated, exact } = case.comparable(self.metric);
         // Only what cannot happen has a chance of 0, and no simulation can show that.
         let unproved = |figure: f64| if self.metric.is_chance() { figure.max(f64::MIN_POSITIVE) } else { figure };
         let figure = exact.or(simulated.map(unproved))?;
-        let ordering = if Self::equal(figure, self.value) { Ordering::Equal } else { figure.total_cmp(&self.value) };
+        let ordering = if close(figure, self.value) { Ordering::Equal } else { figure.total_cmp(&self.value) };
         Some(Verdict { met: self.sign.1.contains(&ordering), figure, is_exact: exact.is_some() })
-    }
-
-    pub fn equal(figure: f64, value: f64) -> bool {
-        figure == value || (figure / value - 1.0).abs() <= TOLERANCE
     }
 
     /// How far a verdict's figure is from the value.
     pub fn gap(&self, verdict: Verdict) -> f64 {
         (significant(verdict.figure) - self.value).abs()
-    }
-
-    /// The summary leaves the median empty if half never die, and a mean streak if there is none. Here they count.
-    fn figure(&self, case: &CaseFigures) -> Figure {
-        let figure = case.figure(self.metric);
-        let (known, if_empty) = match self.metric {
-            Metric::MedianAttacksToKill => (case.figure(Metric::DeathChance), f64::INFINITY),
-            Metric::MeanHitStreak | Metric::MeanMissStreak => (case.figure(Metric::HitRate), 0.0),
-            _ => return figure,
-        };
-        Figure {
-            simulated: figure.simulated.or(known.simulated.and(Some(if_empty))),
-            exact: figure.exact.or(known.exact.and(Some(if_empty))),
-        }
     }
 
     /// A verdict's figure, with as many digits as it takes to tell it from the value.

@@ -18,8 +18,7 @@ impl Game {
         if name.to_lowercase().ends_with(".rhai") {
             return Ok(Self::Script { name: short_name(name), script: files.script(name, place)? });
         }
-        let ruleset = RULESETS.iter().find(|ruleset| ruleset.name == plain(name));
-        ruleset.map(Self::BuiltIn).ok_or_else(|| {
+        Ruleset::named(name).map(Self::BuiltIn).ok_or_else(|| {
             let error = unknown("ruleset", name, RULESETS.iter().map(|ruleset| ruleset.name), place);
             error.note("a rule script's name ends in .rhai")
         })
@@ -41,7 +40,7 @@ impl Game {
 
     /// The default comes first.
     pub(super) fn editions(&self) -> impl Iterator<Item = &'static str> + use<> {
-        self.ruleset().into_iter().flat_map(|ruleset| ruleset.editions).map(|(name, _)| *name)
+        self.ruleset().into_iter().flat_map(Ruleset::edition_names)
     }
 
     pub(super) fn edition(&self, node: &Node) -> Result<&'static str> {

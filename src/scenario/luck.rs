@@ -41,7 +41,7 @@ impl LuckChoice {
 
     fn of_table(table: &Table) -> Result<Self> {
         let Naming { kind, label } = Naming::read(table)?;
-        let mut luck = Self::parse(&kind, table.get("kind").map_or(&table.place, |kind| &kind.place))?;
+        let mut luck = Self::parse(&kind, table.place_of("kind"))?;
         let keys = Naming::FIELDS.iter().chain(luck.kind.options).map(|field| field.name);
         table.allow(&format!("`{}` option", luck.kind.name), keys)?;
         for option in luck.kind.options {
@@ -51,7 +51,7 @@ impl LuckChoice {
     }
 
     /// Reads `bag` or `bag(size=10)`.
-    pub fn parse(text: &str, place: &Place) -> Result<Self> {
+    fn parse(text: &str, place: &Place) -> Result<Self> {
         let malformed = || place.error(format!("cannot read the luck `{text}`")).help("write such as bag(size=10)");
         let (name, options) = match text.split_once('(') {
             Some((name, rest)) => (name, rest.trim_end().strip_suffix(')').ok_or_else(malformed)?),

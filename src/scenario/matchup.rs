@@ -133,9 +133,8 @@ impl Matchup {
             return Err(error.help("move it above the first [[matchup]]"));
         }
         table.allow("matchup key", Self::KEYS)?;
-        let place_of = |key: &str| table.get(key).map_or(&table.place, |node| &node.place);
         let Heading { name, rules, order } = Heading::read(table)?;
-        let game = Game::named(&rules, place_of("rules"), files)?;
+        let game = Game::named(&rules, table.place_of("rules"), files)?;
         let mut draft = inherited.draft(table, &game)?;
 
         let lucks = draft.lucks.clone();
@@ -167,7 +166,7 @@ impl Matchup {
             name: name.unwrap_or_else(|| format!("{} {number}", game.name().trim_end_matches(".rhai"))).into(),
             cases: first_case..first_case + sweep.points() * lucks.len(),
             targets: targets.collect::<Result<_>>()?,
-            random_order: (order == Order::Random).then(|| place_of("order").clone()),
+            random_order: (order == Order::Random).then(|| table.place_of("order").clone()),
             game,
             sweep,
             draft,
@@ -188,7 +187,7 @@ impl Matchup {
         points.flat_map(move |point| self.cases.clone().skip(point * lucks).take(lucks)).take(most)
     }
 
-    pub fn check_measurable(&self, condition: &Condition) -> Result<()> {
+    fn check_measurable(&self, condition: &Condition) -> Result<()> {
         if condition.metric.needs_health() && !self.has_health() {
             let error = condition.place.error(format!("`{}` needs `health` in \"{}\"", condition.metric, self.name));
             return Err(error.help("give the defender `health`, and an attacker `damage`"));

@@ -3,12 +3,10 @@
 use indexmap::IndexMap;
 
 use crate::figures::{CaseFigures, Dimension, Results};
+use crate::luck::KINDS;
 use crate::number::grouped;
 use crate::report::cases::{Cases, grouped_by, without};
 use crate::report::draw::{Curve, Panel, Point, Row, Style, items};
-
-/// Each kind of luck has the style of its place here, in any run.
-const LUCK_KINDS: [&str; 7] = ["independent", "entropy", "prd", "bag", "streakbreaker", "pity", "true_hit"];
 
 /// The cases that make one line or one row.
 pub(super) struct Series<'a> {
@@ -40,7 +38,8 @@ impl<'a> Planner<'a> {
         let kinds: IndexMap<&str, &str> = results.cases.iter().map(|case| (&*case.luck, case.luck_kind)).collect();
         let own_place = |label: &str, kind: &str| {
             let first = kinds.iter().find(|(_, other)| **other == kind).is_some_and(|(first, _)| *first == label);
-            LUCK_KINDS.iter().position(|known| *known == kind).filter(|_| first)
+            // Each kind of luck has the style of its place in the list of kinds, in any run.
+            KINDS.iter().position(|known| known.name == kind).filter(|_| first)
         };
         let taken: Vec<usize> = kinds.iter().filter_map(|(label, kind)| own_place(label, kind)).collect();
         let mut spare = (0..).filter(|place| !taken.contains(place));

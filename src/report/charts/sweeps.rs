@@ -5,7 +5,8 @@ use indexmap::IndexMap;
 use super::series::{Planner, Room, Series, omission};
 use crate::figures::{CaseFigures, ChartRequest, ColumnKind, Dimension, Figure, Label, Metric, Plot};
 use crate::input::listed;
-use crate::report::cases::{Cases, Key, close, exactly_equal, grouped_by, is_small, labels, matchups, spread, without};
+use crate::number::close;
+use crate::report::cases::{Cases, Key, exactly_equal, grouped_by, is_small, labels, matchups, spread, without};
 use crate::report::draw::{Body, Chart, Curves, Heatmap, Mark, Panel, Point, Quantity, Spacing, Unit, items};
 use crate::report::words::{capitalised, metric_title};
 

@@ -10,6 +10,7 @@ use super::pen::{LINE_WIDTH, MARKER_RADIUS, Pen};
 use super::style::{SHADE, Style};
 use super::{Panel, Source, extent, items};
 use crate::figures::{Figure, Interval};
+use crate::number::close;
 
 pub(in crate::report) struct Curves {
     pub x: Quantity,
@@ -58,7 +59,7 @@ impl Curves {
 
     /// Whether every figure is the same, so that there is nothing to see.
     pub fn is_flat(&self) -> bool {
-        extent(self.figures().filter_map(Figure::best)).is_none_or(|(low, high)| high - low <= 1e-9 * high)
+        extent(self.figures().filter_map(Figure::best)).is_none_or(|(low, high)| close(low, high))
     }
 
     pub(super) fn source(&self) -> Source {

@@ -105,11 +105,7 @@ impl<'a> Comparison<'a> {
     fn median_kill(&self) -> Option<String> {
         let metric = Metric::MedianAttacksToKill;
         self.cases.iter().find_map(|case| case.figure(metric).best())?;
-        let median = |case: &&CaseFigures| {
-            let (median, death) = (case.figure(metric), case.figure(Metric::DeathChance));
-            let beyond = |median: Option<f64>, death: Option<f64>| median.or(death.and(Some(f64::INFINITY)));
-            Figure { simulated: beyond(median.simulated, death.simulated), exact: beyond(median.exact, death.exact) }
-        };
+        let median = |case: &&CaseFigures| case.comparable(metric);
         let phrase = |figure: Figure, _| match figure.best()? {
             f64::INFINITY => Some("beyond the fight's end".into()),
             _ => quoted(metric, figure),

@@ -3,7 +3,8 @@
 use super::{Comparison, quoted};
 use crate::figures::{CaseFigures, Dimension, Figure, Metric, Results};
 use crate::input::listed;
-use crate::report::cases::{Cases, close, exactly_equal, grouped_by, settings};
+use crate::number::close;
+use crate::report::cases::{Cases, exactly_equal, grouped_by, settings};
 use crate::report::words;
 
 /// How many lucks one sentence follows along a sweep.

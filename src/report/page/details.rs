@@ -1,10 +1,9 @@
 //! What the page says of single cases: their derived stats and their notes.
 
-use indexmap::IndexMap;
 use serde::Serialize;
 
 use super::Excerpt;
-use crate::figures::{AttackerRow, CaseFigures, Details, Results};
+use crate::figures::{AttackerRow, CaseFigures, Details, Results, carriers};
 use crate::input::listed;
 use crate::number::{counted, grouped, trimmed};
 use crate::report::cases::{Cases, examples};
@@ -81,11 +80,8 @@ pub(super) fn other_notes<'a>(
     described: &[&CaseFigures],
 ) -> impl Iterator<Item = String> + use<'a> {
     const NAMED: usize = 4;
-    let mut notes: IndexMap<&str, Vec<usize>> = IndexMap::new();
-    for case in results.cases.iter().filter(|case| described.iter().all(|other| other.number != case.number)) {
-        case.notes.iter().for_each(|note| notes.entry(note).or_default().push(case.number));
-    }
-    notes.into_iter().map(|(note, numbers)| {
+    let others = results.cases.iter().filter(|case| described.iter().all(|other| other.number != case.number));
+    carriers(others.map(|case| (case.number, &case.notes))).into_iter().map(|(note, numbers)| {
         let Excerpt { mut shown, more } = Excerpt::of(numbers.iter().map(usize::to_string), NAMED);
         shown.extend(more.map(|more| format!("{more} more")));
         format!("{} {}: {note}", if numbers.len() == 1 { "Case" } else { "Cases" }, listed(&shown, "and"))

@@ -78,8 +78,7 @@ fn filled(page: Value) -> Result<String, minijinja::Error> {
 
 /// `2 cases in 1 matchup · 20,000,000 attacks simulated`.
 fn scope(results: &Results) -> String {
-    let attacks = results.cases.iter().map(|case| u128::from(case.fights) * u128::from(case.attacks));
-    let work = match (results.engine, attacks.fold(0, u128::saturating_add)) {
+    let work = match (results.engine, results.attacks_in_all()) {
         (Engine::Exact, _) => "exact figures only".into(),
         (_, 1) => "1 attack simulated".into(),
         (_, attacks) => format!("{} attacks simulated", grouped(attacks)),
