@@ -52,6 +52,7 @@ mod simulate;
 mod run;
 
 mod report;
+mod tables;
 
 mod output;
 
@@ -67,3 +68,4 @@ pub use outcome::Outcome;
 pub use output::Written;
 pub use run::{Progress, RunOptions};
 pub use scenario::{Overrides, Scenario};
+pub use tables::{Cells, Column, TableKind};

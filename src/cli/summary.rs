@@ -3,7 +3,7 @@
 use indexmap::{IndexMap, IndexSet};
 
 use super::terminal;
-use crate::figures::{CaseFigures, Engine, Label, Metric, Results};
+use crate::figures::{CaseFigures, Engine, Label, Metric, Results, SweepColumn};
 use crate::number::{counted, grouped, percent};
 
 /// A run with more cases gets a digest.
@@ -82,11 +82,12 @@ fn name_columns(results: &Results, cases: &[&CaseFigures]) -> Vec<Column> {
     if results.cases.iter().any(|case| case.matchup != cases[0].matchup) {
         columns.push(column("", "matchup", &|case| case.matchup.to_string()));
     }
-    let keys: Vec<(&str, &str)> = results.sweep_keys().map(|key| key.split_once('.').unwrap_or(("", key))).collect();
+    let keys: Vec<(&str, &str)> =
+        results.columns.iter().map(SweepColumn::subject).map(|key| key.split_once('.').unwrap_or(("", key))).collect();
     if keys.len() <= MOST_KEY_COLUMNS {
         for (index, (side, name)) in keys.iter().enumerate() {
             let cell = |case: &CaseFigures| case.point[index].as_ref().map(Label::to_string).unwrap_or_default();
-            columns.push(column(side, name.trim_end_matches("_name"), &cell));
+            columns.push(column(side, name, &cell));
         }
     } else {
         columns.push(column("", "sweep", &|case| {

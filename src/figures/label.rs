@@ -41,6 +41,28 @@ pub(crate) struct SweepColumn {
     /// The key, or `attacker_name`, `defender_name` or `row_name` for a roster.
     pub name: String,
     pub kind: ColumnKind,
+    pub swept: Swept,
+}
+
+/// What a sweep column holds.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Swept {
+    /// A stat, or a luck's option.
+    Value,
+    Edition,
+    Attacks,
+    /// The names of a roster's rows, and what each row is: `attacker`, `defender` or `row`.
+    Roster(&'static str),
+}
+
+impl SweepColumn {
+    /// The key, or what a roster's rows are.
+    pub fn subject(&self) -> &str {
+        match self.swept {
+            Swept::Roster(subject) => subject,
+            Swept::Value | Swept::Edition | Swept::Attacks => &self.name,
+        }
+    }
 }
 
 /// The narrowest kind that holds every value of a sweep column.

@@ -10,7 +10,7 @@ use indexmap::IndexMap;
 pub use case::{AttackerRow, CaseFigures, DerivedRow, Details, DistributionRow, Figure, Interval, OutcomeRow};
 pub(crate) use chart::{ChartRequest, Plot};
 pub use label::Label;
-pub(crate) use label::{ColumnKind, Dimension, SweepColumn};
+pub(crate) use label::{ColumnKind, Dimension, SweepColumn, Swept};
 pub use metric::{Measure, Metric};
 
 /// How many cases of each matchup, and of each distribution chart, are featured.

@@ -7,11 +7,11 @@ use indexmap::IndexSet;
 use serde_json::{Value, json};
 
 use super::Written;
-use super::tables::Table;
 use crate::error::{Error, Result};
 use crate::figures::Results;
 use crate::report;
 use crate::scenario::FORMAT;
+use crate::tables::TableKind;
 
 pub(super) const NAME: &str = "run.json";
 
@@ -60,7 +60,7 @@ pub(super) fn files_in(folder: &Path) -> Result<Vec<String>> {
 fn is_ours(name: &str) -> bool {
     let is_chart = |stem: &str| stem.chars().all(|c| c.is_alphanumeric() || "-_".contains(c));
     match name.rsplit_once('.') {
-        Some((stem, "csv" | "parquet")) => Table::ALL.iter().any(|table| table.name() == stem),
+        Some((stem, "csv" | "parquet")) => TableKind::ALL.iter().any(|table| table.name() == stem),
         Some((stem, "svg" | "png")) => stem.strip_prefix("charts/").is_some_and(is_chart),
         _ => name == report::PAGE,
     }

@@ -2,14 +2,13 @@
 
 mod folder;
 mod manifest;
-mod tables;
+mod parquet;
 mod writer;
 
 use std::io::Write;
 use std::path::Path;
 
 use folder::Staging;
-use tables::Table;
 use writer::Writer;
 
 use crate::error::{Error, Result};
@@ -17,6 +16,7 @@ use crate::figures::{CaseFigures, Format, Results, SweepColumn};
 use crate::report;
 use crate::run::{BATCH, RunOptions, pool};
 use crate::scenario::Scenario;
+use crate::tables::{Batch, TableKind, csv};
 
 /// What was put in the output folder.
 #[derive(Clone, Debug)]
@@ -75,8 +75,8 @@ impl Results {
 
     pub(crate) fn write_summary(&self, to: &mut impl Write) -> std::io::Result<()> {
         let mut batches = self.cases.chunks(BATCH).enumerate();
-        batches.try_for_each(|(index, batch)| {
-            to.write_all(&writer::csv(Table::Summary, batch, &self.columns, index == 0)?)
+        batches.try_for_each(|(index, cases)| {
+            to.write_all(&csv(&TableKind::Summary.columns(Batch { cases, sweep: &self.columns }), index == 0))
         })
     }
 }
@@ -94,7 +94,7 @@ impl<'a> Output<'a> {
         let mut staging = Staging::begin(folder)?;
         let mut writers = Vec::new();
         for format in [Format::Csv, Format::Parquet].into_iter().filter(|format| formats.contains(format)) {
-            for table in Table::ALL {
+            for &table in TableKind::ALL {
                 let file = staging.create(&format!("{}.{}", table.name(), format.name()))?;
                 writers.push(Writer::new(table, format, file, columns).map_err(|error| staging.failure(&error))?);
             }
@@ -104,8 +104,8 @@ impl<'a> Output<'a> {
         Ok(Self { writers, staging, formats, columns })
     }
 
-    fn add(&mut self, batch: &[CaseFigures]) -> Result<()> {
-        let added = self.writers.iter_mut().try_for_each(|writer| writer.add(batch, self.columns));
+    fn add(&mut self, cases: &[CaseFigures]) -> Result<()> {
+        let added = self.writers.iter_mut().try_for_each(|writer| writer.add(Batch { cases, sweep: self.columns }));
         added.map_err(|error| self.staging.failure(&error))
     }
 

@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
 use super::words;
-use crate::figures::{CaseFigures, Dimension, DistributionRow, Figure, Label, Measure, Metric, Results};
+use crate::figures::{CaseFigures, Dimension, DistributionRow, Figure, Label, Measure, Metric, Results, Swept};
 use crate::number::{self, close};
 
 pub(super) type Cases<'a> = Vec<&'a CaseFigures>;
@@ -149,7 +149,7 @@ impl Results {
             Dimension::Matchup => "matchup".into(),
             Dimension::Luck => "luck".into(),
             Dimension::Sweep(column) => {
-                self.columns[column].name.trim_end_matches("_name").replace("to_hit", "to-hit").replace(['.', '_'], " ")
+                self.columns[column].subject().replace("to_hit", "to-hit").replace(['.', '_'], " ")
             }
         }
     }
@@ -157,7 +157,9 @@ impl Results {
     /// Whether a label names a matchup, a luck or a roster's row, and so needs no key before it.
     pub(super) fn is_name(&self, dimension: Dimension, label: &Label) -> bool {
         match dimension {
-            Dimension::Sweep(column) => self.columns[column].name.ends_with("_name") && label.number().is_none(),
+            Dimension::Sweep(column) => {
+                matches!(self.columns[column].swept, Swept::Roster(_)) && label.number().is_none()
+            }
             Dimension::Matchup | Dimension::Luck => true,
         }
     }

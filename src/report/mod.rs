@@ -35,7 +35,7 @@ pub(crate) fn render(results: &Results, formats: &[Format]) -> Result<Rendered, 
         return Ok(Rendered::default());
     }
     let charts = charts::plan(results);
-    let drawings: Vec<Drawing> = charts.par_iter().map(Chart::draw).collect::<Result<_, _>>()?;
+    let drawings: Vec<Drawing> = charts.par_iter().map(Chart::draw).collect();
     let path = |chart: &Chart, extension: &str| format!("charts/{}.{extension}", chart.file);
 
     let mut rendered = Rendered { files: Vec::new(), notes: omissions(&charts) };

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::{Scenario, condition};
 use crate::case::CaseName;
 use crate::error::Result;
-use crate::figures::{ChartRequest, Dimension, Label, Measure, Metric, Plot};
+use crate::figures::{ChartRequest, Dimension, Label, Measure, Metric, Plot, SweepColumn, Swept};
 use crate::input::{Entry, Fields, Named, Node, Place, Table, Value, fields, named, plain, unknown};
 use crate::limits;
 
@@ -128,9 +128,10 @@ impl Reader<'_> {
         let mut known = swept.chain([("luck", Dimension::Luck), ("matchup", Dimension::Matchup)]);
         let names: Vec<&str> = known.clone().map(|(name, _)| name).collect();
         // A roster's column is `defender_name`, and its sweep key is `defender`.
-        let spellings = [plain(name), format!("{}_name", plain(name).trim_end_matches('s'))];
-        let found = known.find(|(known, _)| spellings.contains(&plain(known)));
-        found.map(|(_, dimension)| dimension).ok_or_else(|| unknown("sweep key", name, names, place))
+        let is_its_roster = |column: &SweepColumn| matches!(column.swept, Swept::Roster(subject) if subject == plain(name).trim_end_matches('s'));
+        let roster = || self.scenario.columns.iter().position(is_its_roster).map(Dimension::Sweep);
+        let found = known.find(|(known, _)| plain(known) == plain(name));
+        found.map(|(_, dimension)| dimension).or_else(roster).ok_or_else(|| unknown("sweep key", name, names, place))
     }
 
     fn label(&self, name: &CaseName, dimension: Dimension) -> Option<Label> {

@@ -10,7 +10,7 @@ use super::range::Range;
 use super::roster::Roster;
 use super::setting::{Draft, Key, Keys, Setting, Target};
 use crate::error::{Error, Result};
-use crate::figures::{ColumnKind, Label, SweepColumn};
+use crate::figures::{ColumnKind, Label, SweepColumn, Swept};
 use crate::input::{Entry, Node, Place, Value};
 use crate::limits;
 use crate::number::grouped;
@@ -24,7 +24,7 @@ struct Axis {
     column: Arc<str>,
     rows: Vec<Row>,
     targets: IndexSet<Target>,
-    is_roster: bool,
+    swept: Swept,
 }
 
 pub(super) struct Row {
@@ -93,7 +93,7 @@ impl Sweep {
 
     /// Takes out the axis of a key. A roster stays, since it has other things to set.
     pub fn remove(&mut self, target: &Target) {
-        self.0.retain(|axis| axis.is_roster || !axis.targets.contains(target));
+        self.0.retain(|axis| matches!(axis.swept, Swept::Roster(_)) || !axis.targets.contains(target));
     }
 
     pub fn to_json(&self) -> serde_json::Value {
@@ -117,7 +117,7 @@ fn check_count(cases: f64, place: &Place) -> Result<()> {
 impl<'a> Values<'a> {
     fn read(entry: &'a Entry, keys: &Keys<'_>, draft: &Draft, files: &mut Files) -> Result<Self> {
         if let Some(roster) = Roster::named(&entry.key, keys, draft) {
-            return Ok(Self::Roster(roster.column(), roster.rows(&entry.node, files)?));
+            return Ok(Self::Roster(roster.subject(), roster.rows(&entry.node, files)?));
         }
         if entry.key == "expect" {
             return Err(entry.place.error("`expect` stands under [matchup.sweep]").help("move it above that line"));
@@ -148,11 +148,18 @@ impl Axis {
             let row = |setting: Setting| Row { label: setting.label(), settings: vec![setting], origin: None };
             nodes.map(|node| keys.setting(key.clone(), node).map(row)).collect::<Result<Vec<_>>>()
         };
-        let is_roster = matches!(values, Values::Roster(..));
+        let swept = match &values {
+            Values::Roster(subject, _) => Swept::Roster(subject),
+            Values::Listed(key, _) | Values::Range(key, _) => match key.target {
+                Target::Edition => Swept::Edition,
+                Target::Attacks => Swept::Attacks,
+                Target::Stat(..) | Target::Luck(_) => Swept::Value,
+            },
+        };
         let (column, mut rows) = match values {
-            Values::Listed(key, nodes) => (entry.key.as_str(), rows_of(key, &mut nodes.iter().cloned())?),
-            Values::Range(key, range) => (entry.key.as_str(), rows_of(key, &mut range.nodes())?),
-            Values::Roster(column, rows) => (column, rows),
+            Values::Listed(key, nodes) => (entry.key.clone(), rows_of(key, &mut nodes.iter().cloned())?),
+            Values::Range(key, range) => (entry.key.clone(), rows_of(key, &mut range.nodes())?),
+            Values::Roster(subject, rows) => (format!("{subject}_name"), rows),
         };
         let settings = rows.iter().flat_map(|row| &row.settings);
         let targets = settings.clone().map(|setting| setting.target.clone()).collect();
@@ -165,10 +172,10 @@ impl Axis {
             setting.node.value = setting.node.value.clone().into_decimal();
         }
         let written = match &entry.node.value {
-            Value::Text(file) if is_roster => short_name(file).into(),
+            Value::Text(file) if matches!(swept, Swept::Roster(_)) => short_name(file).into(),
             value => value.to_json(),
         };
-        Ok(Self { written: (entry.key.clone(), written), column: column.into(), rows, targets, is_roster })
+        Ok(Self { written: (entry.key.clone(), written), column: column.into(), rows, targets, swept })
     }
 }
 
@@ -186,7 +193,7 @@ pub(super) fn columns(matchups: &[Matchup]) -> Result<Vec<SweepColumn>> {
         match columns.iter().position(|column| *column.name == *axis.column) {
             Some(known) => columns[known].kind = kind.max(columns[known].kind),
             None if columns.len() == limits::SWEEP_KEYS => return Err(too_many_keys()),
-            None => columns.push(SweepColumn { name: axis.column.to_string(), kind }),
+            None => columns.push(SweepColumn { name: axis.column.to_string(), kind, swept: axis.swept }),
         }
     }
     Ok(columns)

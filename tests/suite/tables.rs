@@ -1,4 +1,6 @@
-use polars::prelude::{DataType, ParquetReader, SerReader};
+use parquet::basic::Type::{BYTE_ARRAY, DOUBLE, INT64};
+use parquet::file::reader::{FileReader, SerializedFileReader};
+use parquet::record::RowAccessor;
 use tohit::{Format, Overrides, RunOptions, Scenario};
 
 use crate::common::*;
@@ -37,11 +39,13 @@ fn text_stays_text_in_a_spreadsheet_and_numbers_stay_numbers() {
     );
     assert_eq!(column(&rows, "defender.name")[..2], ["-1", "'+x"]);
 
-    let summary = ParquetReader::new(std::fs::File::open(desk.path("o/summary.parquet")).unwrap()).finish().unwrap();
-    assert_eq!(summary["matchup"].str().unwrap().get(0), Some("=SUM(A1), \"x\""));
-    let types =
-        ["case", "defender.ev", "edition", "death_chance", "max_hit_streak"].map(|name| summary[name].dtype().clone());
-    assert_eq!(types, [DataType::Int64, DataType::Float64, DataType::String, DataType::Float64, DataType::Int64]);
+    let summary = SerializedFileReader::new(std::fs::File::open(desk.path("o/summary.parquet")).unwrap()).unwrap();
+    let first = summary.get_row_iter(None).unwrap().next().unwrap().unwrap();
+    assert_eq!(first.get_string(1).unwrap(), "=SUM(A1), \"x\"");
+    let columns = summary.metadata().file_metadata().schema_descr().columns();
+    let type_of = |name| columns.iter().find(|column| column.name() == name).unwrap().physical_type();
+    let types = ["case", "defender.ev", "edition", "death_chance", "max_hit_streak"].map(type_of);
+    assert_eq!(types, [INT64, DOUBLE, BYTE_ARRAY, DOUBLE, INT64]);
 }
 
 #[test]

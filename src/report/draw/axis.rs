@@ -1,9 +1,5 @@
 //! Scales and their ticks.
 
-use std::ops::Range;
-
-use plotters::coord::ranged1d::{KeyPointHint, NoDefaultFormatting, Ranged, ValueFormatter};
-
 use super::text::Font;
 use crate::figures::Label;
 use crate::number::{grouped, significant};
@@ -190,31 +186,15 @@ impl Axis {
         before + if share.is_finite() { share } else { 0.5 } * (1.0 - before - after)
     }
 
+    /// Each tick that falls from `start` to `end`, with its place there.
+    pub fn ticks_along(&self, start: i32, end: i32) -> impl Iterator<Item = (i32, &str)> {
+        let place = move |value: f64| (f64::from(start) + self.fraction(value) * f64::from(end - start)).round() as i32;
+        let ticks = self.ticks.iter().map(move |(value, label)| (place(*value), label.as_str()));
+        ticks.filter(move |(place, _)| (start.min(end)..=start.max(end)).contains(place))
+    }
+
     pub fn labels(&self) -> impl Iterator<Item = &str> {
         self.ticks.iter().map(|(_, label)| label.as_str())
-    }
-}
-
-impl Ranged for Axis {
-    type FormatOption = NoDefaultFormatting;
-    type ValueType = f64;
-
-    fn map(&self, value: &f64, (start, end): (i32, i32)) -> i32 {
-        (f64::from(start) + self.fraction(*value) * f64::from(end - start)).round() as i32
-    }
-
-    fn key_points<Hint: KeyPointHint>(&self, _: Hint) -> Vec<f64> {
-        self.ticks.iter().map(|(value, _)| *value).collect()
-    }
-
-    fn range(&self) -> Range<f64> {
-        self.low..self.high
-    }
-}
-
-impl ValueFormatter<f64> for Axis {
-    fn format_ext(&self, value: &f64) -> String {
-        self.ticks.iter().find(|(tick, _)| tick == value).map(|(_, label)| label.clone()).unwrap_or_default()
     }
 }
 

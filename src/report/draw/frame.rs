@@ -1,14 +1,11 @@
 //! Laying out panels and their axes so that no label is clipped.
 
-use plotters::style::text_anchor::HPos;
-
 use super::Panel;
 use super::axis::{Axis, Ends, Quantity, Unit};
-use super::canvas::{Canvas, MARGIN, Position, Rect, TICK_LENGTH};
+use super::canvas::{Canvas, LABEL_GAP, MARGIN, Position, Rect, TICK_LENGTH};
+use super::svg::Anchor;
 use super::text::Font;
 
-/// From an axis to its labels.
-pub(super) const LABEL_GAP: f64 = 2.0 * TICK_LENGTH;
 /// The height of a horizontal axis with a line of labels.
 pub(super) const FOOT: f64 = 24.0;
 /// The most room that a name along a horizontal axis gets.
@@ -54,16 +51,16 @@ pub(super) fn places<T>(canvas: &mut Canvas, panels: &[Panel<T>], x: &Quantity, 
     for (place, heading) in headings.iter().enumerate() {
         let (left, top) = (left + (place % columns) as f64 * (width + GUTTER), top + (place / columns) as f64 * pitch);
         let raised = heading.len() as f64 * Font::HEADING.line_height();
-        canvas.lines(heading, (left + width / 2.0, top + heading_height - raised), Font::HEADING, HPos::Center);
+        canvas.lines(heading, (left + width / 2.0, top + heading_height - raised), Font::HEADING, Anchor::Centre);
         places.push(Place { area: Rect::new(left, top + head, width, pitch - head - foot), foot });
     }
     canvas.top += rows * pitch + title_height;
 
     let y_title = Font::LABEL.elided(&y.title, rows * pitch);
     let middle = top + (rows * pitch + head - foot) / 2.0;
-    canvas.upright_text(&y_title, (MARGIN + title_height / 2.0 - 2.0, middle), Font::LABEL, HPos::Center);
+    canvas.upright_text(&y_title, (MARGIN + title_height / 2.0 - 2.0, middle), Font::LABEL, Anchor::Centre);
     let x_title = Font::LABEL.elided(&x.title, canvas.width - 2.0 * left);
-    canvas.text(&x_title, ((canvas.width + left) / 2.0, canvas.top - title_height / 2.0), Font::LABEL, HPos::Center);
+    canvas.text(&x_title, ((canvas.width + left) / 2.0, canvas.top - title_height / 2.0), Font::LABEL, Anchor::Centre);
     places
 }
 
@@ -156,10 +153,10 @@ fn write_names(canvas: &mut Canvas, plot: Rect, foot: f64, axis: &mut Axis) {
         let x = plot.left + axis.fraction(value) * plot.width();
         if let Some(room) = room {
             let lines = Font::TICK.wrapped(&name, room, (foot / Font::TICK.line_height()) as usize);
-            canvas.lines(&lines, (x, plot.bottom + TICK_LENGTH), Font::TICK, HPos::Center);
+            canvas.lines(&lines, (x, plot.bottom + TICK_LENGTH), Font::TICK, Anchor::Centre);
         } else {
             let name = Font::TICK.elided(&name, foot - 2.0 * LABEL_GAP);
-            canvas.upright_text(&name, (x, plot.bottom + LABEL_GAP), Font::TICK, HPos::Right);
+            canvas.upright_text(&name, (x, plot.bottom + LABEL_GAP), Font::TICK, Anchor::Right);
         }
     }
 }

@@ -1,12 +1,10 @@
 //! A figure as colour over two dimensions.
 
-use plotters::style::RGBColor;
-use plotters::style::text_anchor::HPos;
-
 use super::axis::{Axis, Ends, Quantity};
 use super::canvas::{Canvas, MARGIN, Rect};
 use super::frame::{self, FOOT, Frame, NAME_PITCH};
-use super::style::{GRID, PAPER, legible_on, ramp};
+use super::style::{Colour, GRID, PAPER, legible_on, ramp};
+use super::svg::Anchor;
 use super::text::Font;
 use super::{Panel, Source, extent, items, legend};
 use crate::figures::{Figure, Metric};
@@ -14,7 +12,7 @@ use crate::report::words;
 
 /// How many colours the ramp is cut into: too many to tell apart, yet neighbouring cells often merge.
 const SHADES: f64 = 96.0;
-const ZERO: RGBColor = RGBColor(0, 0, 0);
+const ZERO: Colour = Colour(0, 0, 0);
 
 pub(in crate::report) struct Heatmap {
     pub x: Quantity,
@@ -80,14 +78,14 @@ impl Heatmap {
         scale
     }
 
-    fn draw_cells(&self, canvas: &mut Canvas, frame: &Frame, cells: &[Figure], fill: impl Fn(&Figure) -> RGBColor) {
+    fn draw_cells(&self, canvas: &mut Canvas, frame: &Frame, cells: &[Figure], fill: impl Fn(&Figure) -> Colour) {
         let columns = self.x.bands().len().max(1);
         let span = |row: usize, column: usize, count: usize| {
             let (left, bottom) = frame.at(column as f64 - 0.5, row as f64 - 0.5);
             let (right, top) = frame.at((column + count) as f64 - 0.5, row as f64 + 0.5);
             Rect { left, top, right, bottom }
         };
-        let fills: Vec<RGBColor> = cells.iter().map(fill).collect();
+        let fills: Vec<Colour> = cells.iter().map(fill).collect();
         let mut tiles = Vec::new();
         for (row, fills) in fills.chunks(columns).enumerate() {
             let mut column = 0;
@@ -114,7 +112,7 @@ impl Heatmap {
         for (place, (label, fill)) in labels.iter().zip(fills).enumerate() {
             let Some(label) = label else { continue };
             let centre = span(place / columns, place % columns, 1).centre();
-            canvas.text(label, centre, Font { colour: legible_on(fill), ..font }, HPos::Center);
+            canvas.text(label, centre, Font { colour: legible_on(fill), ..font }, Anchor::Centre);
         }
     }
 }

@@ -1,9 +1,8 @@
 //! The legend, which stands above the plot and so covers no data.
 
-use plotters::style::RGBColor;
-use plotters::style::text_anchor::HPos;
-
 use super::canvas::{Canvas, MARGIN, Position, Rect};
+use super::style::Colour;
+use super::svg::Anchor;
 use super::text::Font;
 use crate::report::words::capitalised;
 
@@ -29,7 +28,7 @@ pub(super) fn draw<T>(canvas: &mut Canvas, entries: &[(&str, T)], sample: impl F
         for ((name, look), width) in row.iter().zip(&widths) {
             let lines = font.wrapped(name, room - indent - GAP, 2);
             sample(canvas, look, (left + SAMPLE_WIDTH / 2.0, canvas.top + font.line_height() / 2.0));
-            canvas.lines(&lines, (left + indent, canvas.top), font, HPos::Left);
+            canvas.lines(&lines, (left + indent, canvas.top), font, Anchor::Left);
             left += if one_line { *width } else { column };
             height = height.max(lines.len() as f64 * font.line_height());
         }
@@ -45,6 +44,6 @@ fn shared_heading<'a, T>(entries: &[(&'a str, T)]) -> &'a str {
 }
 
 /// The sample of a filled area.
-pub(super) fn swatch(canvas: &mut Canvas, colour: &RGBColor, (x, y): Position) {
+pub(super) fn swatch(canvas: &mut Canvas, colour: &Colour, (x, y): Position) {
     canvas.rects([(Rect::new(x - SAMPLE_WIDTH / 2.0, y - 6.0, SAMPLE_WIDTH, 12.0), *colour)]);
 }

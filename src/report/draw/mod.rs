@@ -10,6 +10,7 @@ mod pen;
 mod png;
 mod rows;
 mod style;
+mod svg;
 mod text;
 
 pub(super) use axis::{Quantity, Spacing, Unit};
@@ -99,7 +100,7 @@ impl Drawing {
 }
 
 impl Chart {
-    pub fn draw(&self) -> Result<Drawing, String> {
+    pub fn draw(&self) -> Drawing {
         let mut canvas =
             Canvas::new(self.width.map_or_else(|| self.body.width(), f64::from), self.height.map(f64::from));
         let key = match &self.body {
@@ -121,9 +122,7 @@ impl Chart {
             Body::Mixes(panels) => rows::mixes(&mut canvas, panels),
             Body::Strips(panels) => rows::strips(&mut canvas, panels),
         }
-        let width = canvas.width;
-        let svg = canvas.finish(&self.title).map_err(|error| format!("cannot draw chart {}: {error}", self.file))?;
-        Ok(Drawing { svg, width })
+        Drawing { width: canvas.width, svg: canvas.finish(&self.title) }
     }
 }
 

@@ -1,12 +1,11 @@
 //! Charts with a row for each case: its hit rate, its outcomes, or some of its fights.
 
-use plotters::style::text_anchor::HPos;
-
 use super::axis::{Axis, Ends, Quantity, Unit};
-use super::canvas::{Canvas, MARGIN, Rect};
-use super::frame::{FOOT, LABEL_GAP};
+use super::canvas::{Canvas, LABEL_GAP, MARGIN, Rect};
+use super::frame::FOOT;
 use super::pen::MARKER_RADIUS;
 use super::style::{GRID, INK, Style, legible_on, mixed, outcome_colour};
+use super::svg::Anchor;
 use super::text::Font;
 use super::{Panel, Source, items, legend};
 use crate::figures::{Figure, Interval, OutcomeRow};
@@ -60,9 +59,9 @@ pub(super) fn rates(canvas: &mut Canvas, panels: &[Panel<Row<Rate>>]) {
             canvas.marker(row.style, (table.at(rate), middle), MARKER_RADIUS + 0.6, false);
         }
         let raised = if interval.is_some() { 6.0 } else { 0.0 };
-        canvas.text(&number(&row.content), (right, middle - raised), Font::TICK, HPos::Right);
+        canvas.text(&number(&row.content), (right, middle - raised), Font::TICK, Anchor::Right);
         if let Some(range) = range(&row.content) {
-            canvas.text(&range, (right, middle + 7.0), small, HPos::Right);
+            canvas.text(&range, (right, middle + 7.0), small, Anchor::Right);
         }
     });
 }
@@ -103,7 +102,7 @@ pub(super) fn mixes(canvas: &mut Canvas, panels: &[Panel<Row<Mix>>]) {
             let font = Font { size: 11.0, bold: false, colour: legible_on(outcome_colour(outcome)) };
             let labels = [format!("{outcome} {}", chance(share, 1)), chance(share, 1)];
             if let Some(label) = labels.iter().find(|label| font.width(label) + 4.0 <= rect.width()) {
-                canvas.text(label, rect.centre(), font, HPos::Center);
+                canvas.text(label, rect.centre(), font, Anchor::Centre);
             }
         }
     });
@@ -138,7 +137,7 @@ impl Table {
                 let name = font.wrapped(&row.name, self.left - MARGIN - LABEL_GAP, 3);
                 let name_height = name.len() as f64 * font.line_height();
                 let (top, height) = (canvas.top, name_height.max(26.0) + 6.0);
-                canvas.lines(&name, (self.left - LABEL_GAP, top + (height - name_height) / 2.0), font, HPos::Right);
+                canvas.lines(&name, (self.left - LABEL_GAP, top + (height - name_height) / 2.0), font, Anchor::Right);
                 content(canvas, row, top + height / 2.0);
                 canvas.top += height;
             }
@@ -150,7 +149,7 @@ impl Table {
 
 fn axis_below(canvas: &mut Canvas, (left, right): (f64, f64), axis: &Axis, title: &str) {
     canvas.axes(Rect { left, top: canvas.top - 1.0, right, bottom: canvas.top }, axis, None, false);
-    canvas.lines(&[title.into()], (left.midpoint(right), canvas.top + FOOT), Font::LABEL, HPos::Center);
+    canvas.lines(&[title.into()], (left.midpoint(right), canvas.top + FOOT), Font::LABEL, Anchor::Centre);
     canvas.top += FOOT + Font::LABEL.line_height();
 }
 

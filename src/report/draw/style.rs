@@ -1,14 +1,24 @@
 //! Colours, dashes and markers. The palettes stay distinct under the common kinds of colour blindness.
 
-use plotters::style::RGBColor;
+use std::fmt;
 
 use crate::outcome::Outcome;
 
-pub(super) const INK: RGBColor = rgb(0x1F2328);
-pub(super) const MUTED: RGBColor = rgb(0x59636E);
-pub(super) const GRID: RGBColor = rgb(0xE4E7EB);
-pub(super) const SHADE: RGBColor = rgb(0xF1F3F5);
-pub(super) const PAPER: RGBColor = rgb(0xFFFFFF);
+/// Red, green and blue.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Colour(pub u8, pub u8, pub u8);
+
+impl fmt::Display for Colour {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "#{:02X}{:02X}{:02X}", self.0, self.1, self.2)
+    }
+}
+
+pub(super) const INK: Colour = rgb(0x1F2328);
+pub(super) const MUTED: Colour = rgb(0x59636E);
+pub(super) const GRID: Colour = rgb(0xE4E7EB);
+pub(super) const SHADE: Colour = rgb(0xF1F3F5);
+pub(super) const PAPER: Colour = rgb(0xFFFFFF);
 
 /// Okabe and Ito's palette, with grey for its black and olive for its yellow, which is faint on white.
 const COLOURS: [u32; 8] = [0x0072B2, 0xD55E00, 0x009E73, 0xE69F00, 0xCC79A7, 0x56B4E9, 0x555555, 0x999933];
@@ -24,14 +34,14 @@ const MARKERS: [&[(f64, f64)]; 7] = [
     &[(1.3, 0.0), (-0.8, 1.2), (-0.8, -1.2)],
 ];
 
-const fn rgb(hex: u32) -> RGBColor {
-    RGBColor((hex >> 16) as u8, (hex >> 8) as u8, hex as u8)
+const fn rgb(hex: u32) -> Colour {
+    Colour((hex >> 16) as u8, (hex >> 8) as u8, hex as u8)
 }
 
 /// What tells one series from another, in colour and without.
 #[derive(Clone, Copy, PartialEq)]
 pub(in crate::report) struct Style {
-    pub(super) colour: RGBColor,
+    pub(super) colour: Colour,
     pub(super) dash: &'static [f64],
     pub(super) marker: &'static [(f64, f64)],
 }
@@ -56,18 +66,18 @@ impl Style {
     }
 
     /// The fill of a bar, light enough for a marker to stand out on.
-    pub(super) fn tint(self) -> RGBColor {
+    pub(super) fn tint(self) -> Colour {
         mixed(self.colour, PAPER, 0.5)
     }
 }
 
-pub(super) fn mixed(from: RGBColor, to: RGBColor, share: f64) -> RGBColor {
+pub(super) fn mixed(from: Colour, to: Colour, share: f64) -> Colour {
     let channel = |from: u8, to: u8| (f64::from(from) * (1.0 - share) + f64::from(to) * share).round() as u8;
-    RGBColor(channel(from.0, to.0), channel(from.1, to.1), channel(from.2, to.2))
+    Colour(channel(from.0, to.0), channel(from.1, to.1), channel(from.2, to.2))
 }
 
 /// Viridis, from dark at 0 to light at 1.
-pub(super) fn ramp(fraction: f64) -> RGBColor {
+pub(super) fn ramp(fraction: f64) -> Colour {
     const STOPS: [u32; 9] = [0x440154, 0x472D7B, 0x3B528B, 0x2C728E, 0x21918C, 0x28AE80, 0x5EC962, 0xADDC30, 0xFDE725];
     let position = fraction.clamp(0.0, 1.0) * (STOPS.len() - 1) as f64;
     let stop = (position as usize).min(STOPS.len() - 2);
@@ -75,7 +85,7 @@ pub(super) fn ramp(fraction: f64) -> RGBColor {
 }
 
 /// From Paul Tol's muted palette: dark for what lands, light for what does not.
-pub(super) fn outcome_colour(outcome: Outcome) -> RGBColor {
+pub(super) fn outcome_colour(outcome: Outcome) -> Colour {
     rgb(match outcome {
         Outcome::Hit => 0x332288,
         Outcome::Crit => 0xAA4499,
@@ -89,7 +99,7 @@ pub(super) fn outcome_colour(outcome: Outcome) -> RGBColor {
 }
 
 /// The colour of text that can be read on a fill.
-pub(super) fn legible_on(RGBColor(red, green, blue): RGBColor) -> RGBColor {
+pub(super) fn legible_on(Colour(red, green, blue): Colour) -> Colour {
     let brightness = 0.299 * f64::from(red) + 0.587 * f64::from(green) + 0.114 * f64::from(blue);
     if brightness > 125.0 { INK } else { PAPER }
 }

@@ -2,10 +2,9 @@
 
 use std::sync::LazyLock;
 
-use plotters::style::RGBColor;
 use ttf_parser::Face;
 
-use super::style::{INK, MUTED};
+use super::style::{Colour, INK, MUTED};
 
 /// Verdana is about as wide as DejaVu Sans, and is found where that is not.
 pub(super) const FAMILY: &str = "'DejaVu Sans', Verdana, sans-serif";
@@ -30,7 +29,7 @@ pub(super) fn has_glyph(character: char) -> bool {
 pub(super) struct Font {
     pub size: f64,
     pub bold: bool,
-    pub colour: RGBColor,
+    pub colour: Colour,
 }
 
 impl Font {

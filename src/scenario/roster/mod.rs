@@ -42,12 +42,9 @@ impl<'a> Roster<'a> {
         (side.is_some() || key == "rows").then_some(Self { side, keys, draft })
     }
 
-    pub fn column(&self) -> &'static str {
-        match self.side {
-            Some(Side::Attacker) => "attacker_name",
-            Some(Side::Defender) => "defender_name",
-            None => "row_name",
-        }
+    /// What each row is.
+    pub fn subject(&self) -> &'static str {
+        self.side.map_or("row", Side::name)
     }
 
     pub fn rows(&self, node: &Node, files: &mut Files) -> Result<Vec<Row>> {
@@ -62,7 +59,7 @@ impl<'a> Roster<'a> {
         };
         let mut seen = BTreeSet::new();
         if let Some(row) = rows.iter().find(|row| !seen.insert(row.label.to_string())) {
-            files.notice(format!("several rows have the {} \"{}\"; all are played", self.column(), row.label));
+            files.notice(format!("several rows have the {}_name \"{}\"; all are played", self.subject(), row.label));
         }
         Ok(rows)
     }
