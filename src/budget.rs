@@ -12,8 +12,13 @@ impl Budget {
         left.map(drop)
     }
 
-    /// Spends the product of the factors.
+    /// Spends the product of the factors, which is the same however wide a `usize` is.
     pub fn spend_product<const N: usize>(&mut self, factors: [usize; N]) -> Option<()> {
-        self.spend(factors.iter().fold(1, |work: u64, factor| work.saturating_mul(*factor as u64)))
+        self.spend_times(1, factors)
+    }
+
+    /// Spends some work, times each of the factors.
+    pub fn spend_times<const N: usize>(&mut self, work: u64, factors: [usize; N]) -> Option<()> {
+        self.spend(factors.iter().fold(work, |work, factor| work.saturating_mul(*factor as u64)))
     }
 }

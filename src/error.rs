@@ -4,37 +4,81 @@ use std::fmt;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
-use crate::input::Place;
+use crate::source::{Location, Place};
 
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// A failure. It displays as a whole message: where, what, and how to mend it.
 #[derive(Clone, Debug)]
-pub struct Error(Box<Report>);
+pub struct Error(Box<Parts>);
 
 #[derive(Clone, Debug)]
-struct Report {
-    bad_input: bool,
+struct Parts {
+    cause: Cause,
     message: String,
     place: Option<Place>,
     notes: Vec<String>,
     help: Option<String>,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Cause {
+    Input,
+    System,
+    Cancelled,
+}
+
+/// An [`Error`] in its parts.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Diagnostic {
+    /// What is wrong.
+    pub message: String,
+    /// Where, if it has a place.
+    pub place: Option<Location>,
+    /// What else there is to know, such as the case in which it came up.
+    pub notes: Vec<String>,
+    /// How to mend it.
+    pub help: Option<String>,
+}
+
+impl Place {
+    pub fn error(&self, message: impl Into<String>) -> Error {
+        Error::input(message).at(self)
+    }
+}
+
 impl Error {
     /// Whether the scenario or the options are at fault, as opposed to the system (a full disk, say).
     pub fn is_bad_input(&self) -> bool {
-        self.0.bad_input
+        self.0.cause == Cause::Input
+    }
+
+    /// Whether the run stopped because it was [asked to](crate::RunOptions::cancel).
+    pub fn is_cancelled(&self) -> bool {
+        self.0.cause == Cause::Cancelled
+    }
+
+    /// Its message, place and help, for a program that shows them in its own way.
+    pub fn diagnostic(&self) -> Diagnostic {
+        let Parts { message, place, notes, help, .. } = (*self.0).clone();
+        Diagnostic { message, place: place.as_ref().map(Location::from), notes, help }
+    }
+
+    fn new(cause: Cause, message: String) -> Self {
+        Self(Box::new(Parts { cause, message, place: None, notes: Vec::new(), help: None }))
     }
 
     pub(crate) fn input(message: impl Into<String>) -> Self {
-        Self(Box::new(Report { bad_input: true, message: message.into(), place: None, notes: Vec::new(), help: None }))
+        Self::new(Cause::Input, message.into())
     }
 
     pub(crate) fn system(message: impl Into<String>) -> Self {
-        let mut error = Self::input(message);
-        error.0.bad_input = false;
-        error
+        Self::new(Cause::System, message.into())
+    }
+
+    pub(crate) fn cancelled() -> Self {
+        Self::new(Cause::Cancelled, "the run was cancelled".to_owned())
     }
 
     pub(crate) fn at(mut self, place: &Place) -> Self {
@@ -55,7 +99,7 @@ impl Error {
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Report { message, place, notes, help, .. } = &*self.0;
+        let Parts { message, place, notes, help, .. } = &*self.0;
         let mut group = Group::with_title(Level::ERROR.primary_title(message));
         match place {
             Some(Place::Span(source, span)) => {

@@ -20,21 +20,50 @@
 //! assert!((four_in_a_row(0).simulated.unwrap() - 0.25).abs() < 0.03);
 //! assert_eq!(four_in_a_row(1).exact, Some(0.0));
 //!
+//! # #[cfg(feature = "system")] {
 //! let folder = tempfile::tempdir()?;
 //! results.write(folder.path(), &[Format::Csv, Format::Html])?;
 //! assert!(folder.path().join("summary.csv").exists());
+//! # }
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+//!
+//! # Without an operating system
+//!
+//! With `default-features = false`, tohit touches no file, starts no thread, and builds for WebAssembly. Files come from
+//! a [`MemoryLoader`], and results go out as [tables](Results::table) and a [report](Results::report). The `system`
+//! feature adds folders, threads, Parquet and PNG, and `cli`, the default, adds the command.
+//!
+//! ```
+//! use tohit::{MemoryLoader, Overrides, RunOptions, Scenario, TableKind};
+//!
+//! let files = MemoryLoader::default()
+//!     .with("coin.toml", "fights = 100\n[[matchup]]\nrules = 'coin.rhai'")
+//!     .with("coin.rhai", r#"fn attack(attacker, defender) { if chance(0.5) { "hit" } else { "miss" } }"#);
+//! let results = Scenario::load_from(&files, "coin.toml", &Overrides::default())?.run(&RunOptions::default())?;
+//!
+//! assert_eq!(results.table(TableKind::Outcomes)[0].cells.len(), 2);
+//! assert_eq!(results.report()?.findings[0].sentences[0], "Hit rate: 50.0%.");
+//! # Ok::<(), tohit::Error>(())
+//! ```
 #![warn(missing_docs)]
+// What only the command uses is checked in the build that has it.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
-// From the ground up: each module uses only those above it, and the plain data in the first group.
+// From the ground up: each module uses only those in the groups before its own, and a test holds them to it.
 mod budget;
-mod error;
-mod figures;
-mod input;
 mod limits;
 mod number;
 mod outcome;
+mod source;
+
+mod error;
+mod label;
+mod metric;
+
+mod input;
+mod parallel;
+mod request;
 
 mod dice;
 
@@ -46,26 +75,41 @@ mod case;
 mod machine;
 mod scenario;
 
+mod catalogue;
 mod exact;
 mod simulate;
 
-mod run;
+mod figures;
 
 mod report;
+mod run;
 mod tables;
 
+#[cfg(feature = "system")]
 mod output;
 
+#[cfg(feature = "system")]
+mod system;
+
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
 
-pub use error::Error;
-pub use figures::{
-    AttackerRow, CaseFigures, DerivedRow, Details, DistributionRow, Engine, Figure, Format, Interval, Label, Measure,
-    Metric, OutcomeRow, Results,
-};
+pub use catalogue::{Catalogue, FieldEntry, LuckEntry, RulesetEntry, catalogue, starter};
+pub use dice::Story;
+pub use error::{Diagnostic, Error};
+pub use figures::{AttackerRow, CaseFigures, Details, DistributionRow, Figure, Interval, OutcomeRow, Results};
+#[cfg(feature = "system")]
+pub use input::FolderLoader;
+pub use input::{Loader, MemoryLoader, Takes};
+pub use label::Label;
+pub use metric::{DerivedRow, Measure, Metric};
 pub use outcome::Outcome;
+#[cfg(feature = "system")]
 pub use output::Written;
-pub use run::{Progress, RunOptions};
+pub use report::{Drawing, Finding, Report};
+pub use request::{Engine, Format};
+pub use run::{AttackerSteps, Explanation, Progress, RunOptions, Trace, TracedAttack};
 pub use scenario::{Overrides, Scenario};
+pub use source::Location;
 pub use tables::{Cells, Column, TableKind};

@@ -1,6 +1,7 @@
 //! How an attack can end.
 
 use std::fmt;
+use std::ops::{Index, IndexMut};
 
 /// How an attack ends. [`Hit`](Self::Hit) and [`Crit`](Self::Crit) land; the others do not.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -54,9 +55,8 @@ impl Outcome {
         if landed { Self::Hit } else { Self::Miss }
     }
 
-    /// Which kind of streak the outcome extends: [`MISSES`] or [`HITS`].
-    pub(crate) fn side(self) -> usize {
-        usize::from(self.lands())
+    pub(crate) fn landing(self) -> Landing {
+        Landing::of(self.lands())
     }
 }
 
@@ -66,7 +66,41 @@ impl fmt::Display for Outcome {
     }
 }
 
-/// Indexes whatever is kept for each side: the attacks that do not land.
-pub(crate) const MISSES: usize = 0;
-/// Indexes whatever is kept for each side: the attacks that land.
-pub(crate) const HITS: usize = 1;
+/// Whether an attack lands, and so which kind of streak it extends.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) enum Landing {
+    #[default]
+    Miss,
+    Hit,
+}
+
+/// A value for the misses and one for the hits, indexed by [`Landing`].
+pub(crate) type PerLanding<T> = [T; 2];
+
+impl Landing {
+    pub const BOTH: PerLanding<Self> = [Self::Miss, Self::Hit];
+
+    pub fn of(landed: bool) -> Self {
+        if landed { Self::Hit } else { Self::Miss }
+    }
+
+    pub fn other(self) -> Self {
+        Self::of(self == Self::Miss)
+    }
+}
+
+impl<T> Index<Landing> for PerLanding<T> {
+    type Output = T;
+
+    #[inline(always)]
+    fn index(&self, landing: Landing) -> &T {
+        &self[landing as usize]
+    }
+}
+
+impl<T> IndexMut<Landing> for PerLanding<T> {
+    #[inline(always)]
+    fn index_mut(&mut self, landing: Landing) -> &mut T {
+        &mut self[landing as usize]
+    }
+}

@@ -9,9 +9,9 @@ use std::sync::Arc;
 
 pub(crate) use referee::{Referee, State};
 pub(crate) use streams::Streams;
-pub(crate) use survival::{Blow, Survival, Weapon};
+pub(crate) use survival::{Blow, Health, Survival, Weapon};
 
-use crate::figures::Label;
+use crate::label::Label;
 use crate::luck::{Luck, LuckKind};
 use crate::rules::{Rule, Workings};
 
@@ -19,6 +19,8 @@ pub(crate) struct Case {
     pub name: CaseName,
     /// The ruleset's name or the script's file.
     pub rules: Arc<str>,
+    /// Whether the rule is a user's script.
+    pub scripted: bool,
     pub edition: Option<&'static str>,
     pub rule: Box<dyn Rule>,
     pub luck_kind: &'static LuckKind,

@@ -1,5 +1,7 @@
 //! One attack of a case: whose turn it is, what luck says, and what the rule makes of that.
 
+use std::ops::Deref;
+
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
@@ -7,7 +9,7 @@ use super::Case;
 use crate::dice::{Dice, Explorer, Halt};
 use crate::error::Error;
 use crate::luck::LuckState;
-use crate::outcome::{HITS, MISSES, Outcome};
+use crate::outcome::{Landing, Outcome, PerLanding};
 use crate::rules::Memory;
 
 /// All that the rest of a fight depends on, health aside.
@@ -18,8 +20,9 @@ pub(crate) struct State {
     luck: LuckState,
 }
 
-pub(crate) struct Referee<'a> {
-    case: &'a Case,
+/// It borrows its case, or owns it.
+pub(crate) struct Referee<C> {
+    pub case: C,
     /// Whether real dice are thrown, as opposed to every branch being tried.
     live: bool,
     odds: FxHashMap<(usize, Memory), Odds>,
@@ -30,26 +33,26 @@ pub(crate) struct Referee<'a> {
     explorer: Explorer,
 }
 
-/// What the rule can make of one attack, on each side of "the attack lands".
+/// What the rule can make of one attack, if it misses and if it lands.
 struct Odds {
-    sides: [f64; 2],
+    landings: PerLanding<f64>,
     tuned: f64,
-    results: [Vec<(Outcome, Memory)>; 2],
-    /// Each result's share of its side.
-    shares: [Vec<f64>; 2],
+    results: PerLanding<Vec<(Outcome, Memory)>>,
+    /// Each result's share of the misses or of the hits.
+    shares: PerLanding<Vec<f64>>,
 }
 
-impl<'a> Referee<'a> {
+impl<C: Deref<Target = Case>> Referee<C> {
     /// Bounds the memory of a live referee whose rule keeps remembering new things.
     const MOST_KEPT: usize = 50_000;
 
     /// For real dice. Under independent luck the rule throws its own.
-    pub fn live(case: &'a Case) -> Self {
+    pub fn live(case: C) -> Self {
         Self { live: true, ..Self::exploring(case) }
     }
 
     /// For an [`Explorer`]. The rule's odds are worked out once, however many states of luck share them.
-    pub fn exploring(case: &'a Case) -> Self {
+    pub fn exploring(case: C) -> Self {
         let tuned_checks = vec![None; case.attackers.len()];
         Self { case, live: false, odds: FxHashMap::default(), kept: 0, tuned_checks, explorer: Explorer::new() }
     }
@@ -60,7 +63,7 @@ impl<'a> Referee<'a> {
 
     /// Plays an attack, and gives its attacker and its outcome.
     pub fn attack(&mut self, state: &mut State, dice: &mut dyn Dice) -> Result<(usize, Outcome), Halt> {
-        let Case { rule, luck, shares, attackers, .. } = self.case;
+        let Case { rule, luck, shares, attackers, .. } = &*self.case;
         let attacker = shares.as_ref().map_or(state.turn, |shares| dice.pick(shares));
         if shares.is_none() {
             state.turn = if attacker + 1 == attackers.len() { 0 } else { attacker + 1 };
@@ -77,7 +80,7 @@ impl<'a> Referee<'a> {
     }
 
     fn attack_by_odds(&mut self, attacker: usize, state: &mut State, dice: &mut dyn Dice) -> Result<Outcome, Halt> {
-        let (luck, key) = (&self.case.luck, (attacker, state.memory.clone()));
+        let key = (attacker, state.memory.clone());
         let odds = match self.odds.get(&key) {
             Some(odds) => odds,
             None => {
@@ -85,16 +88,17 @@ impl<'a> Referee<'a> {
                 self.odds.entry(key).or_insert(odds)
             }
         };
+        let luck = &self.case.luck;
         // As a pair of shares, even a miss too rare to show in 1 - p keeps its chance.
-        let side = if luck.is_independent() {
-            dice.pick(&odds.sides)
+        let landing = if luck.is_independent() {
+            Landing::BOTH[dice.pick(&odds.landings)]
         } else {
-            usize::from(luck.check(odds.tuned, &mut state.luck, dice)?)
+            Landing::of(luck.check(odds.tuned, &mut state.luck, dice)?)
         };
-        if odds.results[side].is_empty() {
-            return Ok(Outcome::hit_if(side == HITS));
+        if odds.results[landing].is_empty() {
+            return Ok(Outcome::hit_if(landing == Landing::Hit));
         }
-        let (outcome, memory) = &odds.results[side][dice.pick(&odds.shares[side])];
+        let (outcome, memory) = &odds.results[landing][dice.pick(&odds.shares[landing])];
         state.memory.clone_from(memory);
         Ok(*outcome)
     }
@@ -106,32 +110,34 @@ impl<'a> Referee<'a> {
                 (self.odds, self.kept) = Default::default();
             }
         }
+        let rule = &self.case.rule;
         let mut found: [IndexMap<(Outcome, Memory), f64, FxBuildHasher>; 2] = Default::default();
         self.explorer.explore(
             |dice| {
                 let mut memory = memory.clone();
-                let outcome = self.case.rule.attack(attacker, &mut memory, dice)?;
+                let outcome = rule.attack(attacker, &mut memory, dice)?;
                 dice.afford(memory.size() as u64 * Memory::WORK_PER_VALUE);
                 Ok((outcome, memory))
             },
-            |result, chance| *found[result.0.side()].entry(result).or_default() += chance,
+            |result, chance| *found[result.0.landing()].entry(result).or_default() += chance,
         )?;
         self.kept += found.iter().flat_map(IndexMap::keys).map(|(_, memory)| 1 + memory.size()).sum::<usize>();
-        let totals = found.each_ref().map(|side| side.values().fold(0.0, |total, chance| total + chance));
-        let sides = totals.map(|total| total / (totals[MISSES] + totals[HITS]));
-        let p = if sides[MISSES] > 0.0 { sides[HITS].min(1f64.next_down()) } else { 1.0 };
+        let totals = found.each_ref().map(|landing| landing.values().fold(0.0, |total, chance| total + chance));
+        let landings = totals.map(|total| total / (totals[Landing::Miss] + totals[Landing::Hit]));
+        let p = if landings[Landing::Miss] > 0.0 { landings[Landing::Hit].min(1f64.next_down()) } else { 1.0 };
         Ok(Odds {
-            sides,
+            landings,
             tuned: self.case.luck.tune(p),
-            shares: [MISSES, HITS].map(|side| found[side].values().map(|chance| chance / totals[side]).collect()),
-            results: found.map(|side| side.into_keys().collect()),
+            shares: Landing::BOTH
+                .map(|landing| found[landing].values().map(|chance| chance / totals[landing]).collect()),
+            results: found.map(|landing| landing.into_keys().collect()),
         })
     }
 
     /// Why a fight on real dice could not go on.
     pub fn refusal(&self, halt: Halt) -> Error {
         let Halt::Failed(error) = halt else {
-            let Case { name, rules, .. } = self.case;
+            let Case { name, rules, .. } = &*self.case;
             return Error::input(format!("`{}` needs the odds of {rules}, which has too many branches to work them out", name.luck))
                 .help("use luck = \"independent\", or throw fewer separate dice: roll(dice(\"40d6\")) is one branch for each total");
         };

@@ -70,8 +70,48 @@ impl Survival {
         Some(damages)
     }
 
-    /// The health left after an attack and the healing that follows it. The dead have 0 or less.
-    pub fn after(&self, health: i64, damage: i64) -> i64 {
-        if damage >= health { health - damage } else { (health - damage + self.regen).min(self.health) }
+    /// Health after so many attacks' regeneration.
+    #[inline(always)]
+    pub fn healed(&self, health: i64, attacks: u32) -> i64 {
+        (health + self.regen * i64::from(attacks)).min(self.health)
+    }
+}
+
+/// The defender's health during a fight. The dead have 0 or less, as have those with no health to lose.
+pub(crate) struct Health(i64);
+
+/// What an attack did to a living defender.
+#[derive(Clone, Copy)]
+pub(crate) struct Wound {
+    pub damage: Option<i64>,
+    pub before: i64,
+    /// With the healing that follows the attack.
+    pub after: i64,
+}
+
+impl Wound {
+    pub fn kills(self) -> bool {
+        self.after <= 0
+    }
+}
+
+impl Health {
+    pub fn of(survival: Option<&Survival>) -> Self {
+        Self(survival.map_or(0, |survival| survival.health))
+    }
+
+    /// Throws the attack's damage, takes it off, and heals a survivor.
+    pub fn suffer(
+        &mut self,
+        survival: Option<&Survival>,
+        attacker: usize,
+        outcome: Outcome,
+        dice: &mut dyn Dice,
+    ) -> Option<Wound> {
+        let (survival, before) = (survival.filter(|_| self.0 > 0)?, self.0);
+        let damage = survival.blow(attacker, outcome).map(|blow| survival.roll(blow, dice));
+        let struck = before - damage.unwrap_or(0);
+        self.0 = if struck > 0 { survival.healed(struck, 1) } else { struck };
+        Some(Wound { damage, before, after: self.0 })
     }
 }

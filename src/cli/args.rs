@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand};
 
-use crate::figures::{Engine, Format};
 use crate::input::{Node, Place};
+use crate::request::{Engine, Format};
 use crate::scenario::{Overrides, whole_number};
 
 const EXAMPLES: &str = "\

@@ -15,7 +15,7 @@ use std::process::ExitCode;
 use args::{Arguments, Command};
 use clap::{CommandFactory, Parser};
 
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::scenario::Scenario;
 
 /// Whether every target was met and every search found a value.
@@ -48,15 +48,15 @@ fn perform(command: Command) -> Result<Passed> {
         }
         Command::Explain { scenario, case, changes } => {
             let scenario = Scenario::load(scenario, &changes.into())?;
-            explain::explain(&scenario, case.map(|number| case_index(&scenario, number)).transpose()?)?;
+            explain::explain(&scenario, case)?;
         }
         Command::Trace { scenario, case, changes } => {
             let attacks = changes.attacks;
             let scenario = Scenario::load(scenario, &changes.into())?;
-            trace::trace(&scenario, case_index(&scenario, case)?, attacks)?;
+            trace::trace(&scenario, case, attacks)?;
         }
         Command::Rules { name } => terminal::print(&catalogue::describe(name.as_deref())?)?,
-        Command::New { rules } => terminal::print(&catalogue::starter(&rules)?)?,
+        Command::New { rules } => terminal::print(&crate::catalogue::starter(&rules)?)?,
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Arguments::command(), "tohit", &mut script);
@@ -64,11 +64,4 @@ fn perform(command: Command) -> Result<Passed> {
         }
     }
     Ok(true)
-}
-
-fn case_index(scenario: &Scenario, number: u64) -> Result<usize> {
-    match scenario.case_count() {
-        count if (1..=count as u64).contains(&number) => Ok(number as usize - 1),
-        count => Err(Error::input(format!("there is no case {number}")).help(format!("give --case from 1 to {count}"))),
-    }
 }

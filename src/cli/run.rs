@@ -7,10 +7,12 @@ use super::args::RunFlags;
 use super::progress::Bar;
 use super::{Passed, summary, terminal};
 use crate::error::{Error, Result};
-use crate::figures::{Format, Results, carriers};
+use crate::figures::{Results, carriers};
 use crate::number::{counted, grouped};
 use crate::output::Written;
+use crate::parallel::with_threads;
 use crate::report::PAGE;
+use crate::request::Format;
 use crate::run::RunOptions;
 use crate::scenario::Scenario;
 
@@ -53,12 +55,12 @@ fn play(scenario: &Scenario, folder: Option<&Path>, flags: &RunFlags) -> Result<
     let first = Once::new();
     let warn = |warning: &str| first.call_once(|| bar.above(|| terminal::remark("notice", warning)));
     let RunFlags { engine, threads, quiet, .. } = *flags;
-    let options = RunOptions { engine, threads, progress: (!quiet).then_some(&show), warn: Some(&warn) };
+    let options = RunOptions { engine, threads, progress: (!quiet).then_some(&show), cancel: None, warn: Some(&warn) };
     match folder {
         Some(folder) => {
             scenario.run_into(folder, &flags.format, &options).map(|(results, written)| (results, Some(written)))
         }
-        None => scenario.run_briefly(&options).map(|results| (results, None)),
+        None => with_threads(threads, || scenario.run_lightly(&options, |_| Ok(()))).map(|results| (results, None)),
     }
 }
 

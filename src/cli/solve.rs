@@ -4,13 +4,11 @@ use std::path::Path;
 use std::sync::Once;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use rayon::prelude::*;
-
 use super::progress::Bar;
 use super::run::tell_notes;
 use super::{Passed, terminal};
 use crate::error::Result;
-use crate::run::{Answer, Progress, Search, Trial, pool};
+use crate::run::{Answer, Progress, Search, Trial};
 use crate::scenario::{Overrides, Scenario};
 
 pub(super) fn solve(
@@ -62,12 +60,10 @@ fn search_all(scenario: &Scenario, search: &Search, threads: Option<usize>) -> R
     const SIMULATING: &str = "some values have no exact figure, so each is simulated; fewer --fights are quicker";
     let (bar, first, done, cases) = (Bar::new(), Once::new(), AtomicUsize::new(0), scenario.case_count());
     let simulating = || first.call_once(|| bar.above(|| terminal::remark("notice", SIMULATING)));
-    let answer = |index: usize| {
-        let answer = search.answer(scenario, index, &simulating);
+    let answered = || {
         bar.show(Progress { cases_done: done.fetch_add(1, Ordering::Relaxed) + 1, cases, attacks_done: 0, attacks: 0 });
-        answer
     };
-    pool(threads)?.install(|| (0..cases).into_par_iter().map(answer).collect::<Vec<_>>()).into_iter().collect()
+    search.answers(scenario, threads, &simulating, &answered)
 }
 
 fn cells(answer: Option<&Answer>, search: &Search) -> [String; 2] {

@@ -3,8 +3,11 @@
 use indexmap::{IndexMap, IndexSet};
 
 use super::terminal;
-use crate::figures::{CaseFigures, Engine, Label, Metric, Results, SweepColumn};
+use crate::figures::{CaseFigures, Results};
+use crate::label::{Label, SweepColumn};
+use crate::metric::Metric;
 use crate::number::{counted, grouped, percent};
+use crate::request::Engine;
 
 /// A run with more cases gets a digest.
 const MOST_ROWS: usize = 40;
@@ -12,7 +15,7 @@ const MOST_ROWS: usize = 40;
 const MOST_KEY_COLUMNS: usize = 2;
 
 /// A column's two header lines, and its cells.
-type Column = ([String; 2], Vec<String>);
+type TextColumn = ([String; 2], Vec<String>);
 
 pub(super) fn summary(results: &Results) -> String {
     let has_health = results.cases.iter().any(|case| case.figure(Metric::DeathChance).best().is_some());
@@ -20,7 +23,7 @@ pub(super) fn summary(results: &Results) -> String {
     let cases = shown(results, headline);
     let (names, figures) = (name_columns(results, &cases), figure_columns(results.engine, has_health, &cases));
     let is_figure = |index: usize| index == 0 || index >= names.len();
-    let columns: Vec<&Column> = names.iter().chain(&figures).collect();
+    let columns: Vec<&TextColumn> = names.iter().chain(&figures).collect();
     let header = columns.iter().map(|(lines, _)| lines.join("\n")).collect();
     let rows = (0..cases.len()).map(|row| columns.iter().map(|(_, cells)| cells[row].clone()).collect()).collect();
 
@@ -74,7 +77,7 @@ fn shown(results: &Results, headline: Metric) -> Vec<&CaseFigures> {
     cases
 }
 
-fn name_columns(results: &Results, cases: &[&CaseFigures]) -> Vec<Column> {
+fn name_columns(results: &Results, cases: &[&CaseFigures]) -> Vec<TextColumn> {
     let column = |top: &str, name: &str, cell: &dyn Fn(&CaseFigures) -> String| {
         ([top.to_owned(), name.to_owned()], cases.iter().map(|case| cell(case)).collect())
     };
@@ -82,10 +85,9 @@ fn name_columns(results: &Results, cases: &[&CaseFigures]) -> Vec<Column> {
     if results.cases.iter().any(|case| case.matchup != cases[0].matchup) {
         columns.push(column("", "matchup", &|case| case.matchup.to_string()));
     }
-    let keys: Vec<(&str, &str)> =
-        results.columns.iter().map(SweepColumn::subject).map(|key| key.split_once('.').unwrap_or(("", key))).collect();
+    let keys = &results.columns;
     if keys.len() <= MOST_KEY_COLUMNS {
-        for (index, (side, name)) in keys.iter().enumerate() {
+        for (index, (side, name)) in keys.iter().map(SweepColumn::subject).map(parts).enumerate() {
             let cell = |case: &CaseFigures| case.point[index].as_ref().map(Label::to_string).unwrap_or_default();
             columns.push(column(side, name, &cell));
         }
@@ -94,7 +96,7 @@ fn name_columns(results: &Results, cases: &[&CaseFigures]) -> Vec<Column> {
             let labels = keys
                 .iter()
                 .zip(&case.point)
-                .filter_map(|((_, name), label)| Some(format!("{name} {}", label.as_ref()?)));
+                .filter_map(|(key, label)| Some(format!("{} {}", parts(&key.name).1, label.as_ref()?)));
             labels.collect::<Vec<_>>().join(", ")
         }));
     }
@@ -102,7 +104,12 @@ fn name_columns(results: &Results, cases: &[&CaseFigures]) -> Vec<Column> {
     columns
 }
 
-fn figure_columns(engine: Engine, has_health: bool, cases: &[&CaseFigures]) -> Vec<Column> {
+/// What stands before a key's dot, and what after.
+fn parts(key: &str) -> (&str, &str) {
+    key.split_once('.').unwrap_or(("", key))
+}
+
+fn figure_columns(engine: Engine, has_health: bool, cases: &[&CaseFigures]) -> Vec<TextColumn> {
     let shown = |metric: Metric, figure: Option<f64>| match figure {
         None => "-".to_owned(),
         Some(chance) if metric.is_chance() => percent(chance, 2),

@@ -18,7 +18,7 @@ impl Distribution {
     pub fn of(die: &Die, budget: &mut Budget) -> Option<Self> {
         match &die.recipe {
             Recipe::Uniform => {
-                budget.spend_product([faces(die) as usize, PER_VALUE])?;
+                budget.spend_times(faces(die) as u64, [PER_VALUE])?;
                 Some(Self((die.low..=die.high).map(|value| (value, 1.0 / faces(die) as f64)).collect()))
             }
             Recipe::Sum { count: 2, sides } => Self::of(&(Die::d(*sides) + Die::d(*sides)), budget),
@@ -27,7 +27,7 @@ impl Distribution {
             Recipe::Combined(Operator::Add | Operator::Subtract, parts)
                 if parts.0.recipe == Recipe::Uniform && parts.1.recipe == Recipe::Uniform =>
             {
-                budget.spend_product([faces(die) as usize, PER_VALUE])?;
+                budget.spend_times(faces(die) as u64, [PER_VALUE])?;
                 let (a, b) = (faces(&parts.0), faces(&parts.1));
                 let ways = |value: i64| (value - die.low + 1).min(die.high - value + 1).min(a).min(b);
                 Some(Self((die.low..=die.high).map(|value| (value, ways(value) as f64 / (a * b) as f64)).collect()))
@@ -80,23 +80,24 @@ impl Distribution {
         if matches!(operator, Operator::Highest | Operator::Lowest) {
             budget.spend_product([self.0.len() + other.0.len(), PER_VALUE])?;
             // A value comes out on top of the other die's; ties go to the first die.
-            let side = usize::from(operator == Operator::Lowest);
+            let lowest = usize::from(operator == Operator::Lowest);
             let (first, second) = (self.splitter(), other.splitter());
             let by_first =
-                self.0.iter().map(|&(value, chance)| (value, chance * second(value + 1 - side as i64)[side]));
-            let by_second = other.0.iter().map(|&(value, chance)| (value, chance * first(value + side as i64)[side]));
+                self.0.iter().map(|&(value, chance)| (value, chance * second(value + 1 - lowest as i64)[lowest]));
+            let by_second =
+                other.0.iter().map(|&(value, chance)| (value, chance * first(value + lowest as i64)[lowest]));
             return Some(Self::gathered(by_first.chain(by_second)));
         }
         let pairs = self.0.iter().flat_map(|&(a, p)| other.0.iter().map(move |&(b, q)| (operator.apply(a, b), p * q)));
         let Die { low, high, .. } = self.span().combine(operator, other.span());
-        let (span, count) = (high.abs_diff(low) as usize + 1, self.0.len() * other.0.len());
+        let (span, count) = (high.abs_diff(low).saturating_add(1), self.0.len() as u64 * other.0.len() as u64);
         if span > count {
-            budget.spend_product([count, PER_VALUE])?;
+            budget.spend_times(count, [PER_VALUE])?;
             return Some(Self::gathered(pairs));
         }
-        budget.spend_product([count, 3])?;
-        budget.spend_product([span, PER_VALUE / 10])?;
-        let mut chances = vec![0.0; span];
+        budget.spend_times(count, [3])?;
+        budget.spend_times(span, [PER_VALUE / 10])?;
+        let mut chances = vec![0.0; usize::try_from(span).ok()?];
         pairs.for_each(|(value, chance)| chances[(value - low) as usize] += chance);
         Some(Self((low..).zip(chances).filter(|(_, chance)| *chance > 0.0).collect()))
     }
@@ -146,8 +147,8 @@ fn faces(die: &Die) -> i64 {
 fn compare_uniform(a: &Die, b: &Die) -> [f64; 2] {
     // The pairs of x up to `a_top` and y from `b_bottom` in which x is at least y form a triangle.
     let triangle = |a_top: i64, b_bottom: i64| {
-        let side = i128::from(a_top - b_bottom + 1).max(0);
-        side * (side + 1) / 2
+        let edge = i128::from(a_top - b_bottom + 1).max(0);
+        edge * (edge + 1) / 2
     };
     let reaching = triangle(a.high, b.low) - triangle(a.low - 1, b.low) - triangle(a.high, b.high + 1)
         + triangle(a.low - 1, b.high + 1);

@@ -5,6 +5,7 @@
 mod die;
 mod distribution;
 mod explorer;
+mod narrator;
 mod notation;
 mod real;
 
@@ -13,6 +14,8 @@ use std::fmt;
 pub(crate) use die::{Die, Operator};
 pub(crate) use distribution::Distribution;
 pub(crate) use explorer::{Explorer, Halt};
+pub(crate) use narrator::Narrator;
+pub use narrator::Story;
 pub(crate) use real::{RealDice, Rng};
 
 /// A source of chance. `what` names the roll in a trace.

@@ -4,7 +4,7 @@ use std::str::FromStr;
 
 use super::{Die, Operator};
 use crate::error::Result;
-use crate::input::{Field, FieldType, Node, Value};
+use crate::input::{Field, FieldType, Node, Takes, Value};
 use crate::limits;
 use crate::number::grouped;
 
@@ -59,6 +59,10 @@ impl FieldType for Die {
             }
             _ => i64::read(node, field).map(Self::fixed),
         }
+    }
+
+    fn takes(_: &Field) -> Takes {
+        Takes::Dice
     }
 
     fn describe(_: &Field) -> String {

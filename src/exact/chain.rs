@@ -6,7 +6,7 @@ use super::keep_possible;
 use super::matrix::{Matrix, add_scaled};
 use crate::budget::Budget;
 use crate::machine::Machine;
-use crate::outcome::{HITS, MISSES};
+use crate::outcome::Landing;
 
 pub(super) struct Chain<'a> {
     pub machine: &'a Machine,
@@ -14,7 +14,7 @@ pub(super) struct Chain<'a> {
     pub start: Vec<f64>,
     pub all: Matrix,
     /// The moves that miss, and those that land.
-    pub sides: [Matrix; 2],
+    pub landings: [Matrix; 2],
     /// Bounds on the states after 0, 1, 2... attacks; the last holds from then on.
     /// In a deck or a long turn, few of the many states are live at once.
     live: Vec<Range<usize>>,
@@ -40,8 +40,8 @@ impl<'a> Chain<'a> {
         }
         let mut start = machine.start.clone();
         start.resize(machine.states(), 0.0);
-        let sides = [MISSES, HITS].map(|side| Matrix::of(machine, |step| step.outcome.side() == side));
-        Self { machine, attacks: attacks as usize, start, all, sides, live }
+        let landings = Landing::BOTH.map(|landing| Matrix::of(machine, |step| step.outcome.landing() == landing));
+        Self { machine, attacks: attacks as usize, start, all, landings, live }
     }
 
     pub fn zeros(&self) -> Vec<f64> {
@@ -54,10 +54,10 @@ impl<'a> Chain<'a> {
     }
 
     /// The work of making every live move, for so many attacks from the start.
-    pub fn work(&self, attacks: usize) -> usize {
-        let work = |attack: usize| STEP + self.live(attack).len() + self.all.rows(&self.live(attack)).len();
+    pub fn work(&self, attacks: usize) -> u64 {
+        let work = |attack: usize| (STEP + self.live(attack).len() + self.all.rows(&self.live(attack)).len()) as u64;
         let listed = attacks.min(self.live.len());
-        (0..listed).map(work).sum::<usize>() + (attacks - listed) * work(listed)
+        (0..listed).map(work).sum::<u64>() + (attacks - listed) as u64 * work(listed)
     }
 
     /// Replaces the chances after `attack` attacks with those one move later. `spare` is all zeros, and is left so.
@@ -84,7 +84,7 @@ impl<'a> Walk<'a> {
     /// The walk after so many attacks, by the cheaper of stepping and leaping.
     pub fn to(chain: &'a Chain<'a>, attacks: usize, budget: &mut Budget) -> Option<Self> {
         const WORTH_LEAPING: usize = 1_000;
-        let stepping = 2 * chain.work(attacks) as u64;
+        let stepping = 2 * chain.work(attacks);
         let closed = chain.machine.moves.iter().all(|moves| !moves.is_empty());
         if attacks > WORTH_LEAPING
             && closed

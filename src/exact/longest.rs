@@ -1,7 +1,7 @@
 //! The distribution of a fight's longest streak.
 //!
 //! For a length k, follow the fights that have had no streak of k. Such a fight last had an opening (its start, or an
-//! attack of the other side) fewer than k attacks ago, so its chances are a sum over a sliding window of openings.
+//! attack of the other kind) fewer than k attacks ago, so its chances are a sum over a sliding window of openings.
 //! Taking the oldest opening back out of the sum would lose the far tails to rounding. So time is cut into spans of k:
 //! the window is a suffix of the last span and a prefix of this one, and nothing is ever subtracted.
 
@@ -10,11 +10,12 @@ use super::chain::Chain;
 use super::matrix::{Matrix, add_scaled, dot, total};
 use super::streaks::Streaks;
 use crate::budget::Budget;
+use crate::outcome::Landing;
 
 /// The chance that the longest streak is 0, 1, 2...
 pub(super) fn longest_streak(
     chain: &Chain<'_>,
-    side: usize,
+    landing: Landing,
     streaks: &Streaks,
     budget: &mut Budget,
 ) -> Option<Vec<f64>> {
@@ -29,19 +30,19 @@ pub(super) fn longest_streak(
     let solitary = streaks.lasting.iter().enumerate().position(is_solitary).unwrap_or(streaks.lasting.len());
     let lengths = solitary.min(streaks.lasting.len() - 1);
 
-    budget.spend_product([lengths, chain.work(chain.attacks), 3])?;
+    budget.spend_times(chain.work(chain.attacks), [lengths, 3])?;
     let mut powers = vec![Matrix::identity(chain.start.len())];
     for length in 0..lengths {
-        powers.push(powers[length].then(&chain.sides[side], budget)?);
+        powers.push(powers[length].then(&chain.landings[landing], budget)?);
     }
     let spread = powers.iter().map(Matrix::len).sum::<usize>() / chain.start.len();
-    budget.spend_product([spread, chain.work(chain.attacks)])?;
+    budget.spend_times(chain.work(chain.attacks), [spread])?;
 
     let mut shares = streaks.expected.clone();
     let mut previous = Split { short: 0.0, reached: 1.0 };
     for (length, share) in (1..=solitary).zip(&mut shares) {
         let split = match streaks.lasting.get(length) {
-            Some(lasting) => split_at(chain, side, &powers[..=length], lasting),
+            Some(lasting) => split_at(chain, landing, &powers[..=length], lasting),
             None => Split { short: 1.0, reached: 0.0 },
         };
         // The difference of the smaller pair keeps its precision.
@@ -58,8 +59,8 @@ struct Split {
     reached: f64,
 }
 
-/// `powers` are the moves of 0, 1... up to the length's attacks of this side in a row.
-fn split_at(chain: &Chain<'_>, side: usize, powers: &[Matrix], lasting: &[f64]) -> Split {
+/// `powers` are the moves of 0, 1... up to the length's attacks of this kind in a row.
+fn split_at(chain: &Chain<'_>, landing: Landing, powers: &[Matrix], lasting: &[f64]) -> Split {
     let (length, states) = (powers.len() - 1, chain.start.len());
     let row = |index: usize| index * states..(index + 1) * states;
     // The openings of this span, and the sums of the last span's from each one on, as they stood at its end.
@@ -87,15 +88,15 @@ fn split_at(chain: &Chain<'_>, side: usize, powers: &[Matrix], lasting: &[f64]) 
         if attack + length <= chain.attacks {
             reached += dot(&opening[live.clone()], &lasting[live.clone()]);
         }
-        // All the fights still short of the length; those whose next attack is of the other side are the next opening.
+        // All the fights still short of the length; those whose next attack is of the other kind are the next opening.
         let short = &mut opening;
         short[live.clone()].copy_from_slice(&prefix[live.clone()]);
         powers[index].push(&suffixes[row(index + 1)], &chain.live(span_start), short);
         if attack == chain.attacks {
             return Split { short: total(&short[live]), reached };
         }
-        chain.advance(&chain.sides[1 - side], attack, short, &mut spare);
-        chain.advance(&chain.sides[side], attack, &mut prefix, &mut spare);
+        chain.advance(&chain.landings[landing.other()], attack, short, &mut spare);
+        chain.advance(&chain.landings[landing], attack, &mut prefix, &mut spare);
     }
     Split { short: 0.0, reached }
 }

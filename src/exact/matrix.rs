@@ -5,6 +5,9 @@ use std::ops::Range;
 use crate::budget::Budget;
 use crate::machine::{Machine, Move, merged};
 
+/// The work of keeping a cell: as much as its bytes, so that work bounds memory.
+const WORK_PER_CELL: usize = 16;
+
 #[derive(Clone)]
 pub(super) struct Matrix {
     /// In the order of `from`.
@@ -99,7 +102,7 @@ impl Matrix {
                     *sum += (first.chance * second.chance).max(super::TINY);
                 }
             }
-            budget.spend_product([reached.len() + 1, size_of::<Cell>()])?;
+            budget.spend_product([reached.len() + 1, WORK_PER_CELL])?;
             let cell = |to: u32| Cell { from: from as u32, to, chance: std::mem::take(&mut sums[to as usize]) };
             product.cells.extend(reached.drain(..).map(cell));
             product.starts.push(product.cells.len() as u32);

@@ -19,9 +19,9 @@ use streaks::Streaks;
 
 use crate::budget::Budget;
 use crate::case::Case;
-use crate::figures::{Measure, Metric};
 use crate::machine::Machine;
-use crate::outcome::{HITS, MISSES, Outcome, PerOutcome};
+use crate::metric::{Measure, Metric};
+use crate::outcome::{Landing, Outcome, PerOutcome};
 
 /// A chance that shows in no digit of any sum, so that following it further is not worth the work.
 const NEGLIGIBLE: f64 = 1e-40;
@@ -77,16 +77,16 @@ impl Exact {
         let mut exact = Self { rates: rates::rates(&chain, case.attackers.len(), &mut budget()), ..Self::default() };
         exact.possible = Outcome::ALL.map(|outcome| machine.can_give(outcome));
 
-        for side in [MISSES, HITS] {
-            let possible = streaks::longest_possible(&chain, side);
-            exact.longest_possible[side] = Some(possible);
-            if wanted(Measure::LONGEST[side])
-                && let Some(streaks) = Streaks::of(&chain, side, possible, &mut budget())
+        for landing in Landing::BOTH {
+            let possible = streaks::longest_possible(&chain, landing);
+            exact.longest_possible[landing] = Some(possible);
+            if wanted(Measure::LONGEST[landing])
+                && let Some(streaks) = Streaks::of(&chain, landing, possible, &mut budget())
             {
                 let from_zero = |per_fight| Expected { first: 0, per_fight };
-                exact.measures[Measure::LONGEST[side] as usize] =
-                    longest::longest_streak(&chain, side, &streaks, &mut budget()).map(from_zero);
-                exact.measures[Measure::STREAKS[side] as usize] = Some(from_zero(streaks.expected));
+                exact.measures[Measure::LONGEST[landing] as usize] =
+                    longest::longest_streak(&chain, landing, &streaks, &mut budget()).map(from_zero);
+                exact.measures[Measure::STREAKS[landing] as usize] = Some(from_zero(streaks.expected));
             }
         }
         if wanted(Measure::HitsPerFight) {

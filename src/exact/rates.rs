@@ -4,14 +4,14 @@ use super::TINY;
 use super::chain::{Chain, STEP, Walk};
 use super::matrix::{Matrix, dot, total};
 use crate::budget::Budget;
-use crate::outcome::{HITS, MISSES, Outcome, PerOutcome};
+use crate::outcome::{Landing, Outcome, PerOutcome};
 
 const TIMELINE_ATTACKS: usize = 1_000;
 
 pub(crate) struct Rates {
     /// Each outcome's share of all attacks.
     pub outcomes: PerOutcome<f64>,
-    /// For each side, unless it never comes.
+    /// For misses and for hits, unless it never comes.
     pub mean_streaks: [Option<f64>; 2],
     /// Of each attacker's own attacks, unless it makes none.
     pub attacker_hit_rates: Vec<Option<f64>>,
@@ -19,10 +19,10 @@ pub(crate) struct Rates {
 
 pub(super) fn rates(chain: &Chain<'_>, attackers: usize, budget: &mut Budget) -> Option<Rates> {
     let mut walk = Walk::to(chain, chain.attacks - 1, budget)?;
-    // A streak begins with the fight, or after an attack of the other side.
-    let streaks = [MISSES, HITS].map(|side| {
-        let begins = chain.sides[side].totals();
-        dot(&chain.start, &begins) + dot(&chain.sides[1 - side].pushed(&walk.visits), &begins)
+    // A streak begins with the fight, or after an attack of the other kind.
+    let streaks = Landing::BOTH.map(|landing| {
+        let begins = chain.landings[landing].totals();
+        dot(&chain.start, &begins) + dot(&chain.landings[landing.other()].pushed(&walk.visits), &begins)
     });
     walk.step();
 
@@ -31,21 +31,22 @@ pub(super) fn rates(chain: &Chain<'_>, attackers: usize, budget: &mut Budget) ->
         for step in moves {
             let expected = (visits * step.chance).max(TINY);
             outcomes[step.outcome as usize] += expected;
-            by_attacker[usize::from(step.attacker)][step.outcome.side()] += expected;
+            by_attacker[usize::from(step.attacker)][step.outcome.landing()] += expected;
         }
     }
     let ratio = |part: f64, whole: f64| (whole > 0.0).then(|| part / whole);
     Some(Rates {
         outcomes: outcomes.map(|expected| expected / total(&outcomes)),
-        mean_streaks: [MISSES, HITS].map(|side| ratio(by_attacker.iter().map(|made| made[side]).sum(), streaks[side])),
-        attacker_hit_rates: by_attacker.iter().map(|made| ratio(made[HITS], total(made))).collect(),
+        mean_streaks: Landing::BOTH
+            .map(|landing| ratio(by_attacker.iter().map(|made| made[landing]).sum(), streaks[landing])),
+        attacker_hit_rates: by_attacker.iter().map(|made| ratio(made[Landing::Hit], total(made))).collect(),
     })
 }
 
 pub(super) fn timeline(chain: &Chain<'_>, budget: &mut Budget) -> Option<Vec<f64>> {
     let attacks = chain.attacks.min(TIMELINE_ATTACKS);
-    budget.spend_product([chain.work(attacks), 2])?;
-    let (mut walk, lands) = (Walk::start(chain), chain.sides[HITS].totals());
+    budget.spend_times(chain.work(attacks), [2])?;
+    let (mut walk, lands) = (Walk::start(chain), chain.landings[Landing::Hit].totals());
     let chances = (0..attacks).map(|attack| {
         let live = chain.live(attack);
         let chance = dot(&walk.now[live.clone()], &lands[live]);

@@ -4,12 +4,13 @@ use super::TINY;
 use super::chain::{Chain, STEP, Walk};
 use super::matrix::{add_scaled, dot};
 use crate::budget::Budget;
+use crate::outcome::Landing;
 
 /// The longest streak that can happen, by reachability alone.
-pub(super) fn longest_possible(chain: &Chain<'_>, side: usize) -> u64 {
+pub(super) fn longest_possible(chain: &Chain<'_>, landing: Landing) -> u64 {
     let states = chain.start.len();
     let (mut sources, mut open_moves) = (vec![Vec::new(); states], vec![0; states]);
-    for cell in chain.sides[side].rows(&(0..states)) {
+    for cell in chain.landings[landing].rows(&(0..states)) {
         sources[cell.to as usize].push(cell.from as usize);
         open_moves[cell.from as usize] += 1;
     }
@@ -35,13 +36,13 @@ pub(super) fn longest_possible(chain: &Chain<'_>, side: usize) -> u64 {
 pub(super) struct Streaks {
     /// The expected number of streaks of each length in a fight, from length 0.
     pub expected: Vec<f64>,
-    /// For each length, the chance from each state that the next so many attacks are all of this side.
+    /// For each length, the chance from each state that the next so many attacks are all of this kind.
     pub lasting: Vec<Vec<f64>>,
 }
 
 impl Streaks {
-    pub fn of(chain: &Chain<'_>, side: usize, longest_possible: u64, budget: &mut Budget) -> Option<Self> {
-        let (own, other) = (&chain.sides[side], &chain.sides[1 - side]);
+    pub fn of(chain: &Chain<'_>, landing: Landing, longest_possible: u64, budget: &mut Budget) -> Option<Self> {
+        let (own, other) = (&chain.landings[landing], &chain.landings[landing.other()]);
         // The chances of lasting so long, and of lasting so long and then being broken.
         let (mut lasting, mut broken) = (vec![vec![1.0; chain.start.len()]], vec![other.totals()]);
         while lasting.len() as u64 <= longest_possible && lasting[lasting.len() - 1].iter().any(|chance| *chance > TINY)

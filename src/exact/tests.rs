@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 
 use super::Exact;
 use crate::budget::Budget;
-use crate::case::{Case, Referee};
+use crate::case::{Case, Health, Referee};
 use crate::dice::Explorer;
-use crate::figures::Measure;
 use crate::machine::Machine;
-use crate::outcome::{HITS, MISSES, Outcome};
+use crate::metric::Measure;
+use crate::outcome::{Landing, Outcome};
 use crate::scenario::test_case;
 
 struct Fight {
@@ -21,14 +21,12 @@ fn every_fight(case: &Case) -> Vec<Fight> {
     let (mut referee, mut fights) = (Referee::exploring(case), Vec::new());
     let play = |dice: &mut Explorer| {
         let (mut state, mut attacks, mut killing_attack) = (referee.start(dice)?, Vec::new(), None);
-        let mut health = case.survival.as_ref().map_or(0, |survival| survival.health);
+        let mut health = Health::of(case.survival.as_ref());
         for number in 1..=case.attacks {
             let (attacker, outcome) = referee.attack(&mut state, dice)?;
             attacks.push((attacker, outcome));
-            if let Some(survival) = case.survival.as_ref().filter(|_| health > 0) {
-                let damage = survival.blow(attacker, outcome).map_or(0, |blow| survival.roll(blow, dice));
-                health = survival.after(health, damage);
-                killing_attack = (health <= 0).then_some(number);
+            if health.suffer(case.survival.as_ref(), attacker, outcome, dice).is_some_and(|wound| wound.kills()) {
+                killing_attack = Some(number);
             }
         }
         Ok((attacks, killing_attack))
@@ -39,19 +37,19 @@ fn every_fight(case: &Case) -> Vec<Fight> {
 }
 
 impl Fight {
-    fn streaks(&self, side: usize) -> Vec<u64> {
-        let runs = self.attacks.chunk_by(|a, b| a.1.side() == b.1.side());
-        runs.filter(|run| run[0].1.side() == side).map(|run| run.len() as u64).collect()
+    fn streaks(&self, landing: Landing) -> Vec<u64> {
+        let runs = self.attacks.chunk_by(|a, b| a.1.landing() == b.1.landing());
+        runs.filter(|run| run[0].1.landing() == landing).map(|run| run.len() as u64).collect()
     }
 
     fn values(&self, measure: Measure) -> Vec<u64> {
-        let longest = |side| vec![self.streaks(side).into_iter().max().unwrap_or(0)];
+        let longest = |landing| vec![self.streaks(landing).into_iter().max().unwrap_or(0)];
         match measure {
-            Measure::HitStreak => self.streaks(HITS),
-            Measure::MissStreak => self.streaks(MISSES),
-            Measure::LongestHitStreak => longest(HITS),
-            Measure::LongestMissStreak => longest(MISSES),
-            Measure::HitsPerFight => vec![self.streaks(HITS).iter().sum()],
+            Measure::HitStreak => self.streaks(Landing::Hit),
+            Measure::MissStreak => self.streaks(Landing::Miss),
+            Measure::LongestHitStreak => longest(Landing::Hit),
+            Measure::LongestMissStreak => longest(Landing::Miss),
+            Measure::HitsPerFight => vec![self.streaks(Landing::Hit).iter().sum()],
             Measure::AttacksToKill => Vec::from_iter(self.killing_attack),
         }
     }
@@ -84,9 +82,9 @@ fn check(matchup: &str) {
             assert_close(solved, counted, &format!("{measure:?} {value} of {matchup}"));
         }
     }
-    for side in [MISSES, HITS] {
-        let longest = fights.iter().flat_map(|fight| fight.streaks(side)).max().unwrap_or(0);
-        assert_eq!(exact.longest_possible[side], Some(longest), "{matchup}");
+    for landing in Landing::BOTH {
+        let longest = fights.iter().flat_map(|fight| fight.streaks(landing)).max().unwrap_or(0);
+        assert_eq!(exact.longest_possible[landing], Some(longest), "{matchup}");
     }
     for outcome in Outcome::ALL {
         let expected = mean(&|fight| fight.attacks.iter().filter(|attack| attack.1 == outcome).count());
@@ -94,7 +92,7 @@ fn check(matchup: &str) {
         assert_eq!(exact.possible[outcome as usize], expected > 0.0, "{matchup}");
     }
     for (attack, chance) in exact.timeline.as_ref().unwrap().iter().enumerate() {
-        assert_close(*chance, mean(&|fight| fight.attacks[attack].1.side()), matchup);
+        assert_close(*chance, mean(&|fight| fight.attacks[attack].1.lands().into()), matchup);
     }
     for (attacker, chance) in exact.shutouts.as_ref().unwrap().iter().enumerate() {
         let is_shut_out =

@@ -2,8 +2,10 @@
 
 use std::sync::Arc;
 
-use super::{Dimension, Label, Measure, Metric};
-use crate::outcome::Outcome;
+use crate::label::{Dimension, Label};
+use crate::metric::DerivedRow;
+use crate::metric::{Measure, Metric};
+use crate::outcome::{Landing, Outcome};
 
 /// A simulated figure and the exact one beside it. Either is `None` where it is not known.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -60,8 +62,8 @@ pub struct CaseFigures {
     pub notes: Vec<String>,
     /// The long tables. [`Scenario::run_into`](crate::Scenario::run_into) keeps them only for the cases that its report shows.
     pub details: Option<Box<Details>>,
-    /// The luck's kind, such as `bag`.
-    pub(crate) luck_kind: &'static str,
+    /// The place of the luck's kind among all kinds, which is the same in every run.
+    pub(crate) luck_kind: usize,
     /// Whether charts and the report may use `details`, which are then always there.
     pub(crate) featured: bool,
     /// The summary's metrics, and those that the scenario's charts and targets name.
@@ -81,7 +83,7 @@ pub struct Details {
     /// Each attacker, in order, copies counted.
     pub attackers: Vec<AttackerRow>,
     pub(crate) distributions: [Vec<DistributionRow>; Measure::ALL.len()],
-    /// For each side, the exact chance of a streak of at least 0, 1, 2... attacks, far beyond the table's last row.
+    /// For misses and for hits, the exact chance of a streak of at least 0, 1, 2... attacks, far beyond the table's last row.
     pub(crate) streak_chances: [Option<Vec<f64>>; 2],
     /// The opening attacks of a few fights, for featured cases that were simulated.
     pub(crate) samples: Vec<Vec<Outcome>>,
@@ -113,18 +115,6 @@ pub struct DistributionRow {
     pub at_least: Figure,
 }
 
-/// A stat that the rule worked out for one attacker.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct DerivedRow {
-    /// The attacker's place in the order, from 1.
-    pub attacker: usize,
-    /// The stat's name, such as `check_chance`.
-    pub stat: &'static str,
-    /// Its value.
-    pub value: f64,
-}
-
 /// The exact figures of one attacker.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -149,14 +139,13 @@ impl CaseFigures {
     ///
     /// A streak chance that no chart or target of the scenario names needs [`details`](Self::details).
     pub fn figure(&self, metric: Metric) -> Figure {
-        use crate::outcome::{HITS, MISSES};
         match (self.metrics.iter().find(|(known, _)| *known == metric), metric) {
             (Some((_, figure)), _) => *figure,
             (None, Metric::HitStreakChance(length)) => {
-                self.streak_chance(HITS, Measure::LongestHitStreak, Metric::MaxPossibleHitStreak, length)
+                self.streak_chance(Landing::Hit, Measure::LongestHitStreak, Metric::MaxPossibleHitStreak, length)
             }
             (None, Metric::MissStreakChance(length)) => {
-                self.streak_chance(MISSES, Measure::LongestMissStreak, Metric::MaxPossibleMissStreak, length)
+                self.streak_chance(Landing::Miss, Measure::LongestMissStreak, Metric::MaxPossibleMissStreak, length)
             }
             (None, _) => Figure::default(),
         }
@@ -176,7 +165,7 @@ impl CaseFigures {
         }
     }
 
-    fn streak_chance(&self, side: usize, longest: Measure, possible: Metric, length: u64) -> Figure {
+    fn streak_chance(&self, landing: Landing, longest: Measure, possible: Metric, length: u64) -> Figure {
         let Some(details) = &self.details else { return Figure::default() };
         let row = details.distribution(longest).iter().find(|row| row.value >= length);
         let simulated = self.hit_rate_interval.map(|_| row.and_then(|row| row.at_least.simulated).unwrap_or(0.0));
@@ -184,8 +173,10 @@ impl CaseFigures {
             Some(0.0)
         } else {
             // It can happen, so even a chance too small for a float stays above 0.
-            let chance = |chances: &Vec<f64>| chances.get(length as usize).map_or(0.0, |chance| *chance);
-            details.streak_chances[side].as_ref().map(|chances| chance(chances).max(f64::MIN_POSITIVE))
+            let chance = |chances: &Vec<f64>| {
+                usize::try_from(length).ok().and_then(|length| chances.get(length).copied()).unwrap_or(0.0)
+            };
+            details.streak_chances[landing].as_ref().map(|chances| chance(chances).max(f64::MIN_POSITIVE))
         };
         Figure { simulated, exact }
     }

@@ -1,5 +1,7 @@
 //! Typed fields. One declaration gives the struct, its checks, its defaults and its entry in `tohit rules`.
 
+use std::ops::RangeInclusive;
+
 use super::{Node, Place, Table, Value, listed, plain, unknown};
 use crate::error::Result;
 use crate::limits;
@@ -45,11 +47,33 @@ pub(crate) struct Field {
     pub help: &'static str,
     pub default: Option<fn() -> Value>,
     pub optional: bool,
-    pub is_chance: bool,
     min: i64,
     max: i64,
+    takes: fn(&Self) -> Takes,
     describe: fn(&Self) -> String,
     tidy: fn(&Node, &Self) -> Result<Value>,
+}
+
+/// The values that a field takes.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Takes {
+    /// A whole number in this range.
+    Whole(RangeInclusive<i64>),
+    /// Any number in this range.
+    Number(RangeInclusive<i64>),
+    /// A fraction from 0 to 1, or a percent.
+    Chance,
+    /// True or false.
+    Flag,
+    /// Any text.
+    Text,
+    /// A whole number, or dice such as `2d10+5`.
+    Dice,
+    /// One of these names. Some such fields also take a number.
+    OneOf(Vec<&'static str>),
+    /// A list of any of these names.
+    AnyOf(Vec<&'static str>),
 }
 
 impl Field {
@@ -59,9 +83,9 @@ impl Field {
             help: help.trim_ascii(),
             default: None,
             optional: T::OPTIONAL,
-            is_chance: T::IS_CHANCE,
             min: -limits::STAT,
             max: limits::STAT,
+            takes: T::takes,
             describe: T::describe,
             tidy: |node, field| Ok(T::read(node, field)?.tidy().unwrap_or_else(|| node.value.clone())),
         }
@@ -77,6 +101,14 @@ impl Field {
 
     pub const fn or(self, default: fn() -> Value) -> Self {
         Self { default: Some(default), ..self }
+    }
+
+    pub fn takes(&self) -> Takes {
+        (self.takes)(self)
+    }
+
+    pub fn is_chance(&self) -> bool {
+        self.takes() == Takes::Chance
     }
 
     /// What the field takes, such as "a whole number from 0 to 3".
@@ -124,9 +156,10 @@ impl Field {
 /// What a field can hold.
 pub(crate) trait FieldType: Sized {
     const OPTIONAL: bool = false;
-    const IS_CHANCE: bool = false;
 
     fn read(node: &Node, field: &Field) -> Result<Self>;
+
+    fn takes(field: &Field) -> Takes;
 
     fn describe(field: &Field) -> String;
 
@@ -147,6 +180,10 @@ impl FieldType for i64 {
         if number.fract() == 0.0 { Ok(number as Self) } else { Err(node.mismatch(field.name, &field.describe())) }
     }
 
+    fn takes(field: &Field) -> Takes {
+        Takes::Whole(field.min..=field.max)
+    }
+
     fn describe(field: &Field) -> String {
         field.range("a whole number")
     }
@@ -159,6 +196,10 @@ impl FieldType for i64 {
 impl FieldType for f64 {
     fn read(node: &Node, field: &Field) -> Result<Self> {
         field.in_range(node)
+    }
+
+    fn takes(field: &Field) -> Takes {
+        Takes::Number(field.min..=field.max)
     }
 
     fn describe(field: &Field) -> String {
@@ -184,6 +225,10 @@ impl FieldType for bool {
         }
     }
 
+    fn takes(_: &Field) -> Takes {
+        Takes::Flag
+    }
+
     fn describe(_: &Field) -> String {
         "true or false".to_owned()
     }
@@ -205,6 +250,10 @@ impl FieldType for String {
         }
     }
 
+    fn takes(_: &Field) -> Takes {
+        Takes::Text
+    }
+
     fn describe(_: &Field) -> String {
         "text".to_owned()
     }
@@ -215,8 +264,6 @@ impl FieldType for String {
 pub(crate) struct Chance(pub f64);
 
 impl FieldType for Chance {
-    const IS_CHANCE: bool = true;
-
     fn read(node: &Node, field: &Field) -> Result<Self> {
         let error = || node.mismatch(field.name, "a chance from 0 to 1, or from \"0%\" to \"100%\"");
         match (node.value.as_percent(), node.value.as_number()) {
@@ -226,6 +273,10 @@ impl FieldType for Chance {
             }
             _ => Err(error()),
         }
+    }
+
+    fn takes(_: &Field) -> Takes {
+        Takes::Chance
     }
 
     fn describe(_: &Field) -> String {
@@ -260,6 +311,10 @@ impl FieldType for Multiplier {
         Ok(Self((field.in_range(&Node::new(value, &node.place))? * Self::ONE as f64).round() as i64))
     }
 
+    fn takes(field: &Field) -> Takes {
+        f64::takes(field)
+    }
+
     fn describe(field: &Field) -> String {
         field.range("a number")
     }
@@ -276,6 +331,12 @@ pub(crate) trait Named: Copy + PartialEq + 'static {
 
     fn name(self) -> &'static str {
         Self::NAMES.iter().find(|(_, known)| *known == self).map_or("", |(name, _)| name)
+    }
+
+    fn usual_names() -> Vec<&'static str> {
+        let mut names: Vec<&str> = Self::NAMES.iter().map(|(_, value)| value.name()).collect();
+        names.dedup();
+        names
     }
 
     fn named(name: &str, what: &str, place: &Place) -> Result<Self> {
@@ -306,10 +367,12 @@ impl<T: Named> FieldType for T {
         T::named(&String::read(node, field)?, field.name, &node.place)
     }
 
+    fn takes(_: &Field) -> Takes {
+        Takes::OneOf(T::usual_names())
+    }
+
     fn describe(_: &Field) -> String {
-        let mut names: Vec<&str> = T::NAMES.iter().map(|(_, value)| value.name()).collect();
-        names.dedup();
-        listed(&names, "or")
+        listed(&T::usual_names(), "or")
     }
 
     fn tidy(&self) -> Option<Value> {
@@ -319,10 +382,13 @@ impl<T: Named> FieldType for T {
 
 impl<T: FieldType> FieldType for Option<T> {
     const OPTIONAL: bool = true;
-    const IS_CHANCE: bool = T::IS_CHANCE;
 
     fn read(node: &Node, field: &Field) -> Result<Self> {
         T::read(node, field).map(Some)
+    }
+
+    fn takes(field: &Field) -> Takes {
+        T::takes(field)
     }
 
     fn describe(field: &Field) -> String {
@@ -351,6 +417,10 @@ impl<T: Named> FieldType for Vec<T> {
             }
         }
         Ok(list)
+    }
+
+    fn takes(_: &Field) -> Takes {
+        Takes::AnyOf(T::usual_names())
     }
 
     fn describe(field: &Field) -> String {

@@ -1,11 +1,23 @@
 //! What users write, in files, cells and arguments, as values that remember where they were written.
 
 mod fields;
+#[cfg(feature = "system")]
+mod folder;
+mod loader;
 mod names;
-mod source;
 mod value;
 
+pub use fields::Takes;
 pub(crate) use fields::{Chance, Field, FieldType, Fields, Multiplier, Named, fields, named};
+#[cfg(feature = "system")]
+pub use folder::FolderLoader;
+#[cfg(feature = "system")]
+pub(crate) use folder::{FolderLoader as DefaultLoader, read_file};
+pub(crate) use loader::Loaded;
+#[cfg(not(feature = "system"))]
+pub(crate) use loader::MemoryLoader as DefaultLoader;
+pub use loader::{Loader, MemoryLoader};
 pub(crate) use names::{listed, nearest, plain, unknown};
-pub(crate) use source::{Place, Source, read_bytes};
 pub(crate) use value::{Entry, Node, Table, Value};
+
+pub(crate) use crate::source::{Place, Source};

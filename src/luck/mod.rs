@@ -30,6 +30,13 @@ pub(crate) struct LuckKind {
     pub build: fn(&Table) -> Result<Box<dyn Luck>>,
 }
 
+impl LuckKind {
+    /// Its place in [`KINDS`].
+    pub fn place(&self) -> usize {
+        KINDS.iter().take_while(|kind| kind.name != self.name).count()
+    }
+}
+
 pub(crate) trait Luck: Send + Sync {
     /// The state at the start of a fight.
     fn start(&self, _dice: &mut dyn Dice) -> LuckState {

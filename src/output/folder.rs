@@ -76,6 +76,10 @@ impl Staging {
         Ok(file)
     }
 
+    pub fn write(&mut self, name: &str, bytes: &[u8]) -> Result<()> {
+        self.create(name)?.write_all(bytes).map_err(|error| self.failure(&error))
+    }
+
     pub fn commit(mut self, manifest: &str) -> Result<()> {
         let failure = |error| failure(&self.folder, &error);
         let (draft, ready) = (self.hidden.path().join("draft"), self.hidden.path().join(manifest::NAME));

@@ -10,7 +10,7 @@ use super::Written;
 use crate::error::{Error, Result};
 use crate::figures::Results;
 use crate::report;
-use crate::scenario::FORMAT;
+use crate::request::FORMAT;
 use crate::tables::TableKind;
 
 pub(super) const NAME: &str = "run.json";

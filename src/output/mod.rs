@@ -3,6 +3,7 @@
 mod folder;
 mod manifest;
 mod parquet;
+mod png;
 mod writer;
 
 use std::io::Write;
@@ -12,10 +13,11 @@ use folder::Staging;
 use writer::Writer;
 
 use crate::error::{Error, Result};
-use crate::figures::{CaseFigures, Format, Results, SweepColumn};
+use crate::figures::{BATCH, CaseFigures, Results};
+use crate::label::SweepColumn;
+use crate::parallel;
 use crate::report;
-use crate::run::{BATCH, RunOptions, pool};
-use crate::scenario::Scenario;
+use crate::request::Format;
 use crate::tables::{Batch, TableKind, csv};
 
 /// What was put in the output folder.
@@ -26,37 +28,6 @@ pub struct Written {
     pub files: Vec<String>,
     /// What to know about them, such as series that a chart left out.
     pub notes: Vec<String>,
-}
-
-impl Scenario {
-    /// Runs the scenario and [writes](Results::write) its results as it goes, so that a large sweep fits in memory.
-    pub fn run_into(
-        &self,
-        folder: impl AsRef<Path>,
-        formats: &[Format],
-        options: &RunOptions<'_>,
-    ) -> Result<(Results, Written), Error> {
-        let (folder, pool) = (folder.as_ref(), pool(options.threads)?);
-        pool.install(|| {
-            let mut output = Output::begin(folder, formats, &self.columns)?;
-            let results = self.run_in_batches(options, |batch| output.add(batch).map(|()| forget_details(batch)))?;
-            output.finish(&results).map(|written| (results, written))
-        })
-    }
-
-    /// Runs the scenario for its summary alone.
-    pub(crate) fn run_briefly(&self, options: &RunOptions<'_>) -> Result<Results> {
-        pool(options.threads)?.install(|| {
-            self.run_in_batches(options, |batch| {
-                forget_details(batch);
-                Ok(())
-            })
-        })
-    }
-}
-
-fn forget_details(batch: &mut [CaseFigures]) {
-    batch.iter_mut().filter(|case| !case.featured).for_each(|case| case.details = None);
 }
 
 impl Results {
@@ -82,7 +53,7 @@ impl Results {
 }
 
 /// A run's files on their way into the folder.
-struct Output<'a> {
+pub(crate) struct Output<'a> {
     writers: Vec<Writer>,
     staging: Staging,
     formats: &'a [Format],
@@ -90,7 +61,7 @@ struct Output<'a> {
 }
 
 impl<'a> Output<'a> {
-    fn begin(folder: &Path, formats: &'a [Format], columns: &'a [SweepColumn]) -> Result<Self> {
+    pub fn begin(folder: &Path, formats: &'a [Format], columns: &'a [SweepColumn]) -> Result<Self> {
         let mut staging = Staging::begin(folder)?;
         let mut writers = Vec::new();
         for format in [Format::Csv, Format::Parquet].into_iter().filter(|format| formats.contains(format)) {
@@ -104,20 +75,38 @@ impl<'a> Output<'a> {
         Ok(Self { writers, staging, formats, columns })
     }
 
-    fn add(&mut self, cases: &[CaseFigures]) -> Result<()> {
+    pub fn add(&mut self, cases: &[CaseFigures]) -> Result<()> {
         let added = self.writers.iter_mut().try_for_each(|writer| writer.add(Batch { cases, sweep: self.columns }));
         added.map_err(|error| self.staging.failure(&error))
     }
 
-    fn finish(mut self, results: &Results) -> Result<Written> {
+    pub fn finish(mut self, results: &Results) -> Result<Written> {
         self.writers.drain(..).try_for_each(Writer::finish).map_err(|error| self.staging.failure(&error))?;
-        let rendered = report::render(results, self.formats)
-            .map_err(|error| Error::system(format!("cannot draw the report: {error}")))?;
-        for (name, bytes) in &rendered.files {
-            self.staging.create(name)?.write_all(bytes).map_err(|error| self.staging.failure(&error))?;
-        }
-        let written = Written { files: self.staging.files().to_vec(), notes: rendered.notes };
+        let notes = self.add_report(results)?;
+        let written = Written { files: self.staging.files().to_vec(), notes };
         self.staging.commit(&manifest::text(results, &written))?;
         Ok(written)
+    }
+
+    /// Adds whichever of the page, the SVGs and the PNGs were asked for, and gives the notes on them.
+    fn add_report(&mut self, results: &Results) -> Result<Vec<String>> {
+        let [html, svg, png] = [Format::Html, Format::Svg, Format::Png].map(|format| self.formats.contains(&format));
+        if !(html || svg || png) {
+            return Ok(Vec::new());
+        }
+        let mut report = results.report()?;
+        if html {
+            self.staging.write(report::PAGE, report.html.as_bytes())?;
+        }
+        for chart in report.charts.iter().filter(|_| svg) {
+            self.staging.write(&format!("charts/{}.svg", chart.name), chart.svg.as_bytes())?;
+        }
+        if png {
+            for (chart, image) in report.charts.iter().zip(parallel::try_map(&report.charts, png::png)?) {
+                self.staging.write(&format!("charts/{}.png", chart.name), &image)?;
+            }
+            report.notes.extend(png::missing_glyphs(&report.charts));
+        }
+        Ok(report.notes)
     }
 }

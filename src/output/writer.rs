@@ -6,7 +6,8 @@ use std::io::{self, Write};
 use rayon::prelude::*;
 
 use super::parquet::Parquet;
-use crate::figures::{Format, SweepColumn};
+use crate::label::SweepColumn;
+use crate::request::Format;
 use crate::tables::{Batch, TableKind, csv};
 
 pub(super) enum Writer {

@@ -1,12 +1,15 @@
 //! Grouping cases, and naming them by what tells them apart.
 
+use crate::outcome::Landing;
 use std::sync::Arc;
 
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
 use super::words;
-use crate::figures::{CaseFigures, Dimension, DistributionRow, Figure, Label, Measure, Metric, Results, Swept};
+use crate::figures::{CaseFigures, DistributionRow, Figure, Results};
+use crate::label::{Dimension, Label, Swept};
+use crate::metric::{Measure, Metric};
 use crate::number::{self, close};
 
 pub(super) type Cases<'a> = Vec<&'a CaseFigures>;
@@ -14,17 +17,17 @@ pub(super) type Cases<'a> = Vec<&'a CaseFigures>;
 /// A sweep of more points than this is shown by its trend, and not point by point.
 const FEW_POINTS: usize = 6;
 
-/// By side.
+/// For misses and for hits.
 pub(super) const STREAK_CHANCES: [fn(u64) -> Metric; 2] = [Metric::MissStreakChance, Metric::HitStreakChance];
 
 /// A label that can be hashed.
 #[derive(PartialEq, Eq, Hash)]
-pub(super) enum Key {
+pub(super) enum LabelId {
     Number(u64),
     Text(Arc<str>),
 }
 
-impl From<Label> for Key {
+impl From<Label> for LabelId {
     fn from(label: Label) -> Self {
         match label {
             Label::Number(number) | Label::Chance(number) => Self::Number(number.to_bits()),
@@ -67,18 +70,18 @@ pub(super) fn examples(results: &Results) -> Cases<'_> {
 
 /// The cases that agree on all of `dimensions`, in order of first appearance.
 pub(super) fn grouped_by<'a>(cases: &[&'a CaseFigures], dimensions: &[Dimension]) -> Vec<Cases<'a>> {
-    let mut groups: IndexMap<Vec<Option<Key>>, Cases, FxBuildHasher> = IndexMap::default();
+    let mut groups: IndexMap<Vec<Option<LabelId>>, Cases, FxBuildHasher> = IndexMap::default();
     for case in cases {
-        let key = dimensions.iter().map(|dimension| case.label(*dimension).map(Key::from)).collect();
+        let key = dimensions.iter().map(|dimension| case.label(*dimension).map(LabelId::from)).collect();
         groups.entry(key).or_default().push(case);
     }
     groups.into_values().collect()
 }
 
 /// The labels that a dimension takes: numbers rising, anything else in order of first appearance.
-pub(super) fn labels(cases: &[&CaseFigures], dimension: Dimension) -> IndexMap<Key, Label, FxBuildHasher> {
+pub(super) fn labels(cases: &[&CaseFigures], dimension: Dimension) -> IndexMap<LabelId, Label, FxBuildHasher> {
     let found = cases.iter().filter_map(|case| case.label(dimension));
-    let mut labels: IndexMap<Key, Label, _> = found.map(|label| (label.clone().into(), label)).collect();
+    let mut labels: IndexMap<LabelId, Label, _> = found.map(|label| (label.clone().into(), label)).collect();
     if labels.values().all(|label| label.number().is_some()) {
         labels.sort_by(|_, a, _, b| a.number().unwrap_or_default().total_cmp(&b.number().unwrap_or_default()));
     }
@@ -95,12 +98,12 @@ pub(super) fn knows_fights(case: &CaseFigures, measure: Measure) -> bool {
     rows(case, measure).first().is_some_and(|row| row.share.exact.is_some() || case.fights >= ENOUGH_FIGHTS)
 }
 
-/// The longest streak of a side that at least `share` of a featured case's fights hold.
-pub(super) fn longest_streak(case: &CaseFigures, side: usize, share: f64) -> u64 {
+/// The longest streak of a kind that at least `share` of a featured case's fights hold.
+pub(super) fn longest_streak(case: &CaseFigures, landing: Landing, share: f64) -> u64 {
     let (mut length, mut too_long) = (0, case.attacks.saturating_add(1));
     while too_long - length > 1 {
         let middle = u64::midpoint(length, too_long);
-        if case.figure(STREAK_CHANCES[side](middle)).best() >= Some(share) {
+        if case.figure(STREAK_CHANCES[landing](middle)).best() >= Some(share) {
             length = middle
         } else {
             too_long = middle

@@ -1,9 +1,11 @@
 //! How the charts and the page put metrics, numbers and users' text.
 
-use crate::figures::{Label, Measure, Metric};
+use crate::figures::Figure;
+use crate::label::Label;
+use crate::metric::{Measure, Metric};
 use crate::number::{exact_percent, grouped, percent, significant};
 
-/// What a streak is of, by side.
+/// What a streak is of.
 pub(super) const ATTACKS: [&str; 2] = ["misses", "hits"];
 
 /// A metric as the heading of an axis or a column.
@@ -49,17 +51,49 @@ pub(super) fn value(metric: Metric, value: f64, decimals: usize) -> String {
     }
 }
 
+/// A metric's value in a sentence, marked if it is only simulated.
+pub(super) fn quoted(metric: Metric, figure: Figure) -> Option<String> {
+    let best = figure.best()?;
+    Some(match (Bound::on(best, nearness(1)).filter(|_| metric.is_chance()), figure.exact) {
+        (Some(Bound::Below(bound)), _) => format!("less than {}", exact_percent(bound)),
+        (Some(Bound::Above(bound)), _) => format!("more than {}", exact_percent(bound)),
+        (None, None) => format!("about {}", value(metric, best, 1)),
+        (None, Some(_)) => value(metric, best, 1),
+    })
+}
+
 /// A percent that never passes for impossible or certain.
 pub(super) fn chance(chance: f64, decimals: usize) -> String {
-    bounded_chance(chance, decimals, libm::exp10(-3.0 - decimals as f64))
+    bounded_chance(chance, decimals, nearness(decimals))
+}
+
+/// How near to an end a percent with so many decimals may come.
+fn nearness(decimals: usize) -> f64 {
+    libm::exp10(-3.0 - decimals as f64)
 }
 
 /// A percent, or a bound on one that is within `near` of an end.
 pub(super) fn bounded_chance(chance: f64, decimals: usize, near: f64) -> String {
-    match significant(chance) {
-        chance if chance > 0.0 && chance < significant(near) => format!("<{}", exact_percent(near)),
-        chance if chance < 1.0 && chance > significant(1.0 - near) => format!(">{}", exact_percent(1.0 - near)),
-        chance => percent(chance, decimals),
+    match Bound::on(chance, near) {
+        Some(Bound::Below(bound)) => format!("<{}", exact_percent(bound)),
+        Some(Bound::Above(bound)) => format!(">{}", exact_percent(bound)),
+        None => percent(significant(chance), decimals),
+    }
+}
+
+/// What is said of a chance that is too near an end to be given in full.
+enum Bound {
+    Below(f64),
+    Above(f64),
+}
+
+impl Bound {
+    fn on(chance: f64, near: f64) -> Option<Self> {
+        match significant(chance) {
+            chance if chance > 0.0 && chance < significant(near) => Some(Self::Below(near)),
+            chance if chance < 1.0 && chance > significant(1.0 - near) => Some(Self::Above(1.0 - near)),
+            _ => None,
+        }
     }
 }
 

@@ -3,7 +3,7 @@
 use super::{Attack, Rule, Ruleset, Setup, Workings};
 use crate::dice::{Dice, Die};
 use crate::error::Result;
-use crate::input::{Chance, Field, FieldType, Fields, Named, Node, Table, Value, fields, named};
+use crate::input::{Chance, Field, FieldType, Fields, Named, Node, Table, Takes, Value, fields, named};
 use crate::number::{exact_percent, significant};
 use crate::outcome::Outcome;
 
@@ -134,6 +134,10 @@ impl FieldType for Armor {
         group
             .map(|(_, group)| Self(*group, true))
             .ok_or_else(|| node.mismatch(field.name, "a name or an ASG number: 1, 2, or 5 to 20"))
+    }
+
+    fn takes(field: &Field) -> Takes {
+        Group::takes(field)
     }
 
     fn describe(field: &Field) -> String {

@@ -19,13 +19,16 @@ impl Memory {
     /// The work of keeping one value. It is set high enough to bound the memory that exploring takes.
     pub const WORK_PER_VALUE: u64 = 200;
 
+    /// So much text counts as one value.
+    const BYTES_PER_VALUE: usize = 24;
+
     /// Roughly how many values it holds beyond the first.
     pub fn size(&self) -> usize {
         match self {
-            Self::Text(text) => text.len() / size_of::<Self>(),
+            Self::Text(text) => text.len() / Self::BYTES_PER_VALUE,
             Self::List(items) => items.iter().map(|item| 1 + item.size()).sum(),
             Self::Map(entries) => {
-                entries.iter().map(|(key, value)| 1 + key.len() / size_of::<Self>() + value.size()).sum()
+                entries.iter().map(|(key, value)| 1 + key.len() / Self::BYTES_PER_VALUE + value.size()).sum()
             }
             _ => 0,
         }

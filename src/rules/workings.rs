@@ -1,6 +1,6 @@
 //! How a rule got from the stats to the odds, for `explain`, the derived table and the notes.
 
-use crate::figures::DerivedRow;
+use crate::metric::DerivedRow;
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Workings {

@@ -2,8 +2,10 @@
 
 use libm::log;
 
-use crate::figures::{CaseFigures, Figure, Measure};
+use crate::figures::{CaseFigures, Details, Figure};
+use crate::metric::{Measure, Metric};
 use crate::number::{percent, significant};
+use crate::outcome::Landing;
 
 /// By Chernoff's bound, chance alone passes this less than once in 10¹³ comparisons.
 const BEYOND_CHANCE: f64 = 32.0;
@@ -11,24 +13,42 @@ const BEYOND_CHANCE: f64 = 32.0;
 /// Where the two differ beyond chance, if they do.
 pub(super) fn difference(case: &CaseFigures) -> Option<String> {
     let details = case.details.as_ref()?;
-    // Each of these is a mean over independent fights of something from 0 to 1.
-    let differ = |figure: Figure| {
-        let (simulated, exact) = figure.simulated.zip(figure.exact)?;
-        let rounding = case.attacks as f64 / f64::from(u32::MAX);
-        let nearest = simulated.clamp(exact - rounding, exact + rounding);
-        (case.fights as f64 * divergence(simulated, nearest) > BEYOND_CHANCE)
-            .then(|| format!("{} simulated, {} exact", percent(simulated, 4), percent(significant(exact), 4)))
+    let outcomes =
+        || details.outcomes.iter().find_map(|row| Some(format!("{} is {}", row.outcome, differ(case, row.share)?)));
+    let of_fights = |measure: Measure| {
+        let mut rows = details.distribution(measure).iter();
+        rows.find_map(|row| Some(format!("{} ≥ {} is {}", measure.name(), row.value, differ(case, row.at_least)?)))
     };
-    let of_outcomes =
-        details.outcomes.iter().find_map(|row| Some(format!("{} is {}", row.outcome, differ(row.share)?)));
-    of_outcomes.or_else(|| {
-        Measure::ALL.into_iter().filter(|measure| !Measure::STREAKS.contains(measure)).find_map(|measure| {
-            let mut rows = details.distribution(measure).iter();
-            rows.find_map(|row| {
-                differ(row.at_least).map(|both| format!("{} ≥ {} is {both}", measure.name(), row.value))
-            })
-        })
+    let mut whole_fights = Measure::ALL.into_iter().filter(|measure| !Measure::STREAKS.contains(measure));
+    outcomes()
+        .or_else(|| whole_fights.find_map(of_fights))
+        .or_else(|| Landing::BOTH.into_iter().find_map(|landing| of_streaks(case, details, landing)))
+}
+
+/// Streaks are not independent of each other, but a fight's count of them, out of the most that fit, is.
+fn of_streaks(case: &CaseFigures, details: &Details, landing: Landing) -> Option<String> {
+    let (measure, attacks) = (Measure::STREAKS[landing], case.attacks as f64);
+    let rows = details.distribution(measure);
+    let of_this_kind = details.outcomes.iter().filter(|row| row.outcome.landing() == landing);
+    let share: f64 = of_this_kind.map(|row| row.share.exact).sum::<Option<_>>()?;
+    let expected = share * attacks / case.figure(Metric::MEAN_STREAKS[landing]).exact?;
+    let counted = rows.iter().filter_map(|row| row.count).sum::<u64>() as f64 / case.fights as f64;
+    rows.iter().find_map(|row| {
+        let most = ((case.attacks + 1) / (row.value + 1)) as f64;
+        let of_most = |share: Option<f64>, streaks: f64| Some((share? * streaks / most).min(1.0));
+        let simulated = of_most(row.at_least.simulated, counted);
+        let both = differ(case, Figure { simulated, exact: of_most(row.at_least.exact, expected) })?;
+        Some(format!("{} ≥ {}, out of the {most} that fit in a fight, is {both}", measure.name(), row.value))
     })
+}
+
+/// For a mean over independent fights of something from 0 to 1.
+fn differ(case: &CaseFigures, figure: Figure) -> Option<String> {
+    let (simulated, exact) = figure.simulated.zip(figure.exact)?;
+    let rounding = case.attacks as f64 / f64::from(u32::MAX);
+    let nearest = simulated.clamp(exact - rounding, exact + rounding);
+    (case.fights as f64 * divergence(simulated, nearest) > BEYOND_CHANCE)
+        .then(|| format!("{} simulated, {} exact", percent(simulated, 4), percent(significant(exact), 4)))
 }
 
 /// Kullback and Leibler's, of the share that was seen from the chance that was expected.
@@ -41,20 +61,38 @@ fn divergence(seen: f64, expected: f64) -> f64 {
 mod tests {
     use super::*;
     use crate::budget::Budget;
+    use crate::case::Case;
     use crate::exact::Exact;
-    use crate::figures::Engine;
     use crate::machine::Machine;
-    use crate::run::{Job, figures};
+    use crate::run::figures::{self, Wanted};
     use crate::scenario::test_case;
-    use crate::simulate;
+    use crate::simulate::{self, Tally, Watch};
+
+    fn case(line: &str) -> Case {
+        test_case(&format!("rules = 'flat'\nfights = 50_000\n{line}"))
+    }
+
+    fn sample(line: &str) -> Tally {
+        simulate::on_dice(&case(line), Watch::NOBODY).unwrap()
+    }
+
+    fn difference_of(tally: &Tally, solved: &str) -> Option<String> {
+        let solved = case(solved);
+        let exact = Exact::solve(&solved, &Machine::of(&solved).unwrap(), Budget(u64::MAX), None);
+        difference(&figures::gather(&solved, Some(tally), &exact, Wanted::default()))
+    }
 
     /// Simulates with one set of dice, and solves for another.
     fn difference_between(sampled: &str, solved: &str) -> Option<String> {
-        let case = |line: &str| test_case(&format!("rules = 'flat'\nfights = 50_000\n{line}"));
-        let (sampled, solved) = (case(sampled), case(solved));
-        let tally = simulate::on_dice(&sampled, &|_| {}).unwrap();
-        let exact = Exact::solve(&solved, &Machine::of(&solved).unwrap(), Budget(u64::MAX), None);
-        difference(&figures::gather(&solved, Some(&tally), &exact, &Job::new(Engine::Dice, &[])))
+        difference_of(&sample(sampled), solved)
+    }
+
+    #[test]
+    fn wrong_streak_lengths_are_caught_even_where_all_else_is_right() {
+        let fair = "attacker.hit_chance = 0.25";
+        let (mut tally, index) = (sample(fair), Measure::MissStreak as usize);
+        tally.measures[index] = sample("attacker.hit_chance = 0.27").measures[index].clone();
+        assert!(difference_of(&tally, fair).unwrap().starts_with("miss_streak ≥"));
     }
 
     #[test]

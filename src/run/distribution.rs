@@ -1,7 +1,8 @@
 //! A measure's counts and exact chances, merged into the rows of its distribution.
 
 use crate::exact::Expected;
-use crate::figures::{DistributionRow, Figure, Measure};
+use crate::figures::{DistributionRow, Figure};
+use crate::metric::Measure;
 use crate::simulate::Histogram;
 
 /// A value that was never seen gets a row only from this exact share up.

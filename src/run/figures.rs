@@ -1,13 +1,25 @@
 //! Counts and exact chances, set side by side as a case's figures.
 
-use super::{Job, distribution, interval};
+use super::moments::{mean, variance};
+use super::{distribution, interval};
 use crate::case::Case;
 use crate::exact::{Exact, Expected};
-use crate::figures::{AttackerRow, CaseFigures, Details, Figure, Measure, Metric, OutcomeRow};
-use crate::outcome::{HITS, MISSES, Outcome};
+use crate::figures::{AttackerRow, CaseFigures, Details, Figure, OutcomeRow};
+use crate::label::SweepColumn;
+use crate::metric::{Measure, Metric};
+use crate::outcome::{Landing, Outcome};
 use crate::simulate::Tally;
 
-pub(super) fn gather(case: &Case, tally: Option<&Tally>, exact: &Exact, job: &Job<'_>) -> CaseFigures {
+/// What a case's figures should hold besides the usual.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Wanted<'a> {
+    pub columns: &'a [SweepColumn],
+    /// The metrics to keep besides the summary's.
+    pub metrics: &'a [Metric],
+    pub featured: bool,
+}
+
+pub(super) fn gather(case: &Case, tally: Option<&Tally>, exact: &Exact, wanted: Wanted<'_>) -> CaseFigures {
     let figure = |metric: Metric| {
         let measurable = case.survival.is_some() || !metric.needs_health();
         let simulated = tally.filter(|_| measurable).and_then(|tally| simulated(metric, case, tally));
@@ -22,16 +34,16 @@ pub(super) fn gather(case: &Case, tally: Option<&Tally>, exact: &Exact, job: &Jo
         edition: case.edition,
         fights: case.fights,
         attacks: case.attacks,
-        point: job.columns.iter().map(|column| case.name.label(&column.name).cloned()).collect(),
+        point: wanted.columns.iter().map(|column| case.name.label(&column.name).cloned()).collect(),
         hit_rate_interval: tally.map(|tally| interval::of_hit_rate(tally.measure(Measure::HitsPerFight), case.attacks)),
         death_chance_interval: deaths.map(|deaths| interval::of_share(deaths, case.fights)),
         notes: Vec::new(),
         details: Some(Box::new(details(case, tally, exact))),
-        luck_kind: case.luck_kind.name,
-        featured: job.featured,
+        luck_kind: case.luck_kind.place(),
+        featured: wanted.featured,
         metrics: Metric::SUMMARY.map(figure).into(),
     };
-    for metric in job.metrics.iter().filter(|metric| !Metric::SUMMARY.contains(metric)) {
+    for metric in wanted.metrics.iter().filter(|metric| !Metric::SUMMARY.contains(metric)) {
         figures.metrics.push((*metric, figures.figure(*metric)));
     }
     figures
@@ -86,10 +98,10 @@ fn solved(metric: Metric, exact: &Exact) -> Option<f64> {
     match metric {
         Metric::HitRate => Some((share(Outcome::Hit)? + share(Outcome::Crit)?).min(1.0)),
         Metric::CritRate => share(Outcome::Crit),
-        Metric::MeanHitStreak => rates?.mean_streaks[HITS],
-        Metric::MeanMissStreak => rates?.mean_streaks[MISSES],
-        Metric::MaxPossibleHitStreak => exact.longest_possible[HITS].map(|length| length as f64),
-        Metric::MaxPossibleMissStreak => exact.longest_possible[MISSES].map(|length| length as f64),
+        Metric::MeanHitStreak => rates?.mean_streaks[Landing::Hit],
+        Metric::MeanMissStreak => rates?.mean_streaks[Landing::Miss],
+        Metric::MaxPossibleHitStreak => exact.longest_possible[Landing::Hit].map(|length| length as f64),
+        Metric::MaxPossibleMissStreak => exact.longest_possible[Landing::Miss].map(|length| length as f64),
         _ => of_distribution(metric, exact.measure(metric.measure()?)?.iter(), 1.0, ROUNDING),
     }
 }
@@ -111,19 +123,4 @@ fn of_distribution(
         }),
         _ => mean(weights),
     }
-}
-
-pub(super) fn mean(weights: impl Iterator<Item = (u64, f64)>) -> Option<f64> {
-    let (sum, total) =
-        weights.fold((0.0, 0.0), |(sum, total), (value, weight)| (sum + value as f64 * weight, total + weight));
-    (total > 0.0).then(|| sum / total)
-}
-
-/// Measured from the likeliest value, so that a single value gives exactly 0.
-pub(super) fn variance(weights: impl Iterator<Item = (u64, f64)> + Clone) -> Option<f64> {
-    let (mode, _) = weights.clone().max_by(|a, b| a.1.total_cmp(&b.1))?;
-    let moment = |power: i32| {
-        weights.clone().map(|(value, weight)| (value as f64 - mode as f64).powi(power) * weight).sum::<f64>()
-    };
-    Some((moment(2) / moment(0) - (moment(1) / moment(0)).powi(2)).max(0.0))
 }

@@ -2,7 +2,7 @@
 
 use statrs::distribution::{ContinuousCDF, Normal, StudentsT};
 
-use super::figures::{mean, variance};
+use super::moments::{mean, variance};
 use crate::figures::Interval;
 use crate::simulate::Histogram;
 

@@ -2,28 +2,29 @@
 
 use std::sync::Arc;
 
-use super::{Solutions, figures};
+use super::figures::{self, Wanted};
+use super::solutions::Solutions;
 use crate::budget::Budget;
 use crate::case::Case;
 use crate::dice::Halt;
 use crate::error::Result;
 use crate::exact::Exact;
-use crate::figures::{CaseFigures, Engine, Measure, Metric, SweepColumn};
+use crate::figures::CaseFigures;
 use crate::input::listed;
 use crate::machine::Machine;
+use crate::metric::{Measure, Metric};
 use crate::number::counted;
-use crate::simulate::{self, Played};
+use crate::parallel;
+use crate::request::Engine;
+use crate::simulate::{self, Watch};
 
-pub(crate) struct Job<'a> {
+pub(super) struct Job<'a> {
     pub engine: Engine,
-    pub columns: &'a [SweepColumn],
-    /// The metrics to keep besides the summary's.
-    pub metrics: &'a [Metric],
+    pub wanted: Wanted<'a>,
     /// The one metric to solve for, if the others are not needed.
     pub only: Option<Metric>,
-    pub featured: bool,
     pub solutions: Option<&'a Solutions>,
-    pub played: Played<'a>,
+    pub watch: Watch<'a>,
     pub warn: Warn<'a>,
 }
 
@@ -38,20 +39,12 @@ const EXACT_ALONE: u64 = 10;
 const WORTH_A_WARNING: u64 = 1_000_000;
 
 impl<'a> Job<'a> {
-    pub fn new(engine: Engine, columns: &'a [SweepColumn]) -> Self {
-        Self {
-            engine,
-            columns,
-            metrics: &[],
-            only: None,
-            featured: false,
-            solutions: None,
-            played: &|_| {},
-            warn: &|_| {},
-        }
+    pub fn new(engine: Engine) -> Self {
+        Self { engine, wanted: Wanted::default(), only: None, solutions: None, watch: Watch::NOBODY, warn: &|_| {} }
     }
 
     pub fn figures(&self, case: &Case) -> Result<CaseFigures> {
+        self.watch.go_on()?;
         let (machine, fallback) = match Machine::of(case) {
             Ok(machine) => (Some(machine), None),
             Err(Halt::Failed(error)) => return Err(error.note(format!("in {}", case.name))),
@@ -65,11 +58,11 @@ impl<'a> Job<'a> {
                 (None, Some(note))
             }
         };
-        let (tally, exact) = rayon::join(
+        let (tally, exact) = parallel::join(
             || match (self.engine, &machine) {
                 (Engine::Exact, _) => Ok(None),
-                (Engine::Auto, Some(machine)) => simulate::on_machine(case, machine, self.played).map(Some),
-                _ => simulate::on_dice(case, self.played).map(Some),
+                (Engine::Auto, Some(machine)) => simulate::on_machine(case, machine, self.watch).map(Some),
+                _ => simulate::on_dice(case, self.watch).map(Some),
             },
             || machine.as_ref().map(|machine| self.solve(case, machine)).unwrap_or_default(),
         );
@@ -78,9 +71,9 @@ impl<'a> Job<'a> {
         let mut notes = case.workings.notes.clone();
         notes.extend(case.rule.afterthoughts());
         notes.extend(fallback.or_else(|| self.skipped_note(case, machine.as_ref()?, &exact)));
-        let mut figures = figures::gather(case, tally.as_ref(), &exact, self);
+        let mut figures = figures::gather(case, tally.as_ref(), &exact, self.wanted);
         figures.notes = notes;
-        if let Some(details) = figures.details.as_mut().filter(|_| self.featured && tally.is_some()) {
+        if let Some(details) = figures.details.as_mut().filter(|_| self.wanted.featured && tally.is_some()) {
             details.samples = simulate::sample_fights(case)?;
         }
         Ok(figures)
@@ -100,7 +93,7 @@ impl<'a> Job<'a> {
             _ => "Played on real dice, with no exact figures",
         };
         let cause = match halt {
-            Halt::States if case.rules.to_lowercase().ends_with(".rhai") => {
+            Halt::States if case.scripted => {
                 "the case has too many states. Cap what `this` remembers, as in min(this.misses + 1, 10), \
                  or choose a luck with a smaller state."
             }

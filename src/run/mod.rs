@@ -2,29 +2,34 @@
 
 mod agreement;
 mod distribution;
+mod explain;
 mod figures;
 mod interval;
 mod job;
+mod moments;
 mod search;
 mod solutions;
+mod trace;
+mod verdict;
 
 use std::collections::BTreeSet;
 use std::sync::Mutex;
 
-use rayon::prelude::*;
-use rayon::{ThreadPool, ThreadPoolBuilder};
-
-pub(crate) use job::Job;
-use job::Warn;
+use self::figures::Wanted;
+pub use explain::{AttackerSteps, Explanation};
+use job::{Job, Warn};
 pub(crate) use search::{Answer, Search, Trial};
 use solutions::Solutions;
+pub use trace::{Trace, TracedAttack};
 
 use crate::case::CaseName;
 use crate::error::{Error, Result};
-use crate::figures::{CaseFigures, Engine, FEATURED_CASES, Metric, Plot, Results};
-use crate::limits;
+use crate::figures::{BATCH, CaseFigures, Results};
+use crate::metric::Metric;
+use crate::parallel::{self, with_threads};
+use crate::request::{Engine, FEATURED_CASES, Plot};
 use crate::scenario::{Condition, Matchup, Scenario};
-use crate::simulate;
+use crate::simulate::{self, Watch};
 
 /// How to run a scenario. The figures depend on the engine alone.
 #[derive(Clone, Copy, Default)]
@@ -36,6 +41,9 @@ pub struct RunOptions<'a> {
     pub threads: Option<usize>,
     /// Is called from any thread as the run goes on.
     pub progress: Option<&'a (dyn Fn(Progress) + Sync)>,
+    /// Is asked from any thread, before each case and each block of fights. Once it is true, the run ends with an
+    /// error that [says so](Error::is_cancelled), and writes nothing.
+    pub cancel: Option<&'a (dyn Fn() -> bool + Sync)>,
     pub(crate) warn: Option<Warn<'a>>,
 }
 
@@ -53,17 +61,14 @@ pub struct Progress {
     pub attacks: u64,
 }
 
-/// The cases whose long tables are in memory at once.
-pub(crate) const BATCH: usize = 512;
-
 impl Scenario {
     /// Plays and solves every case, and keeps all their figures in memory.
     pub fn run(&self, options: &RunOptions<'_>) -> Result<Results, Error> {
-        pool(options.threads)?.install(|| self.run_in_batches(options, |_| Ok(())))
+        with_threads(options.threads, || self.run_in_batches(options, |_| Ok(())))
     }
 
-    /// Runs the scenario on the current pool. `pass_on` may write each batch, and drop its details.
-    pub(crate) fn run_in_batches(
+    /// Runs the scenario on the current threads. `pass_on` may write each batch, and drop its details.
+    fn run_in_batches(
         &self,
         options: &RunOptions<'_>,
         mut pass_on: impl FnMut(&mut [CaseFigures]) -> Result<()>,
@@ -73,24 +78,39 @@ impl Scenario {
         featured.iter().try_for_each(|index| simulate::rehearse(&self.case(*index)?))?;
         let (mut results, solutions) = (self.no_results(options.engine), Solutions::default());
         for first in (0..self.case_count()).step_by(BATCH) {
-            let batch = (first..self.case_count().min(first + BATCH)).into_par_iter().with_max_len(1).map(|index| {
+            let indices = Vec::from_iter(first..self.case_count().min(first + BATCH));
+            let mut batch = parallel::try_map(&indices, |&index| {
+                let metrics = &self.named_metrics(self.matchup_of(index));
                 let job = Job {
-                    metrics: &self.named_metrics(self.matchup_of(index)),
-                    featured: featured.contains(&index),
+                    wanted: Wanted { columns: &self.columns, metrics, featured: featured.contains(&index) },
                     warn: options.warn.unwrap_or(&|_| {}),
                     solutions: Some(&solutions),
-                    played: &|attacks| meter.advance(0, attacks),
-                    ..Job::new(options.engine, &self.columns)
+                    watch: Watch {
+                        played: &|attacks| meter.advance(0, attacks),
+                        cancelled: options.cancel.unwrap_or(&|| false),
+                    },
+                    ..Job::new(options.engine)
                 };
                 job.figures(&self.case(index)?).inspect(|_| meter.advance(1, 0))
-            });
-            // Collecting every result first makes the error the same at any thread count.
-            let mut batch = batch.collect::<Vec<_>>().into_iter().collect::<Result<Vec<_>>>()?;
+            })?;
             batch.iter_mut().for_each(|case| self.judge(case, &mut results));
             pass_on(&mut batch)?;
             results.cases.append(&mut batch);
         }
         Ok(results)
+    }
+
+    /// The same, but keeps the details only of the cases that the report shows, so that a large sweep fits in memory.
+    pub(crate) fn run_lightly(
+        &self,
+        options: &RunOptions<'_>,
+        mut pass_on: impl FnMut(&[CaseFigures]) -> Result<()>,
+    ) -> Result<Results> {
+        self.run_in_batches(options, |batch| {
+            pass_on(batch)?;
+            batch.iter_mut().filter(|case| !case.featured).for_each(|case| case.details = None);
+            Ok(())
+        })
     }
 
     fn no_results(&self, engine: Engine) -> Results {
@@ -145,18 +165,6 @@ fn miss(target: &Condition, case: &CaseFigures, name: impl Fn() -> CaseName) -> 
         None => "not known on this engine".to_owned(),
     };
     Some(format!("{} misses {target}: it is {figure}", name()))
-}
-
-pub(crate) fn pool(threads: Option<usize>) -> Result<ThreadPool> {
-    // A script's deepest recursion needs several times the default.
-    const STACK_BYTES: usize = 16 << 20;
-    if threads.is_some_and(|threads| !(1..=limits::THREADS).contains(&threads)) {
-        return Err(Error::input(format!("`threads` must be from 1 to the limit of {}", limits::THREADS)));
-    }
-    let pool = ThreadPoolBuilder::new().num_threads(threads.unwrap_or(0)).stack_size(STACK_BYTES).build();
-    pool.map_err(|error| {
-        Error::system(format!("cannot start the threads: {error}")).help("ask for fewer with --threads")
-    })
 }
 
 /// Adds up the progress of all threads.

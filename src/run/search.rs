@@ -3,15 +3,16 @@
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
-use rayon::prelude::*;
-
-use super::Job;
+use super::figures::Wanted;
+use super::job::Job;
+use super::verdict::Verdict;
 use crate::error::Result;
-use crate::figures::Engine;
 use crate::input::{Chance, Field, FieldType, Node, Place, Value};
 use crate::number::{close, exact_percent, significant};
+use crate::parallel;
+use crate::request::Engine;
 use crate::rules::never_read;
-use crate::scenario::{Condition, Scenario, Verdict, assignment};
+use crate::scenario::{Condition, Scenario, assignment};
 
 pub(crate) struct Search {
     pub key: String,
@@ -62,8 +63,20 @@ impl Search {
         format!("{}={}", self.key, self.ends[0].value)
     }
 
-    /// `None` if the case has no such key. `simulating` is called before each value that has no exact figure.
-    pub fn answer(&self, scenario: &Scenario, index: usize, simulating: &(dyn Fn() + Sync)) -> Result<Option<Answer>> {
+    /// An answer for each case that has the key. `simulating` is called before each value that has no exact figure,
+    /// and `answered` after each case.
+    pub fn answers(
+        &self,
+        scenario: &Scenario,
+        threads: Option<usize>,
+        simulating: &(dyn Fn() + Sync),
+        answered: &(dyn Fn() + Sync),
+    ) -> Result<Vec<Option<Answer>>> {
+        let answer = |index: &usize| self.answer(scenario, *index, simulating).inspect(|_| answered());
+        parallel::with_threads(threads, || parallel::try_map(&Vec::from_iter(0..scenario.case_count()), answer))
+    }
+
+    fn answer(&self, scenario: &Scenario, index: usize, simulating: &(dyn Fn() + Sync)) -> Result<Option<Answer>> {
         let (matchup, place) = (scenario.matchup_of(index), &self.ends[0].place);
         let Some(is_chance) = matchup.takes_chance(index, &self.key, place) else { return Ok(None) };
         let is_chance = is_chance || self.ends.iter().any(|end| end.value.as_percent().is_some());
@@ -78,8 +91,8 @@ impl Search {
                 scenario.seed,
                 Some(&matchup.setting(&self.key, Node::new(value.clone(), place))?),
             )?;
-            let metrics = &[self.condition.metric];
-            let figures = Job { metrics, only: Some(self.condition.metric), ..Job::new(engine, &[]) }.figures(&case)?;
+            let wanted = Wanted { metrics: &[self.condition.metric], ..Wanted::default() };
+            let figures = Job { wanted, only: Some(self.condition.metric), ..Job::new(engine) }.figures(&case)?;
             Ok(self.condition.judge(&figures).map(|verdict| Trial { value, verdict, notes: figures.notes }))
         };
         let simulate = |step: i64| {
@@ -151,9 +164,10 @@ impl Trials<'_> {
     fn try_steps(&mut self, rising: impl IntoIterator<Item = i64>) -> Result<()> {
         let mut steps: Vec<i64> = rising.into_iter().filter(|step| !self.tried.contains_key(step)).collect();
         steps.dedup();
-        let solved: Vec<_> = steps.par_iter().copied().map(self.solve).collect();
+        let solve = self.solve;
+        let solved = parallel::try_map(&steps, |step| solve(*step))?;
         for (step, solved) in steps.into_iter().zip(solved) {
-            let trial = match solved? {
+            let trial = match solved {
                 Some(trial) => trial,
                 None if self.first_met().is_some_and(|met| met < step) => continue,
                 None => (self.simulate)(step)?,

@@ -2,12 +2,15 @@
 
 use std::collections::BTreeSet;
 
-use super::{Scenario, condition};
+use super::condition;
+use super::matchup::Matchup;
 use crate::case::CaseName;
 use crate::error::Result;
-use crate::figures::{ChartRequest, Dimension, Label, Measure, Metric, Plot, SweepColumn, Swept};
 use crate::input::{Entry, Fields, Named, Node, Place, Table, Value, fields, named, plain, unknown};
+use crate::label::{Dimension, Label, SweepColumn, Swept};
 use crate::limits;
+use crate::metric::{Measure, Metric};
+use crate::request::{ChartRequest, Plot};
 
 fields! {
     struct Chart {
@@ -50,14 +53,14 @@ impl Named for Measure {
     };
 }
 
-pub(super) fn read_all(node: &Node, scenario: &Scenario) -> Result<Vec<ChartRequest>> {
+pub(super) fn read_all(node: &Node, matchups: &[Matchup], columns: &[SweepColumn]) -> Result<Vec<ChartRequest>> {
     if let Some(extra) = node.items().get(limits::CHARTS) {
         return Err(extra.place.error(format!("there are more charts than the limit of {}", limits::CHARTS)));
     }
     let mut requests: Vec<ChartRequest> = Vec::new();
     for item in node.items() {
         let table = item.table("chart")?;
-        let request = Reader { table, scenario }.request(requests.len() + 1)?;
+        let request = Reader { table, matchups, columns }.request(requests.len() + 1)?;
         // Some file systems ignore letter case.
         if requests.iter().any(|earlier| earlier.file.to_lowercase() == request.file.to_lowercase()) {
             return Err(table.error("file", format!("two charts would be written to `{}`", request.file)));
@@ -69,7 +72,8 @@ pub(super) fn read_all(node: &Node, scenario: &Scenario) -> Result<Vec<ChartRequ
 
 struct Reader<'a> {
     table: &'a Table,
-    scenario: &'a Scenario,
+    matchups: &'a [Matchup],
+    columns: &'a [SweepColumn],
 }
 
 impl Reader<'_> {
@@ -123,13 +127,13 @@ impl Reader<'_> {
     }
 
     fn dimension(&self, name: &str, place: &Place) -> Result<Dimension> {
-        let columns = self.scenario.columns.iter().enumerate();
+        let columns = self.columns.iter().enumerate();
         let swept = columns.map(|(index, column)| (column.name.as_str(), Dimension::Sweep(index)));
         let mut known = swept.chain([("luck", Dimension::Luck), ("matchup", Dimension::Matchup)]);
         let names: Vec<&str> = known.clone().map(|(name, _)| name).collect();
         // A roster's column is `defender_name`, and its sweep key is `defender`.
         let is_its_roster = |column: &SweepColumn| matches!(column.swept, Swept::Roster(subject) if subject == plain(name).trim_end_matches('s'));
-        let roster = || self.scenario.columns.iter().position(is_its_roster).map(Dimension::Sweep);
+        let roster = || self.columns.iter().position(is_its_roster).map(Dimension::Sweep);
         let found = known.find(|(known, _)| plain(known) == plain(name));
         found.map(|(_, dimension)| dimension).or_else(roster).ok_or_else(|| unknown("sweep key", name, names, place))
     }
@@ -138,18 +142,20 @@ impl Reader<'_> {
         match dimension {
             Dimension::Matchup => Some(Label::Text(name.matchup.clone())),
             Dimension::Luck => Some(Label::Text(name.luck.clone())),
-            Dimension::Sweep(column) => name.label(&self.scenario.columns[column].name).cloned(),
+            Dimension::Sweep(column) => name.label(&self.columns[column].name).cloned(),
         }
     }
 
-    fn names(&self) -> impl Iterator<Item = CaseName> {
-        (0..self.scenario.case_count()).map(|index| self.scenario.case_name(index))
+    fn names(&self) -> impl Iterator<Item = (&Matchup, CaseName)> {
+        self.matchups
+            .iter()
+            .flat_map(|matchup| matchup.cases.clone().map(move |index| (matchup, matchup.case_name(index))))
     }
 
     /// The labels that one entry of `only` lets through.
     fn filter(&self, entry: &Entry) -> Result<(Dimension, Vec<Label>)> {
         let dimension = self.dimension(&entry.key, &entry.place)?;
-        let labels = || self.names().filter_map(|name| self.label(&name, dimension));
+        let labels = || self.names().filter_map(|(_, name)| self.label(&name, dimension));
         let find = |node: &Node| {
             let exactly = labels().find(|label| label.to_string() == node.value.to_string());
             exactly.or_else(|| labels().find(|label| is_written(label, &node.value))).ok_or_else(|| {
@@ -168,13 +174,13 @@ impl Reader<'_> {
             Plot::Distribution { measure, .. } => (Vec::new(), measure == Measure::AttacksToKill),
         };
         let (mut cases, mut cells) = (Vec::new(), BTreeSet::new());
-        for (index, name) in self.names().enumerate() {
+        for (index, (matchup, name)) in self.names().enumerate() {
             let passes = |(dimension, labels): &(Dimension, Vec<Label>)| {
                 self.label(&name, *dimension).is_some_and(|label| labels.contains(&label))
             };
             let cell: Option<Vec<String>> =
                 axes.iter().map(|axis| Some(self.label(&name, *axis)?.to_string())).collect();
-            let measurable = !needs_health || self.scenario.matchup_of(index).has_health();
+            let measurable = !needs_health || matchup.has_health();
             let Some(cell) = cell.filter(|_| measurable && only.iter().all(passes)) else { continue };
             if matches!(plot, Plot::Heatmap { .. }) && !cells.insert(cell) {
                 let error = self.table.error("kind", "several cases fall in one cell of this heatmap");

@@ -1,45 +1,45 @@
 //! The files that a scenario names, and what there is to say about them.
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::io::ErrorKind;
+use std::path::Path;
 use std::sync::Arc;
 
 use indexmap::{IndexMap, IndexSet};
 
 use crate::error::Result;
-use crate::input::{Place, Source};
+use crate::input::{Loaded, Loader, Place};
 use crate::limits;
+use crate::parallel::with_deep_stack;
 use crate::rules::Script;
 
-pub(super) struct Files {
-    folder: PathBuf,
+pub(super) struct Files<'a> {
+    loader: &'a dyn Loader,
     scripts: BTreeMap<String, Arc<Script>>,
     texts: IndexMap<String, String>,
     notices: IndexSet<String>,
 }
 
-impl Files {
-    pub fn new(folder: Option<&Path>) -> Self {
-        let folder = folder.map(Path::to_owned).unwrap_or_default();
-        Self { folder, scripts: BTreeMap::new(), texts: IndexMap::new(), notices: IndexSet::new() }
+impl<'a> Files<'a> {
+    pub fn new(loader: &'a dyn Loader) -> Self {
+        Self { loader, scripts: BTreeMap::new(), texts: IndexMap::new(), notices: IndexSet::new() }
     }
 
-    /// The path of a file that is named at `place`.
-    pub fn find(&self, name: &str, place: &Place) -> Result<PathBuf> {
-        let path = self.folder.join(name);
-        if path.is_file() {
-            return Ok(path);
+    /// Reads a file that is named at `place`.
+    pub fn load(&self, name: &str, place: &Place, limit: u64) -> Result<Loaded> {
+        let (title, read) = (self.loader.title(name), self.loader.read(name, limit + 1));
+        if read.as_ref().is_err_and(|error| error.kind() == ErrorKind::NotFound) {
+            let error = place.error(format!("there is no file {title}"));
+            return Err(error.help("a path starts from the scenario's folder"));
         }
-        Err(place
-            .error(format!("there is no file {}", path.display()))
-            .help("a path starts from the scenario's folder"))
+        Loaded::within(limit, title, read)
     }
 
     pub fn script(&mut self, name: &str, place: &Place) -> Result<Arc<Script>> {
         if !self.scripts.contains_key(name) {
-            let source = Source::read(&self.find(name, place)?, limits::SCRIPT_BYTES)?;
+            let source = self.load(name, place, limits::SCRIPT_BYTES)?.text()?;
             self.record(&short_name(name), &source.text);
-            self.scripts.insert(name.to_owned(), Arc::new(Script::compile(source)?));
+            self.scripts.insert(name.to_owned(), Arc::new(with_deep_stack(|| Script::compile(source))?));
         }
         Ok(self.scripts[name].clone())
     }

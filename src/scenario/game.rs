@@ -10,13 +10,14 @@ use crate::rules::{RULESETS, Rule, Ruleset, Script, Setup, Workings};
 
 pub(crate) enum Game {
     BuiltIn(&'static Ruleset),
-    Script { name: String, script: Arc<Script> },
+    Script { name: String, stem: String, script: Arc<Script> },
 }
 
 impl Game {
-    pub(super) fn named(name: &str, place: &Place, files: &mut Files) -> Result<Self> {
+    pub(super) fn named(name: &str, place: &Place, files: &mut Files<'_>) -> Result<Self> {
         if name.to_lowercase().ends_with(".rhai") {
-            return Ok(Self::Script { name: short_name(name), script: files.script(name, place)? });
+            let (script, name) = (files.script(name, place)?, short_name(name));
+            return Ok(Self::Script { stem: name.trim_end_matches(".rhai").to_owned(), name, script });
         }
         Ruleset::named(name).map(Self::BuiltIn).ok_or_else(|| {
             let error = unknown("ruleset", name, RULESETS.iter().map(|ruleset| ruleset.name), place);
@@ -28,6 +29,14 @@ impl Game {
         match self {
             Self::BuiltIn(ruleset) => ruleset.name,
             Self::Script { name, .. } => name,
+        }
+    }
+
+    /// The name, less a script's ending.
+    pub(super) fn stem(&self) -> &str {
+        match self {
+            Self::BuiltIn(ruleset) => ruleset.name,
+            Self::Script { stem, .. } => stem,
         }
     }
 

@@ -8,16 +8,16 @@ use serde_json::json;
 use super::condition::Condition;
 use super::files::Files;
 use super::game::Game;
+use super::length::Length;
 use super::luck::LuckChoice;
 use super::overrides::{Assignment, Overrides};
-use super::setting::{Draft, Keys, Setting, Target};
+use super::setting::{Draft, Key, Keys, Setting};
 use super::sides::{Lineup, Side};
 use super::sweep::Sweep;
 use crate::case::{Case, CaseName, Streams};
 use crate::error::Result;
-use crate::input::{Field, Fields, Named, Node, Place, Table, Value, fields, named};
-use crate::limits;
-use crate::number::{grouped, spread};
+use crate::input::{Fields, Named, Node, Place, Table, Value, fields, named};
+use crate::number::spread;
 use crate::rules::{Setup, Workings};
 
 pub(crate) struct Matchup {
@@ -30,31 +30,6 @@ pub(crate) struct Matchup {
     draft: Draft,
     luck_labels: Vec<Arc<str>>,
     random_order: Option<Place>,
-}
-
-fields! {
-    pub(crate) struct Length {
-        /// The fights of each case.
-        fights: i64 [1..=limits::FIGHTS] = 100_000,
-        /// The attacks of each fight.
-        attacks: i64 [1..=limits::ATTACKS] = 100,
-    }
-}
-
-impl Length {
-    pub(super) fn attacks_field() -> &'static Field {
-        &Self::FIELDS[1]
-    }
-
-    fn checked(table: &Table) -> Result<Self> {
-        let length = Self::read(table)?;
-        match length.fights as u128 * length.attacks as u128 {
-            0..=limits::ATTACKS_IN_ALL => Ok(length),
-            all => Err(table
-                .error("attacks", format!("`fights` × `attacks` is {}, too many for one case", grouped(all)))
-                .note(format!("the limit is {}", grouped(limits::ATTACKS_IN_ALL)))),
-        }
-    }
 }
 
 fields! {
@@ -126,7 +101,7 @@ impl Matchup {
         number: usize,
         first_case: usize,
         inherited: &mut Inherited<'_>,
-        files: &mut Files,
+        files: &mut Files<'_>,
     ) -> Result<Self> {
         if let Some(key) = ["format", "title", "seed"].into_iter().find(|key| table.has(key)) {
             let error = table.error(key, format!("`{key}` belongs to the whole scenario"));
@@ -144,17 +119,16 @@ impl Matchup {
         for assignment in &mut inherited.assignments {
             let Some(setting) = assignment.setting(&keys)? else { continue };
             if assignment.beats_sweep {
-                sweep.remove(&setting.target);
-                varied.push(setting.target.clone());
-            } else if sweep.sets(&setting.target) {
-                files.notice(format!("{} is swept, and a sweep overrides --set", setting.target));
+                sweep.remove(&setting.key);
+                varied.push(setting.key.clone());
+            } else if sweep.sets(&setting.key) {
+                files.notice(format!("{} is swept, and a sweep overrides --set", setting.key));
             }
             draft.apply(&setting);
         }
 
-        let is_swept = |option: &str| {
-            sweep.targets().chain(&varied).any(|target| matches!(target, Target::Luck(swept) if *swept == option))
-        };
+        let is_swept =
+            |option: &str| sweep.keys().chain(&varied).any(|key| matches!(key, Key::Luck(swept) if *swept == option));
         let luck_labels: Vec<_> = draft.lucks.iter().map(|luck| luck.label(is_swept)).collect();
         let mut seen = std::collections::BTreeSet::new();
         if let Some((label, luck)) = luck_labels.iter().zip(&lucks).find(|(label, _)| !seen.insert(*label)) {
@@ -163,7 +137,7 @@ impl Matchup {
         }
         let targets = table.get("expect").map_or(&[][..], Node::items).iter().map(Condition::read);
         let matchup = Self {
-            name: name.unwrap_or_else(|| format!("{} {number}", game.name().trim_end_matches(".rhai"))).into(),
+            name: name.unwrap_or_else(|| format!("{} {number}", game.stem())).into(),
             cases: first_case..first_case + sweep.points() * lucks.len(),
             targets: targets.collect::<Result<_>>()?,
             random_order: (order == Order::Random).then(|| table.place_of("order").clone()),
@@ -177,7 +151,7 @@ impl Matchup {
     }
 
     pub(super) fn has_health(&self) -> bool {
-        self.draft.defender.has("health") || self.sweep.sets(&Target::Stat(Side::Defender, "health".into()))
+        self.draft.defender.has("health") || self.sweep.sets(&Key::Stat(Side::Defender, "health".into()))
     }
 
     /// The places of `most` cases at most, from sweep points that are evenly spread, with their lucks together.
@@ -198,8 +172,8 @@ impl Matchup {
     /// Whether the key takes a chance, or `None` if this case has no such key.
     pub fn takes_chance(&self, index: usize, key: &str, place: &Place) -> Option<bool> {
         let (_, luck) = self.coordinates(index);
-        let key = Keys { game: &self.game, lucks: &self.draft.lucks[luck..=luck] }.find(key, place).ok()?;
-        Some(key.field.is_some_and(|field| field.is_chance))
+        let typed = Keys { game: &self.game, lucks: &self.draft.lucks[luck..=luck] }.find(key, place).ok()?;
+        Some(typed.field.is_some_and(|field| field.is_chance()))
     }
 
     pub fn setting(&self, key: &str, node: Node) -> Result<Setting> {
@@ -253,6 +227,7 @@ impl Matchup {
         let labels = [&*name.matchup].into_iter().chain(point.iter().map(String::as_str)).chain([&*name.luck]);
         Ok(Case {
             rules: self.game.name().into(),
+            scripted: self.game.ruleset().is_none(),
             edition,
             rule,
             luck_kind: luck.kind,
@@ -276,8 +251,7 @@ impl Matchup {
     /// The attacks that all its cases play.
     pub fn attacks_in_all(&self) -> f64 {
         let attacks = (0..self.sweep.points()).map(|point| {
-            let swept =
-                self.sweep.rows(point).flat_map(|(_, row)| &row.settings).find(|set| set.target == Target::Attacks);
+            let swept = self.sweep.rows(point).flat_map(|(_, row)| &row.settings).find(|set| set.key == Key::Attacks);
             swept.and_then(|setting| setting.node.value.as_number())
         });
         let length =

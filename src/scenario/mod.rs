@@ -4,6 +4,7 @@ mod chart;
 mod condition;
 mod files;
 mod game;
+mod length;
 mod luck;
 mod matchup;
 mod overrides;
@@ -14,11 +15,11 @@ mod sides;
 mod sweep;
 
 use std::collections::BTreeSet;
-use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
+use std::{fmt, io};
 
-pub(crate) use condition::{Condition, Verdict};
+pub(crate) use condition::Condition;
 use files::Files;
 pub(crate) use game::Game;
 use matchup::Inherited;
@@ -29,14 +30,11 @@ pub(crate) use sides::Side;
 
 use crate::case::{Case, CaseName};
 use crate::error::{Error, Result};
-use crate::figures::{ChartRequest, Recipe, SweepColumn};
-use crate::input::{Fields, Node, Place, Source, Table, Value, fields};
+use crate::input::{DefaultLoader, Fields, Loaded, Loader, Node, Place, Source, Table, Value, fields};
+use crate::label::SweepColumn;
 use crate::limits;
 use crate::number::grouped;
-use crate::rules::RULESETS;
-
-/// The newest format of scenario files and of results.
-pub(crate) const FORMAT: i64 = 1;
+use crate::request::{ChartRequest, FORMAT, Recipe};
 
 /// Matchups to play, checked and ready to [`run`](Self::run).
 pub struct Scenario {
@@ -67,21 +65,27 @@ fields! {
 }
 
 impl Scenario {
-    /// Reads a scenario file. Its scripts and rosters are looked for beside it.
-    pub fn load(path: impl AsRef<Path>, overrides: &Overrides) -> Result<Self, Error> {
-        let path = path.as_ref();
-        let name = path.file_name().unwrap_or_default().to_string_lossy();
-        if !path.exists() && RULESETS.iter().any(|ruleset| ruleset.name == name) {
-            let help = format!("`tohit new {name} > {name}.toml` makes one, and `tohit try {name}` needs none");
-            return Err(Error::input(format!("`{name}` is a ruleset, not a scenario file")).help(help));
-        }
-        Self::of_source(&Source::read(path, limits::SCENARIO_BYTES)?, &name, path.parent(), overrides)
+    /// Reads the scenario file of this name. It, its scripts and its rosters all come from the loader.
+    pub fn load_from(loader: &dyn Loader, name: &str, overrides: &Overrides) -> Result<Self, Error> {
+        Self::of_file(loader.title(name), |most| loader.read(name, most), name, loader, overrides)
     }
 
-    /// Reads the text of a scenario file. Its scripts and rosters are looked for in the current folder.
+    pub(crate) fn of_file(
+        title: String,
+        read: impl FnOnce(u64) -> io::Result<Vec<u8>>,
+        name: &str,
+        loader: &dyn Loader,
+        overrides: &Overrides,
+    ) -> Result<Self> {
+        let source = Loaded::within(limits::SCENARIO_BYTES, title, read(limits::SCENARIO_BYTES + 1))?.text()?;
+        Self::of_source(&source, name, loader, overrides)
+    }
+
+    /// Reads the text of a scenario file. Its scripts and rosters are looked for in the current folder, or, without
+    /// the `system` feature, nowhere.
     pub fn parse(text: &str, overrides: &Overrides) -> Result<Self, Error> {
         const NAME: &str = "scenario.toml";
-        Self::of_source(&Source::new(NAME.to_owned(), text), NAME, None, overrides)
+        Self::of_source(&Source::new(NAME.to_owned(), text), NAME, &DefaultLoader::default(), overrides)
     }
 
     /// Builds a scenario of one matchup from a ruleset's name or a script's path, with its stats in
@@ -92,7 +96,7 @@ impl Scenario {
         matchup.set("rules", Node::new(rules, &Place::Described(rules.into())));
         top.set("matchup", Node::new(Value::Table(matchup), &place));
         let name = files::short_name(rules);
-        Self::of_table(&top, &name, Files::new(None), overrides.command("try", &name), overrides)
+        Self::of_table(&top, &name, Files::new(&DefaultLoader::default()), overrides.try_command(&name), overrides)
     }
 
     /// How many cases it has.
@@ -105,14 +109,14 @@ impl Scenario {
         &self.recipe.notices
     }
 
-    fn of_source(source: &Arc<Source>, name: &str, folder: Option<&Path>, overrides: &Overrides) -> Result<Self> {
-        let mut files = Files::new(folder);
+    fn of_source(source: &Arc<Source>, name: &str, loader: &dyn Loader, overrides: &Overrides) -> Result<Self> {
+        let mut files = Files::new(loader);
         files.record(name, &source.text);
         let stem = Path::new(name).file_stem().unwrap_or_default().to_string_lossy();
-        Self::of_table(&Table::parse(source)?, &stem, files, overrides.command("run", name), overrides)
+        Self::of_table(&Table::parse(source)?, &stem, files, overrides.run_command(name), overrides)
     }
 
-    fn of_table(top: &Table, name: &str, mut files: Files, command: String, overrides: &Overrides) -> Result<Self> {
+    fn of_table(top: &Table, name: &str, mut files: Files<'_>, command: String, overrides: &Overrides) -> Result<Self> {
         let heading = Heading::read(top)?;
         if heading.format > FORMAT {
             let error = top.error("format", format!("this scenario is in format {}", heading.format));
@@ -129,7 +133,7 @@ impl Scenario {
         let mut scenario = Self {
             title: heading.title.unwrap_or_else(|| name.to_owned()),
             seed: overrides.seed.unwrap_or(seed),
-            columns: sweep::columns(&matchups)?,
+            columns: sweep::columns(matchups.iter().map(|matchup| &matchup.sweep))?,
             matchups,
             charts: Vec::new(),
             recipe: Recipe::default(),
@@ -137,7 +141,7 @@ impl Scenario {
         // A fault in the last case must not wait until all the others have run.
         (0..scenario.case_count()).try_for_each(|index| scenario.case(index).map(drop))?;
         if let Some(charts) = top.get("chart").filter(|_| overrides.varied.is_none()) {
-            scenario.charts = chart::read_all(charts, &scenario)?;
+            scenario.charts = chart::read_all(charts, &scenario.matchups, &scenario.columns)?;
         }
         let (files, notices) = files.finish();
         scenario.recipe = Recipe { command, files, notices, scenario: scenario.to_json(top) };
@@ -147,6 +151,16 @@ impl Scenario {
     /// Cases are counted from 0 here, and from 1 wherever users see them.
     pub(crate) fn matchup_of(&self, index: usize) -> &Matchup {
         &self.matchups[self.matchups.partition_point(|matchup| matchup.cases.end <= index)]
+    }
+
+    /// The index of a case by the number that users know it by.
+    pub(crate) fn case_index(&self, number: u64) -> Result<usize> {
+        match self.case_count() {
+            count if (1..=count as u64).contains(&number) => Ok(number as usize - 1),
+            count => {
+                Err(Error::input(format!("there is no case {number}")).help(format!("give --case from 1 to {count}")))
+            }
+        }
     }
 
     pub(crate) fn case_name(&self, index: usize) -> CaseName {
@@ -169,7 +183,7 @@ impl Scenario {
     }
 }
 
-fn read_matchups(top: &Table, files: &mut Files, overrides: &Overrides) -> Result<Vec<Matchup>> {
+fn read_matchups(top: &Table, files: &mut Files<'_>, overrides: &Overrides) -> Result<Vec<Matchup>> {
     let Some(list) = top.get("matchup") else {
         return Err(top.place.error("the scenario has no [[matchup]]").help("`tohit new flat` prints a starter"));
     };

@@ -41,13 +41,19 @@ impl Overrides {
         given.map(read).collect()
     }
 
-    /// The shell command that loads the same again.
-    pub(super) fn command(&self, verb: &str, subject: &str) -> String {
-        let mut words = vec!["tohit".to_owned(), verb.to_owned(), subject.to_owned()];
-        for assignment in &self.set {
-            words.extend((verb == "run").then(|| "--set".to_owned()));
-            words.push(assignment.clone());
-        }
+    /// The shell command that runs a scenario file with the same changes.
+    pub(super) fn run_command(&self, file: &str) -> String {
+        let settings = self.set.iter().flat_map(|assignment| ["--set", assignment]);
+        self.command(["run", file].into_iter().chain(settings))
+    }
+
+    /// The shell command that tries a ruleset or a script with the same stats.
+    pub(super) fn try_command(&self, rules: &str) -> String {
+        self.command(["try", rules].into_iter().chain(self.set.iter().map(String::as_str)))
+    }
+
+    fn command<'a>(&self, start: impl Iterator<Item = &'a str>) -> String {
+        let mut words: Vec<String> = ["tohit"].into_iter().chain(start).map(str::to_owned).collect();
         if !self.luck.is_empty() {
             words.extend(["--luck".to_owned(), self.luck.join(",")]);
         }

@@ -4,29 +4,30 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::game::Game;
+use super::length::Length;
 use super::luck::LuckChoice;
-use super::matchup::Length;
 use super::sides::Side;
 use crate::error::Result;
-use crate::figures::Label;
 use crate::input::{Field, Node, Place, Table, Value, unknown};
+use crate::label::Label;
 
+/// Something that a sweep, a roster, `--set` or `solve` can set.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Target {
+pub(super) enum Key {
     Stat(Side, Arc<str>),
     Luck(&'static str),
     Edition,
     Attacks,
 }
 
-/// Something that can be set, and the field that checks its values, if there is one.
+/// A key, and the field that checks its values, if there is one.
 #[derive(Clone, Debug)]
-pub(super) struct Key {
-    pub target: Target,
+pub(super) struct TypedKey {
+    pub key: Key,
     pub field: Option<&'static Field>,
 }
 
-impl fmt::Display for Target {
+impl fmt::Display for Key {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Stat(side, name) => write!(f, "{side}.{name}"),
@@ -40,20 +41,28 @@ impl fmt::Display for Target {
 /// A checked value for a key, in its one spelling.
 #[derive(Clone, Debug)]
 pub(crate) struct Setting {
-    pub(super) target: Target,
+    pub(super) key: Key,
     pub(super) node: Node,
 }
 
 impl Setting {
     pub fn label(&self) -> Label {
-        match (&self.target, &self.node.value, self.node.value.as_percent()) {
+        match (&self.key, &self.node.value, self.node.value.as_percent()) {
             (_, _, Some(chance)) => Label::Chance(chance),
-            (Target::Edition, value, _) | (_, value @ (Value::Text(_) | Value::Flag(_)), _) => {
+            (Key::Edition, value, _) | (_, value @ (Value::Text(_) | Value::Flag(_)), _) => {
                 Label::Text(value.to_string().into())
             }
             (_, value, _) => value.as_number().map_or_else(|| Label::Text(format!("[{value}]").into()), Label::Number),
         }
     }
+}
+
+/// One value of a sweep key, or one row of a roster: its label, and all that it sets.
+pub(super) struct Variant {
+    pub label: Label,
+    pub settings: Vec<Setting>,
+    /// Where a roster's row stands in its file.
+    pub origin: Option<String>,
 }
 
 /// The keys that one matchup has.
@@ -66,29 +75,29 @@ impl Keys<'_> {
     pub const GROUPS: &'static [&'static str] = &["attacker", "defender", "luck"];
 
     /// A script has further keys, which only running it can show.
-    pub fn all(&self) -> Vec<Key> {
+    pub fn all(&self) -> Vec<TypedKey> {
         let stats = Side::BOTH.into_iter().flat_map(|side| self.game.fields(side).map(move |field| (side, field)));
-        let stats = stats.map(|(side, field)| (Target::Stat(side, field.name.into()), Some(field)));
+        let stats = stats.map(|(side, field)| (Key::Stat(side, field.name.into()), Some(field)));
         let options = self.lucks.iter().flat_map(|luck| luck.kind.options);
-        let options = options.map(|option| (Target::Luck(option.name), Some(option)));
-        let edition = self.game.editions().take(1).map(|_| (Target::Edition, None));
-        let all = stats.chain(options).chain(edition).chain([(Target::Attacks, Some(Length::attacks_field()))]);
-        all.map(|(target, field)| Key { target, field }).collect()
+        let options = options.map(|option| (Key::Luck(option.name), Some(option)));
+        let edition = self.game.editions().take(1).map(|_| (Key::Edition, None));
+        let all = stats.chain(options).chain(edition).chain([(Key::Attacks, Some(Length::attacks_field()))]);
+        all.map(|(key, field)| TypedKey { key, field }).collect()
     }
 
-    pub fn stat(&self, side: Side, name: &str, place: &Place) -> Result<Key> {
+    pub fn stat(&self, side: Side, name: &str, place: &Place) -> Result<TypedKey> {
         let field = self.game.field(side, name, place)?;
-        Ok(Key { target: Target::Stat(side, field.map_or(name, |field| field.name).into()), field })
+        Ok(TypedKey { key: Key::Stat(side, field.map_or(name, |field| field.name).into()), field })
     }
 
-    pub fn find(&self, text: &str, place: &Place) -> Result<Key> {
+    pub fn find(&self, text: &str, place: &Place) -> Result<TypedKey> {
         for side in Side::BOTH {
             if let Some(name) = text.strip_prefix(side.name()).and_then(|rest| rest.strip_prefix('.')) {
                 return self.stat(side, name, place);
             }
         }
         let all = self.all();
-        let names: Vec<String> = all.iter().map(|key| key.target.to_string()).collect();
+        let names: Vec<String> = all.iter().map(|typed| typed.key.to_string()).collect();
         if let Some(found) = names.iter().position(|name| name == text) {
             return Ok(all[found].clone());
         }
@@ -103,13 +112,13 @@ impl Keys<'_> {
         })
     }
 
-    pub fn setting(&self, Key { target, field }: Key, node: Node) -> Result<Setting> {
+    pub fn setting(&self, TypedKey { key, field }: TypedKey, node: Node) -> Result<Setting> {
         let value = match field {
             Some(field) => field.tidy(&node)?,
-            None if target == Target::Edition => self.game.edition(&node)?.into(),
+            None if key == Key::Edition => self.game.edition(&node)?.into(),
             None => node.value,
         };
-        Ok(Setting { target, node: Node { value, place: node.place } })
+        Ok(Setting { key, node: Node { value, place: node.place } })
     }
 }
 
@@ -135,15 +144,15 @@ impl Draft {
         }
     }
 
-    pub fn apply(&mut self, Setting { target, node }: &Setting) {
-        match target {
-            Target::Stat(Side::Attacker, name) => {
+    pub fn apply(&mut self, Setting { key, node }: &Setting) {
+        match key {
+            Key::Stat(Side::Attacker, name) => {
                 self.attackers.iter_mut().for_each(|attacker| set_stat(attacker, name, node));
             }
-            Target::Stat(Side::Defender, name) => set_stat(&mut self.defender, name, node),
-            Target::Luck(option) => self.lucks.iter_mut().for_each(|luck| luck.set(option, node)),
-            Target::Edition => self.edition = Some(node.clone()),
-            Target::Attacks => self.length.set("attacks", node.clone()),
+            Key::Stat(Side::Defender, name) => set_stat(&mut self.defender, name, node),
+            Key::Luck(option) => self.lucks.iter_mut().for_each(|luck| luck.set(option, node)),
+            Key::Edition => self.edition = Some(node.clone()),
+            Key::Attacks => self.length.set("attacks", node.clone()),
         }
     }
 

@@ -5,13 +5,12 @@ use std::sync::Arc;
 use indexmap::IndexSet;
 
 use super::files::{Files, short_name};
-use super::matchup::Matchup;
 use super::range::Range;
 use super::roster::Roster;
-use super::setting::{Draft, Key, Keys, Setting, Target};
+use super::setting::{Draft, Key, Keys, Setting, TypedKey, Variant};
 use crate::error::{Error, Result};
-use crate::figures::{ColumnKind, Label, SweepColumn, Swept};
 use crate::input::{Entry, Node, Place, Value};
+use crate::label::{ColumnKind, Label, SweepColumn, Swept};
 use crate::limits;
 use crate::number::grouped;
 
@@ -22,23 +21,16 @@ struct Axis {
     /// Its key in the file, and its value there.
     written: (String, serde_json::Value),
     column: Arc<str>,
-    rows: Vec<Row>,
-    targets: IndexSet<Target>,
+    rows: Vec<Variant>,
+    keys: IndexSet<Key>,
     swept: Swept,
-}
-
-pub(super) struct Row {
-    pub label: Label,
-    pub settings: Vec<Setting>,
-    /// Where a roster's row stands in its file.
-    pub origin: Option<String>,
 }
 
 /// An axis whose length is known, but whose rows may not be worth making.
 enum Values<'a> {
-    Listed(Key, &'a [Node]),
-    Range(Key, Range),
-    Roster(&'static str, Vec<Row>),
+    Listed(TypedKey, &'a [Node]),
+    Range(TypedKey, Range),
+    Roster(&'static str, Vec<Variant>),
 }
 
 impl Sweep {
@@ -47,7 +39,7 @@ impl Sweep {
         keys: &Keys<'_>,
         draft: &Draft,
         cases_before: usize,
-        files: &mut Files,
+        files: &mut Files<'_>,
     ) -> Result<Self> {
         let entries = node.map(|node| node.table("sweep")).transpose()?.map(|table| table.flattened(Keys::GROUPS));
         let entries = entries.unwrap_or_default();
@@ -62,8 +54,8 @@ impl Sweep {
         let mut sweep = Self::default();
         for (entry, values) in entries.iter().zip(values) {
             let axis = Axis::of(entry, values, keys)?;
-            if let Some(target) = axis.targets.iter().find(|target| sweep.sets(target)) {
-                return Err(entry.place.error(format!("the sweep sets `{target}` twice")).help("keep it in one place"));
+            if let Some(key) = axis.keys.iter().find(|key| sweep.sets(key)) {
+                return Err(entry.place.error(format!("the sweep sets `{key}` twice")).help("keep it in one place"));
             }
             sweep.0.push(axis);
         }
@@ -75,7 +67,7 @@ impl Sweep {
     }
 
     /// Each axis's column and row at a point. The last axis moves fastest.
-    pub fn rows(&self, point: usize) -> impl Iterator<Item = (&Arc<str>, &Row)> {
+    pub fn rows(&self, point: usize) -> impl Iterator<Item = (&Arc<str>, &Variant)> {
         let mut stride = self.points();
         self.0.iter().map(move |axis| {
             stride /= axis.rows.len();
@@ -83,17 +75,17 @@ impl Sweep {
         })
     }
 
-    pub fn targets(&self) -> impl Iterator<Item = &Target> {
-        self.0.iter().flat_map(|axis| &axis.targets)
+    pub fn keys(&self) -> impl Iterator<Item = &Key> {
+        self.0.iter().flat_map(|axis| &axis.keys)
     }
 
-    pub fn sets(&self, target: &Target) -> bool {
-        self.targets().any(|swept| swept == target)
+    pub fn sets(&self, key: &Key) -> bool {
+        self.keys().any(|swept| swept == key)
     }
 
     /// Takes out the axis of a key. A roster stays, since it has other things to set.
-    pub fn remove(&mut self, target: &Target) {
-        self.0.retain(|axis| matches!(axis.swept, Swept::Roster(_)) || !axis.targets.contains(target));
+    pub fn remove(&mut self, key: &Key) {
+        self.0.retain(|axis| matches!(axis.swept, Swept::Roster(_)) || !axis.keys.contains(key));
     }
 
     pub fn to_json(&self) -> serde_json::Value {
@@ -115,22 +107,22 @@ fn check_count(cases: f64, place: &Place) -> Result<()> {
 }
 
 impl<'a> Values<'a> {
-    fn read(entry: &'a Entry, keys: &Keys<'_>, draft: &Draft, files: &mut Files) -> Result<Self> {
+    fn read(entry: &'a Entry, keys: &Keys<'_>, draft: &Draft, files: &mut Files<'_>) -> Result<Self> {
         if let Some(roster) = Roster::named(&entry.key, keys, draft) {
             return Ok(Self::Roster(roster.subject(), roster.rows(&entry.node, files)?));
         }
         if entry.key == "expect" {
             return Err(entry.place.error("`expect` stands under [matchup.sweep]").help("move it above that line"));
         }
-        let key = keys.find(&entry.key, &entry.place)?;
+        let typed = keys.find(&entry.key, &entry.place)?;
         let Value::Table(table) = &entry.node.value else {
-            return Ok(Self::Listed(key, entry.node.some_items(&entry.key)?));
+            return Ok(Self::Listed(typed, entry.node.some_items(&entry.key)?));
         };
-        let range = Range::read(table, key.field.is_some_and(|field| field.is_chance))?;
+        let range = Range::read(table, typed.field.is_some_and(|field| field.is_chance()))?;
         if !range.reaches_end {
-            files.notice(format!("the sweep of {} stops short of `to`, which no step lands on", key.target));
+            files.notice(format!("the sweep of {} stops short of `to`, which no step lands on", typed.key));
         }
-        Ok(Self::Range(key, range))
+        Ok(Self::Range(typed, range))
     }
 
     fn count(&self) -> f64 {
@@ -144,30 +136,30 @@ impl<'a> Values<'a> {
 
 impl Axis {
     fn of(entry: &Entry, values: Values<'_>, keys: &Keys<'_>) -> Result<Self> {
-        let rows_of = |key: Key, nodes: &mut dyn Iterator<Item = Node>| {
-            let row = |setting: Setting| Row { label: setting.label(), settings: vec![setting], origin: None };
-            nodes.map(|node| keys.setting(key.clone(), node).map(row)).collect::<Result<Vec<_>>>()
+        let rows_of = |typed: TypedKey, nodes: &mut dyn Iterator<Item = Node>| {
+            let row = |setting: Setting| Variant { label: setting.label(), settings: vec![setting], origin: None };
+            nodes.map(|node| keys.setting(typed.clone(), node).map(row)).collect::<Result<Vec<_>>>()
         };
         let swept = match &values {
             Values::Roster(subject, _) => Swept::Roster(subject),
-            Values::Listed(key, _) | Values::Range(key, _) => match key.target {
-                Target::Edition => Swept::Edition,
-                Target::Attacks => Swept::Attacks,
-                Target::Stat(..) | Target::Luck(_) => Swept::Value,
+            Values::Listed(typed, _) | Values::Range(typed, _) => match typed.key {
+                Key::Edition => Swept::Edition,
+                Key::Attacks => Swept::Attacks,
+                Key::Stat(..) | Key::Luck(_) => Swept::Value,
             },
         };
         let (column, mut rows) = match values {
-            Values::Listed(key, nodes) => (entry.key.clone(), rows_of(key, &mut nodes.iter().cloned())?),
-            Values::Range(key, range) => (entry.key.clone(), rows_of(key, &mut range.nodes())?),
+            Values::Listed(typed, nodes) => (entry.key.clone(), rows_of(typed, &mut nodes.iter().cloned())?),
+            Values::Range(typed, range) => (entry.key.clone(), rows_of(typed, &mut range.nodes())?),
             Values::Roster(subject, rows) => (format!("{subject}_name"), rows),
         };
         let settings = rows.iter().flat_map(|row| &row.settings);
-        let targets = settings.clone().map(|setting| setting.target.clone()).collect();
+        let set = settings.clone().map(|setting| setting.key.clone()).collect();
         // To a script, a stat is a decimal in every row if it is one in any.
         let decimal = settings.filter(|setting| setting.node.value.is_decimal());
-        let decimal: IndexSet<Target> = decimal.map(|setting| setting.target.clone()).collect();
+        let decimal: IndexSet<Key> = decimal.map(|setting| setting.key.clone()).collect();
         for setting in
-            rows.iter_mut().flat_map(|row| &mut row.settings).filter(|setting| decimal.contains(&setting.target))
+            rows.iter_mut().flat_map(|row| &mut row.settings).filter(|setting| decimal.contains(&setting.key))
         {
             setting.node.value = setting.node.value.clone().into_decimal();
         }
@@ -175,20 +167,20 @@ impl Axis {
             Value::Text(file) if matches!(swept, Swept::Roster(_)) => short_name(file).into(),
             value => value.to_json(),
         };
-        Ok(Self { written: (entry.key.clone(), written), column: column.into(), rows, targets, swept })
+        Ok(Self { written: (entry.key.clone(), written), column: column.into(), rows, keys: set, swept })
     }
 }
 
 /// The sweep columns of all matchups, in the order in which they first appear.
-pub(super) fn columns(matchups: &[Matchup]) -> Result<Vec<SweepColumn>> {
-    let kind_of = |row: &Row| match row.label {
+pub(super) fn columns<'a>(sweeps: impl Iterator<Item = &'a Sweep>) -> Result<Vec<SweepColumn>> {
+    let kind_of = |row: &Variant| match row.label {
         Label::Number(number) if number.fract() == 0.0 && number.abs() < 9e15 => ColumnKind::Whole,
         Label::Number(_) => ColumnKind::Decimal,
         Label::Chance(_) => ColumnKind::Chance,
         Label::Text(_) => ColumnKind::Text,
     };
     let mut columns: Vec<SweepColumn> = Vec::new();
-    for axis in matchups.iter().flat_map(|matchup| &matchup.sweep.0) {
+    for axis in sweeps.flat_map(|sweep| &sweep.0) {
         let kind = axis.rows.iter().map(kind_of).max().unwrap_or(ColumnKind::Text);
         match columns.iter().position(|column| *column.name == *axis.column) {
             Some(known) => columns[known].kind = kind.max(columns[known].kind),

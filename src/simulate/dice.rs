@@ -1,48 +1,53 @@
 //! The slow, obvious engine: the check on the kernel, and the fallback when a machine is too large.
 
-use super::Tally;
-use crate::case::{Case, Referee};
+use super::{Tally, Watch};
+use crate::case::{Case, Health, Referee};
 use crate::dice::{Halt, RealDice, Rng};
 use crate::error::Result;
-use crate::figures::Measure;
-use crate::outcome::{HITS, MISSES, Outcome};
+use crate::metric::Measure;
+use crate::outcome::{Landing, Outcome};
 
 pub(super) const ATTACKS_A_BLOCK: u64 = 1 << 15;
 
-pub(super) fn play(case: &Case, fights: u64, rng: Rng) -> Result<Tally> {
+pub(super) fn play(case: &Case, fights: u64, rng: Rng, watch: Watch<'_>) -> Result<Tally> {
     let (mut referee, mut dice, mut tally) = (Referee::live(case), RealDice(rng), Tally::new(case.attacks));
-    match (0..fights).try_for_each(|_| fight(case, &mut referee, &mut dice, &mut tally)) {
+    match (0..fights).try_for_each(|_| fight(case, &mut referee, &mut dice, &mut tally, watch)) {
         Ok(()) => Ok(tally),
         Err(halt) => Err(referee.refusal(halt)),
     }
 }
 
-fn fight(case: &Case, referee: &mut Referee<'_>, dice: &mut RealDice, tally: &mut Tally) -> Result<(), Halt> {
+fn fight(
+    case: &Case,
+    referee: &mut Referee<&Case>,
+    dice: &mut RealDice,
+    tally: &mut Tally,
+    watch: Watch<'_>,
+) -> Result<(), Halt> {
     let mut state = referee.start(dice)?;
-    let mut health = case.survival.as_ref().map_or(0, |survival| survival.health);
-    let (mut side, mut streak, mut longest, mut hits) = (MISSES, 0, [0; 2], 0);
+    let mut health = Health::of(case.survival.as_ref());
+    let (mut landing, mut streak, mut longest, mut hits) = (Landing::Miss, 0, [0; 2], 0);
     for attack in 1..=case.attacks {
+        if attack % ATTACKS_A_BLOCK == 0 {
+            watch.go_on()?;
+        }
         let (attacker, outcome) = referee.attack(&mut state, dice)?;
         tally.outcomes[outcome as usize] += 1;
         hits += u64::from(outcome.lands());
-        if outcome.side() != side {
-            tally.add_streaks(side, streak, 1);
-            (side, streak) = (outcome.side(), 0);
+        if outcome.landing() != landing {
+            tally.add_streaks(landing, streak, 1);
+            (landing, streak) = (outcome.landing(), 0);
         }
         streak += 1;
-        longest[side] = longest[side].max(streak);
+        longest[landing] = longest[landing].max(streak);
 
-        if let Some(survival) = case.survival.as_ref().filter(|_| health > 0) {
-            let damage = survival.blow(attacker, outcome).map_or(0, |blow| survival.roll(blow, dice));
-            health = survival.after(health, damage);
-            if health <= 0 {
-                tally.add(Measure::AttacksToKill, attack, 1);
-            }
+        if health.suffer(case.survival.as_ref(), attacker, outcome, dice).is_some_and(|wound| wound.kills()) {
+            tally.add(Measure::AttacksToKill, attack, 1);
         }
     }
-    tally.add_streaks(side, streak, 1);
-    tally.add(Measure::LongestHitStreak, longest[HITS], 1);
-    tally.add(Measure::LongestMissStreak, longest[MISSES], 1);
+    tally.add_streaks(landing, streak, 1);
+    tally.add(Measure::LongestHitStreak, longest[Landing::Hit], 1);
+    tally.add(Measure::LongestMissStreak, longest[Landing::Miss], 1);
     tally.add(Measure::HitsPerFight, hits, 1);
     Ok(())
 }

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use crate::figures::Measure;
-use crate::outcome::PerOutcome;
+use crate::metric::Measure;
+use crate::outcome::{Landing, PerOutcome};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Tally {
@@ -35,9 +35,9 @@ impl Tally {
     }
 
     /// A streak of no length is none.
-    pub fn add_streaks(&mut self, side: usize, length: u64, count: u64) {
+    pub fn add_streaks(&mut self, landing: Landing, length: u64, count: u64) {
         if length > 0 {
-            self.add(Measure::STREAKS[side], length, count);
+            self.add(Measure::STREAKS[landing], length, count);
         }
     }
 
@@ -55,7 +55,7 @@ impl Histogram {
 
     #[inline(always)]
     pub fn add(&mut self, value: u64, count: u64) {
-        match self.small.get_mut(value as usize) {
+        match usize::try_from(value).ok().and_then(|value| self.small.get_mut(value)) {
             Some(sum) => *sum += count,
             None => self.add_large(value, count),
         }

@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use super::{Cells, Column};
-use crate::figures::{CaseFigures, ColumnKind, Details, Label, SweepColumn, Swept};
+use crate::figures::{CaseFigures, Details};
+use crate::label::{ColumnKind, Label, SweepColumn, Swept};
 use crate::number::significant;
 
 /// Some cases, and the sweep columns of their run.

@@ -8,7 +8,9 @@ use std::sync::Arc;
 pub(crate) use builder::Batch;
 pub(crate) use text::csv;
 
-use crate::figures::{CaseFigures, Measure, Metric, Results, Swept};
+use crate::figures::{CaseFigures, Results};
+use crate::label::Swept;
+use crate::metric::{Measure, Metric};
 
 /// One of the tables that a run gives.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

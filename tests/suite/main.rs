@@ -1,5 +1,6 @@
 //! The product through its library and its command. One test program, because each one takes seconds to link.
 
+mod architecture;
 mod commands;
 mod common;
 mod compatibility;
@@ -7,6 +8,7 @@ mod damage;
 mod errors;
 #[cfg(unix)]
 mod folder;
+mod from_memory;
 mod luck;
 #[cfg(unix)]
 mod manual;

@@ -7,6 +7,8 @@ use std::fs;
 use std::path::Path;
 use std::process::Command;
 
+use tohit::{Catalogue, FieldEntry};
+
 use crate::common::*;
 
 fn follow(page: &Path) -> usize {
@@ -60,13 +62,17 @@ fn every_field_and_option_is_in_the_manual() {
     let manual: String = ["rules", "luck", "scenarios"]
         .map(|page| fs::read_to_string(project(&format!("docs/{page}.md"))).unwrap())
         .concat();
-    for name in ["poe", "dcss", "elona", "gemstone", "wod", "flat", "entropy", "bag", "streakbreaker", "pity"] {
-        let listing = Desk::new().tohit(&format!("rules {name}")).exits(0).out;
-        let fields = listing.lines().filter_map(|line| line.split_once("  ")).map(|(field, _)| field);
-        for field in
-            fields.filter(|field| !field.is_empty() && field.chars().all(|c| c.is_ascii_lowercase() || c == '_'))
-        {
-            assert!(manual.contains(&format!("`{field}`")), "`{field}` of {name} is not in the manual");
+    let Catalogue { rulesets, lucks, .. } = tohit::catalogue();
+    let sides =
+        rulesets.iter().flat_map(|ruleset| [(ruleset.name, &ruleset.attacker), (ruleset.name, &ruleset.defender)]);
+    let mut checked = 0;
+    for (owner, fields) in sides.chain(lucks.iter().map(|luck| (luck.name, &luck.options))) {
+        let listing = Desk::new().tohit(&format!("rules {owner}")).exits(0).out;
+        for FieldEntry { name, .. } in fields {
+            assert!(manual.contains(&format!("`{name}`")), "`{name}` of {owner} is not in the manual");
+            assert_has(&listing, &format!("\n{name} "));
+            checked += 1;
         }
     }
+    assert!(checked > 100, "only {checked} fields were found");
 }

@@ -8,14 +8,12 @@ pub fn try_scenario(text: &str, set: &[&str], luck: &[&str]) {
     (overrides.fights, overrides.attacks) = (Some(2), Some(3));
     overrides.set = set.iter().map(ToString::to_string).collect();
     overrides.luck = luck.iter().map(ToString::to_string).collect();
-    let mut options = RunOptions::default();
-    options.threads = Some(1);
     // Anything that names `attacks` again may have made the fights long.
     let is_small = |scenario: &Scenario| {
         scenario.case_count() < 20 && ![text].iter().chain(set).any(|text| text.contains("attacks"))
     };
     let ran = Scenario::parse(text, &overrides)
-        .and_then(|scenario| is_small(&scenario).then(|| scenario.run(&options)).transpose());
+        .and_then(|scenario| is_small(&scenario).then(|| scenario.run(&RunOptions::default())).transpose());
     match ran {
         Ok(results) => assert!(results.is_none_or(|results| results.disagreements.is_empty())),
         Err(error) => assert!(error.is_bad_input() && error.to_string().starts_with("error")),

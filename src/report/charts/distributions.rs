@@ -1,8 +1,10 @@
 //! Charts of distributions: shares, streak chances and survival.
 
 use super::series::{Planner, Selection};
-use crate::figures::{CaseFigures, DistributionRow, Figure, Measure, Metric};
+use crate::figures::{CaseFigures, DistributionRow, Figure};
+use crate::metric::{Measure, Metric};
 use crate::number::grouped;
+use crate::outcome::Landing;
 use crate::report::cases::{STREAK_CHANCES, longest_streak, rows};
 use crate::report::draw::{Body, Chart, Curves, Mark, Point, Quantity, Spacing, Unit};
 use crate::report::words::{ATTACKS, capitalised, measure_titles};
@@ -88,10 +90,10 @@ impl Planner<'_> {
         self.chart(title, &selection.cases(), selection.omissions.clone(), body)
     }
 
-    pub(super) fn streak_chances(&self, selection: &Selection, side: usize) -> Option<Chart> {
-        let chance = STREAK_CHANCES[side];
+    pub(super) fn streak_chances(&self, selection: &Selection, landing: Landing) -> Option<Chart> {
+        let chance = STREAK_CHANCES[landing];
         let panels = selection.curves(|cases| {
-            let longest = cases.iter().map(|case| longest_streak(case, side, LOG_FLOOR)).max().unwrap_or(0);
+            let longest = cases.iter().map(|case| longest_streak(case, landing, LOG_FLOOR)).max().unwrap_or(0);
             // A little further, to show where a streak becomes impossible.
             let last = longest.saturating_add(longest / 20 + 1).max(4);
             move |case: &CaseFigures| {
@@ -99,14 +101,14 @@ impl Planner<'_> {
                 sampled((1, last.min(case.attacks).max(1))).map(point).collect()
             }
         });
-        let x = Quantity::linear(format!("{} in a row, at least", capitalised(ATTACKS[side])), Unit::Whole);
+        let x = Quantity::linear(format!("{} in a row, at least", capitalised(ATTACKS[landing])), Unit::Whole);
         let y = Quantity {
             title: "Share of fights".into(),
             unit: Unit::Chance,
             spacing: Spacing::Log { floor: LOG_FLOOR },
         };
         self.unless_flat(
-            format!("The chance of a streak of {}", ATTACKS[side]),
+            format!("The chance of a streak of {}", ATTACKS[landing]),
             selection,
             Curves { x, y, mark: Mark::Line, panels },
         )

@@ -1,8 +1,9 @@
 //! The default charts that show cases one by one.
 
 use super::series::{Planner, Room, Series};
-use crate::figures::{CaseFigures, Figure, Measure, Metric, OutcomeRow};
-use crate::outcome::{HITS, MISSES, Outcome};
+use crate::figures::{CaseFigures, Figure, OutcomeRow};
+use crate::metric::{Measure, Metric};
+use crate::outcome::{Landing, Outcome};
 use crate::report::cases::{Cases, exactly_equal, knows_fights, rows, settings};
 use crate::report::draw::{Body, Chart, Curves, Mark, Panel, Point, Quantity, Unit, items};
 
@@ -15,7 +16,7 @@ pub(super) fn charts<'a>(planner: &Planner<'a>, cases: &[&'a CaseFigures]) -> Ve
             false => knows_fights(case, measure),
         })
     };
-    let streak_chances = |side: usize| planner.streak_chances(&measured(Measure::LONGEST[side]), side);
+    let streak_chances = |landing: Landing| planner.streak_chances(&measured(Measure::LONGEST[landing]), landing);
     let shares = |measure| {
         let selection = measured(measure);
         let cases = selection.cases();
@@ -28,9 +29,9 @@ pub(super) fn charts<'a>(planner: &Planner<'a>, cases: &[&'a CaseFigures]) -> Ve
     let mortal = &Room::CURVES.select(&every, |case| case.figure(Metric::DeathChance).best().is_some());
     let charts = [
         ("sample-fights", planner.sample_fights(panels)),
-        ("streak-chance", streak_chances(HITS)),
+        ("streak-chance", streak_chances(Landing::Hit)),
         ("survival", planner.survival(mortal)),
-        ("miss-streak-chance", streak_chances(MISSES)),
+        ("miss-streak-chance", streak_chances(Landing::Miss)),
         ("hits-per-fight", shares(Measure::HitsPerFight)),
         ("longest-hit-streak", shares(Measure::LongestHitStreak)),
         ("longest-miss-streak", shares(Measure::LongestMissStreak)),

@@ -7,8 +7,9 @@ mod sweeps;
 
 use super::cases::{self, Cases, is_small, matchups, without};
 use super::draw::{Body, Chart};
-use crate::figures::{CaseFigures, ChartRequest, Plot, Results};
+use crate::figures::{CaseFigures, Results};
 use crate::number::counted;
+use crate::request::{ChartRequest, Plot};
 use series::{Planner, Room};
 
 /// The scenario's own charts, then the default ones that have something to say.

@@ -2,11 +2,11 @@
 
 use indexmap::IndexMap;
 
-use crate::figures::{CaseFigures, Dimension, Results};
-use crate::luck::KINDS;
+use crate::figures::{CaseFigures, Results};
+use crate::label::Dimension;
 use crate::number::grouped;
 use crate::report::cases::{Cases, grouped_by, without};
-use crate::report::draw::{Curve, Panel, Point, Row, Style, items};
+use crate::report::draw::{CaseRow, Curve, Panel, Point, Style, items};
 
 /// The cases that make one line or one row.
 pub(super) struct Series<'a> {
@@ -22,8 +22,8 @@ impl Series<'_> {
         Curve { name: self.name.clone(), style: self.style, points }
     }
 
-    pub fn row<T>(&self, content: T) -> Row<T> {
-        Row { name: self.name.clone(), style: self.style, content }
+    pub fn row<T>(&self, content: T) -> CaseRow<T> {
+        CaseRow { name: self.name.clone(), style: self.style, content }
     }
 }
 
@@ -35,16 +35,16 @@ pub(super) struct Planner<'a> {
 
 impl<'a> Planner<'a> {
     pub fn new(results: &'a Results) -> Self {
-        let kinds: IndexMap<&str, &str> = results.cases.iter().map(|case| (&*case.luck, case.luck_kind)).collect();
-        let own_place = |label: &str, kind: &str| {
+        let kinds: IndexMap<&str, usize> = results.cases.iter().map(|case| (&*case.luck, case.luck_kind)).collect();
+        let own_place = |label: &str, kind: usize| {
             let first = kinds.iter().find(|(_, other)| **other == kind).is_some_and(|(first, _)| *first == label);
             // Each kind of luck has the style of its place in the list of kinds, in any run.
-            KINDS.iter().position(|known| known.name == kind).filter(|_| first)
+            first.then_some(kind)
         };
-        let taken: Vec<usize> = kinds.iter().filter_map(|(label, kind)| own_place(label, kind)).collect();
+        let taken: Vec<usize> = kinds.iter().filter_map(|(label, kind)| own_place(label, *kind)).collect();
         let mut spare = (0..).filter(|place| !taken.contains(place));
         let lucks =
-            kinds.iter().map(|(label, kind)| (*label, own_place(label, kind).or_else(|| spare.next()).unwrap_or(0)));
+            kinds.iter().map(|(label, kind)| (*label, own_place(label, *kind).or_else(|| spare.next()).unwrap_or(0)));
         Self { results, lucks: lucks.collect() }
     }
 

@@ -3,12 +3,15 @@
 use indexmap::IndexMap;
 
 use super::series::{Planner, Room, Series, omission};
-use crate::figures::{CaseFigures, ChartRequest, ColumnKind, Dimension, Figure, Label, Metric, Plot};
+use crate::figures::{CaseFigures, Figure};
 use crate::input::listed;
+use crate::label::{ColumnKind, Dimension, Label};
+use crate::metric::Metric;
 use crate::number::close;
-use crate::report::cases::{Cases, Key, exactly_equal, grouped_by, is_small, labels, matchups, spread, without};
+use crate::report::cases::{Cases, LabelId, exactly_equal, grouped_by, is_small, labels, matchups, spread, without};
 use crate::report::draw::{Body, Chart, Curves, Heatmap, Mark, Panel, Point, Quantity, Spacing, Unit, items};
 use crate::report::words::{capitalised, metric_title};
+use crate::request::{ChartRequest, Plot};
 
 /// How many different sweeps get default charts.
 const MOST_SWEEPS: usize = 6;
@@ -89,13 +92,13 @@ fn metric_quantity(metric: Metric, log: bool) -> Quantity {
 /// A dimension's labels, each in a band of its own.
 struct Bands {
     dimension: Dimension,
-    labels: IndexMap<Key, Label>,
+    labels: IndexMap<LabelId, Label>,
     omission: Option<String>,
 }
 
 impl Bands {
     fn place(&self, case: &CaseFigures) -> Option<usize> {
-        self.labels.get_index_of(&Key::from(case.label(self.dimension)?))
+        self.labels.get_index_of(&LabelId::from(case.label(self.dimension)?))
     }
 }
 

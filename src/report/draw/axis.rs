@@ -1,7 +1,7 @@
 //! Scales and their ticks.
 
 use super::text::Font;
-use crate::figures::Label;
+use crate::label::Label;
 use crate::number::{grouped, significant};
 use crate::report::words;
 

@@ -7,9 +7,10 @@ use super::canvas::{Canvas, Rect};
 use super::frame::{self, Frame, Place};
 use super::legend::{self, SAMPLE_WIDTH};
 use super::pen::{LINE_WIDTH, MARKER_RADIUS, Pen};
+use super::point::Curve;
 use super::style::{SHADE, Style};
-use super::{Panel, Source, extent, items};
-use crate::figures::{Figure, Interval};
+use super::{Panel, Provenance, extent, items};
+use crate::figures::Figure;
 use crate::number::close;
 
 pub(in crate::report) struct Curves {
@@ -30,28 +31,6 @@ pub(in crate::report) enum Mark {
     Level,
 }
 
-pub(in crate::report) struct Curve {
-    pub name: String,
-    pub style: Style,
-    /// By rising `x`.
-    pub points: Vec<Point>,
-}
-
-#[derive(Clone, Copy)]
-pub(in crate::report) struct Point {
-    pub x: f64,
-    pub y: Figure,
-    pub interval: Option<Interval>,
-    /// In place of its curve's, for a bar that stands for something with a look of its own.
-    pub style: Option<Style>,
-}
-
-impl Point {
-    pub fn new(x: f64, y: Figure) -> Self {
-        Self { x, y, interval: None, style: None }
-    }
-}
-
 impl Curves {
     fn figures(&self) -> impl Iterator<Item = Figure> + Clone {
         items(&self.panels).flat_map(|curve| &curve.points).map(|point| point.y)
@@ -62,19 +41,19 @@ impl Curves {
         extent(self.figures().filter_map(Figure::best)).is_none_or(|(low, high)| close(low, high))
     }
 
-    pub(super) fn source(&self) -> Source {
-        Source::of(self.figures())
+    pub(super) fn provenance(&self) -> Provenance {
+        Provenance::of(self.figures())
     }
 
     pub(super) fn key(&self) -> String {
         if self.figures().all(|figure| figure.best().is_none()) {
             return "No case has this figure.".into();
         }
-        self.source().key(if self.mark == Mark::Bar { "Bars" } else { "Lines" }, "markers")
+        self.provenance().key(if self.mark == Mark::Bar { "Bars" } else { "Lines" }, "markers")
     }
 
     pub(super) fn draw(&self, canvas: &mut Canvas) {
-        let hollow = self.source() == Source::Exact;
+        let hollow = self.provenance() == Provenance::Exact;
         let styles: IndexMap<&str, Style> = items(&self.panels).map(|curve| (&*curve.name, curve.style)).collect();
         // The caption names a lone series.
         if styles.len() > 1 {

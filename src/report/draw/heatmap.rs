@@ -6,8 +6,9 @@ use super::frame::{self, FOOT, Frame, NAME_PITCH};
 use super::style::{Colour, GRID, PAPER, legible_on, ramp};
 use super::svg::Anchor;
 use super::text::Font;
-use super::{Panel, Source, extent, items, legend};
-use crate::figures::{Figure, Metric};
+use super::{Panel, Provenance, extent, items, legend};
+use crate::figures::Figure;
+use crate::metric::Metric;
 use crate::report::words;
 
 /// How many colours the ramp is cut into: too many to tell apart, yet neighbouring cells often merge.
@@ -29,15 +30,15 @@ impl Heatmap {
     }
 
     /// A cell shows its simulated figure only for want of the exact one.
-    pub(super) fn source(&self) -> Source {
-        match Source::of(items(&self.panels).copied()) {
-            Source::Both => Source::Exact,
-            source => source,
+    pub(super) fn provenance(&self) -> Provenance {
+        match Provenance::of(items(&self.panels).copied()) {
+            Provenance::Both => Provenance::Exact,
+            provenance => provenance,
         }
     }
 
     pub(super) fn key(&self) -> String {
-        self.source().key("Cells", "the others")
+        self.provenance().key("Cells", "the others")
     }
 
     pub(super) fn draw(&self, canvas: &mut Canvas) {

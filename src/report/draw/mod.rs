@@ -7,17 +7,19 @@ mod frame;
 mod heatmap;
 mod legend;
 mod pen;
-mod png;
+mod point;
 mod rows;
 mod style;
 mod svg;
 mod text;
 
 pub(super) use axis::{Quantity, Spacing, Unit};
-pub(super) use curves::{Curve, Curves, Mark, Point};
+pub(super) use curves::{Curves, Mark};
 pub(super) use heatmap::Heatmap;
-pub(super) use rows::{Mix, Rate, Row, Strip};
+pub(super) use point::{Curve, Point};
+pub(super) use rows::{CaseRow, Mix, Rate, Strip};
 pub(super) use style::Style;
+pub(crate) use text::font_file;
 
 use crate::figures::Figure;
 use canvas::Canvas;
@@ -43,9 +45,9 @@ pub(super) struct Chart {
 pub(super) enum Body {
     Curves(Curves),
     Heatmap(Heatmap),
-    Rates(Vec<Panel<Row<Rate>>>),
-    Mixes(Vec<Panel<Row<Mix>>>),
-    Strips(Vec<Panel<Row<Strip>>>),
+    Rates(Vec<Panel<CaseRow<Rate>>>),
+    Mixes(Vec<Panel<CaseRow<Mix>>>),
+    Strips(Vec<Panel<CaseRow<Strip>>>),
 }
 
 impl Body {
@@ -60,10 +62,10 @@ impl Body {
 
     pub fn shows_simulation(&self) -> bool {
         match self {
-            Self::Curves(curves) => curves.source() != Source::Exact,
-            Self::Heatmap(heatmap) => heatmap.source() != Source::Exact,
-            Self::Rates(panels) => rows::rate_source(panels) != Source::Exact,
-            Self::Mixes(panels) => rows::mix_source(panels) != Source::Exact,
+            Self::Curves(curves) => curves.provenance() != Provenance::Exact,
+            Self::Heatmap(heatmap) => heatmap.provenance() != Provenance::Exact,
+            Self::Rates(panels) => rows::rate_provenance(panels) != Provenance::Exact,
+            Self::Mixes(panels) => rows::mix_provenance(panels) != Provenance::Exact,
             Self::Strips(_) => true,
         }
     }
@@ -87,14 +89,22 @@ pub(super) fn items<T>(panels: &[Panel<T>]) -> impl Iterator<Item = &T> + Clone 
 }
 
 /// A drawn chart.
-pub(super) struct Drawing {
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Drawing {
+    /// The stem of its file, such as `hit-rate`.
+    pub name: String,
+    /// Its title.
+    pub title: String,
+    /// The chart itself.
     pub svg: String,
+    /// Its width in CSS pixels.
     pub width: f64,
 }
 
 impl Drawing {
     /// The characters in it that the built-in font cannot draw.
-    pub fn missing_glyphs(&self) -> impl Iterator<Item = char> {
+    pub(crate) fn missing_glyphs(&self) -> impl Iterator<Item = char> {
         self.svg.chars().filter(|&character| !character.is_ascii() && !text::has_glyph(character))
     }
 }
@@ -122,13 +132,18 @@ impl Chart {
             Body::Mixes(panels) => rows::mixes(&mut canvas, panels),
             Body::Strips(panels) => rows::strips(&mut canvas, panels),
         }
-        Drawing { width: canvas.width, svg: canvas.finish(&self.title) }
+        Drawing {
+            name: self.file.clone(),
+            title: self.title.clone(),
+            width: canvas.width,
+            svg: canvas.finish(&self.title),
+        }
     }
 }
 
 /// Where a chart's figures come from.
 #[derive(Clone, Copy, PartialEq)]
-enum Source {
+enum Provenance {
     Simulated,
     Exact,
     Both,
@@ -136,7 +151,7 @@ enum Source {
     PartlyExact,
 }
 
-impl Source {
+impl Provenance {
     fn of(figures: impl Iterator<Item = Figure> + Clone) -> Self {
         let any = |test: fn(Figure) -> bool| figures.clone().any(test);
         if !any(|figure| figure.simulated.is_some()) {

@@ -1,8 +1,8 @@
 //! The lines, bars and markers of one curve.
 
 use super::canvas::{Canvas, Position, Rect};
-use super::curves::{Curve, Point};
 use super::frame::Frame;
+use super::point::{Curve, Point};
 use super::style::Style;
 
 pub(super) const LINE_WIDTH: f64 = 1.8;

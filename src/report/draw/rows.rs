@@ -7,12 +7,12 @@ use super::pen::MARKER_RADIUS;
 use super::style::{GRID, INK, Style, legible_on, mixed, outcome_colour};
 use super::svg::Anchor;
 use super::text::Font;
-use super::{Panel, Source, items, legend};
+use super::{Panel, Provenance, items, legend};
 use crate::figures::{Figure, Interval, OutcomeRow};
 use crate::outcome::Outcome;
 use crate::report::words::chance;
 
-pub(in crate::report) struct Row<T> {
+pub(in crate::report) struct CaseRow<T> {
     pub name: String,
     pub style: Style,
     pub content: T,
@@ -24,18 +24,18 @@ pub(in crate::report) type Mix = Vec<OutcomeRow>;
 /// The opening attacks of some fights.
 pub(in crate::report) type Strip = Vec<Vec<Outcome>>;
 
-pub(super) fn rate_source(panels: &[Panel<Row<Rate>>]) -> Source {
-    Source::of(items(panels).map(|row| row.content.0))
+pub(super) fn rate_provenance(panels: &[Panel<CaseRow<Rate>>]) -> Provenance {
+    Provenance::of(items(panels).map(|row| row.content.0))
 }
 
-pub(super) fn rates_key(panels: &[Panel<Row<Rate>>]) -> String {
-    match rate_source(panels) {
-        Source::Simulated => "Simulated figures, with their 95% intervals.".into(),
-        source => source.key("Bars", "markers, numbers and 95% intervals"),
+pub(super) fn rates_key(panels: &[Panel<CaseRow<Rate>>]) -> String {
+    match rate_provenance(panels) {
+        Provenance::Simulated => "Simulated figures, with their 95% intervals.".into(),
+        provenance => provenance.key("Bars", "markers, numbers and 95% intervals"),
     }
 }
 
-pub(super) fn rates(canvas: &mut Canvas, panels: &[Panel<Row<Rate>>]) {
+pub(super) fn rates(canvas: &mut Canvas, panels: &[Panel<CaseRow<Rate>>]) {
     let number = |(rate, _): &Rate| rate.simulated.or(rate.exact).map_or("not known".into(), |rate| chance(rate, 2));
     let range = |(_, interval): &Rate| interval.map(interval_text);
     let small = Font { size: 10.0, ..Font::CAPTION };
@@ -45,18 +45,18 @@ pub(super) fn rates(canvas: &mut Canvas, panels: &[Panel<Row<Rate>>]) {
     let highest = ends.flatten().fold(0.0, f64::max);
 
     let right = canvas.width - MARGIN;
-    let table = Table::new(canvas, panels, right - numbers - 2.0 * LABEL_GAP, ("Hit rate", highest));
-    table.draw(canvas, panels, |canvas, row, middle| {
+    let layout = RowLayout::new(canvas, panels, right - numbers - 2.0 * LABEL_GAP, ("Hit rate", highest));
+    layout.draw(canvas, panels, |canvas, row, middle| {
         let (rate, interval) = row.content;
-        let bar = |rate| Rect { left: table.left, top: middle - 9.0, right: table.at(rate), bottom: middle + 9.0 };
+        let bar = |rate| Rect { left: layout.left, top: middle - 9.0, right: layout.at(rate), bottom: middle + 9.0 };
         canvas.rects(rate.best().map(|rate| (bar(rate), row.style.tint())));
         if let (Some(rate), Some(Interval { low, high })) = (rate.simulated, interval) {
-            let [low, high] = [low, high].map(|end| table.at(end));
+            let [low, high] = [low, high].map(|end| layout.at(end));
             if high - low > 2.0 * MARKER_RADIUS {
                 let cap = |x| [(x, middle), (x, middle - 4.0), (x, middle + 4.0), (x, middle)];
                 canvas.path(&[cap(low), cap(high)].concat(), INK, 1.0, &[]);
             }
-            canvas.marker(row.style, (table.at(rate), middle), MARKER_RADIUS + 0.6, false);
+            canvas.marker(row.style, (layout.at(rate), middle), MARKER_RADIUS + 0.6, false);
         }
         let raised = if interval.is_some() { 6.0 } else { 0.0 };
         canvas.text(&number(&row.content), (right, middle - raised), Font::TICK, Anchor::Right);
@@ -72,27 +72,27 @@ fn interval_text(Interval { low, high }: Interval) -> String {
     format!("{} to {}", chance(low, decimals), chance(high, decimals))
 }
 
-pub(super) fn mix_source(panels: &[Panel<Row<Mix>>]) -> Source {
-    Source::of(items(panels).flat_map(|row| &row.content).map(|outcome| outcome.share))
+pub(super) fn mix_provenance(panels: &[Panel<CaseRow<Mix>>]) -> Provenance {
+    Provenance::of(items(panels).flat_map(|row| &row.content).map(|outcome| outcome.share))
 }
 
-pub(super) fn mixes_key(panels: &[Panel<Row<Mix>>]) -> String {
-    mix_source(panels).key("Thick bars", "thin bars")
+pub(super) fn mixes_key(panels: &[Panel<CaseRow<Mix>>]) -> String {
+    mix_provenance(panels).key("Thick bars", "thin bars")
 }
 
-pub(super) fn mixes(canvas: &mut Canvas, panels: &[Panel<Row<Mix>>]) {
+pub(super) fn mixes(canvas: &mut Canvas, panels: &[Panel<CaseRow<Mix>>]) {
     let occurs = |outcome: &Outcome| items(panels).flat_map(|row| &row.content).any(|row| row.outcome == *outcome);
     let outcomes = Outcome::ALL.into_iter().filter(occurs);
     legend::draw(canvas, &Vec::from_iter(outcomes.map(|it| (it.name(), outcome_colour(it)))), legend::swatch);
 
-    let twice = matches!(mix_source(panels), Source::Both | Source::PartlyExact);
-    let table = &Table::new(canvas, panels, canvas.width - MARGIN - 12.0, ("Share of attacks", 1.0));
-    table.draw(canvas, panels, |canvas, row, middle| {
+    let twice = matches!(mix_provenance(panels), Provenance::Both | Provenance::PartlyExact);
+    let layout = &RowLayout::new(canvas, panels, canvas.width - MARGIN - 12.0, ("Share of attacks", 1.0));
+    layout.draw(canvas, panels, |canvas, row, middle| {
         let stack = |share: fn(Figure) -> Option<f64>, top: f64, bottom: f64| {
             row.content.iter().scan(0.0, move |sum, part| {
-                let (left, share) = (table.at(*sum), share(part.share)?);
+                let (left, share) = (layout.at(*sum), share(part.share)?);
                 *sum += share;
-                Some((Rect { left, top, right: table.at(*sum), bottom }, part.outcome, share))
+                Some((Rect { left, top, right: layout.at(*sum), bottom }, part.outcome, share))
             })
         };
         let thick = stack(Figure::best, middle - 12.0, middle + 7.0);
@@ -109,15 +109,20 @@ pub(super) fn mixes(canvas: &mut Canvas, panels: &[Panel<Row<Mix>>]) {
 }
 
 /// Named rows above an axis of percents.
-struct Table {
+struct RowLayout {
     left: f64,
     right: f64,
     title: &'static str,
     axis: Axis,
 }
 
-impl Table {
-    fn new<T>(canvas: &Canvas, panels: &[Panel<Row<T>>], right: f64, (title, highest): (&'static str, f64)) -> Self {
+impl RowLayout {
+    fn new<T>(
+        canvas: &Canvas,
+        panels: &[Panel<CaseRow<T>>],
+        right: f64,
+        (title, highest): (&'static str, f64),
+    ) -> Self {
         let names = Font::TICK.widest(items(panels).map(|row| &row.name)).min(canvas.room() * 0.36);
         let left = MARGIN + names + LABEL_GAP;
         let axis = Quantity::linear(title, Unit::Chance).axis_across((0.0, highest), right - left, Ends::AtTicks);
@@ -129,7 +134,12 @@ impl Table {
     }
 
     /// `content` draws a row around the height it is given.
-    fn draw<T>(&self, canvas: &mut Canvas, panels: &[Panel<Row<T>>], content: impl Fn(&mut Canvas, &Row<T>, f64)) {
+    fn draw<T>(
+        &self,
+        canvas: &mut Canvas,
+        panels: &[Panel<CaseRow<T>>],
+        content: impl Fn(&mut Canvas, &CaseRow<T>, f64),
+    ) {
         let font = Font::TICK;
         for panel in panels {
             canvas.paragraph(&panel.title, Font::HEADING, 2);
@@ -153,13 +163,13 @@ fn axis_below(canvas: &mut Canvas, (left, right): (f64, f64), axis: &Axis, title
     canvas.top += FOOT + Font::LABEL.line_height();
 }
 
-pub(super) fn strips_key(panels: &[Panel<Row<Strip>>]) -> String {
+pub(super) fn strips_key(panels: &[Panel<CaseRow<Strip>>]) -> String {
     let crits = items(panels).flat_map(|row| &row.content).any(|fight| fight.contains(&Outcome::Crit));
     let darker = if crits { ", and darker for a crit" } else { "" };
     format!("A row is a simulated fight. A cell is an attack, coloured if it lands{darker}.")
 }
 
-pub(super) fn strips(canvas: &mut Canvas, panels: &[Panel<Row<Strip>>]) {
+pub(super) fn strips(canvas: &mut Canvas, panels: &[Panel<CaseRow<Strip>>]) {
     const HEIGHT: f64 = 9.0;
     const GAP: f64 = 1.0;
     let attacks = items(panels).flat_map(|row| &row.content).map(Vec::len).max().unwrap_or(1) as f64;

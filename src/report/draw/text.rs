@@ -9,7 +9,7 @@ use super::style::{Colour, INK, MUTED};
 /// Verdana is about as wide as DejaVu Sans, and is found where that is not.
 pub(super) const FAMILY: &str = "'DejaVu Sans', Verdana, sans-serif";
 
-pub(super) fn font_file(bold: bool) -> &'static [u8] {
+pub(crate) fn font_file(bold: bool) -> &'static [u8] {
     if bold { dejavu::sans::bold() } else { dejavu::sans::regular() }
 }
 

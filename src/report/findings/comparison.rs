@@ -2,13 +2,14 @@
 
 use indexmap::IndexMap;
 
-use super::quoted;
-use crate::figures::{CaseFigures, Dimension, Figure, Measure, Metric, Results};
+use crate::figures::{CaseFigures, Figure, Results};
 use crate::input::listed;
+use crate::label::Dimension;
+use crate::metric::{Measure, Metric};
 use crate::number::grouped;
-use crate::outcome::{HITS, MISSES};
+use crate::outcome::Landing;
 use crate::report::cases::{Cases, STREAK_CHANCES, exactly_equal, knows_fights, longest_streak, settings, without};
-use crate::report::words::{self, ATTACKS, capitalised, spelled};
+use crate::report::words::{self, ATTACKS, capitalised, quoted, spelled};
 
 /// How many cases a sentence names. Of more, it gives the highest and the lowest.
 const MOST_NAMED: usize = 7;
@@ -36,7 +37,7 @@ impl<'a> Comparison<'a> {
     pub fn sentences(&self) -> Vec<String> {
         let mut sentences = Vec::from_iter(self.metric(Metric::HitRate));
         if self.cases.iter().all(|case| case.featured().is_some()) {
-            sentences.extend([HITS, MISSES].into_iter().filter_map(|side| self.streak(side)));
+            sentences.extend([Landing::Hit, Landing::Miss].into_iter().filter_map(|landing| self.streak(landing)));
             sentences.extend(self.bounds());
             sentences.extend(self.shutout());
         }
@@ -54,19 +55,19 @@ impl<'a> Comparison<'a> {
         Some(format!("{title}: {}.", self.ranking(figures(), |figure, _| quoted(metric, figure))?))
     }
 
-    fn streak(&self, side: usize) -> Option<String> {
-        if !self.cases.iter().all(|case| knows_fights(case, Measure::LONGEST[side])) {
-            let seen = [Metric::MaxMissStreak, Metric::MaxHitStreak][side];
+    fn streak(&self, landing: Landing) -> Option<String> {
+        if !self.cases.iter().all(|case| knows_fights(case, Measure::LONGEST[landing])) {
+            let seen = [Metric::MaxMissStreak, Metric::MaxHitStreak][landing];
             let ranking = self
                 .ranking(self.cases.iter().map(|case| case.figure(seen)), |figure, _| Some(grouped(figure.best()?)));
             return Some(format!("{}: {}.", words::metric_title(seen), ranking?));
         }
-        let length = self.cases.iter().map(|case| longest_streak(case, side, COMMON)).max()?;
-        let chance = |case: &CaseFigures| case.figure(STREAK_CHANCES[side](length));
+        let length = self.cases.iter().map(|case| longest_streak(case, landing, COMMON)).max()?;
+        let chance = |case: &CaseFigures| case.figure(STREAK_CHANCES[landing](length));
 
         let telling =
             length > 1 && self.cases.iter().any(|case| chance(case).best().is_some_and(|chance| chance < 1.0));
-        let event = format!("{} or more {} in a row", capitalised(&spelled(length)), ATTACKS[side]);
+        let event = format!("{} or more {} in a row", capitalised(&spelled(length)), ATTACKS[landing]);
         self.of_fights(&event, chance).filter(|_| telling)
     }
 
@@ -74,12 +75,15 @@ impl<'a> Comparison<'a> {
     fn bounds(&self) -> impl Iterator<Item = String> {
         let mut bounded: IndexMap<String, Cases> = IndexMap::new();
         for case in self.cases {
-            let ruled_out = |(side, metric): (usize, Metric)| {
+            let ruled_out = |(landing, metric): (Landing, Metric)| {
                 let most = case.figure(metric).exact? as u64;
-                (1..case.attacks).contains(&most).then(|| format!("{} {} in a row", spelled(most + 1), ATTACKS[side]))
+                (1..case.attacks)
+                    .contains(&most)
+                    .then(|| format!("{} {} in a row", spelled(most + 1), ATTACKS[landing]))
             };
-            let sides = [(HITS, Metric::MaxPossibleHitStreak), (MISSES, Metric::MaxPossibleMissStreak)];
-            let streaks: Vec<_> = sides.into_iter().filter_map(ruled_out).collect();
+            let landings =
+                [(Landing::Hit, Metric::MaxPossibleHitStreak), (Landing::Miss, Metric::MaxPossibleMissStreak)];
+            let streaks: Vec<_> = landings.into_iter().filter_map(ruled_out).collect();
             if !streaks.is_empty() {
                 bounded.entry(streaks.join(" or ")).or_default().push(case);
             }

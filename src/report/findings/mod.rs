@@ -6,8 +6,7 @@ mod sweep;
 use serde::Serialize;
 
 use super::cases::{Cases, is_small, matchups, settings};
-use super::words;
-use crate::figures::{CaseFigures, Figure, Metric, Results};
+use crate::figures::{CaseFigures, Results};
 use crate::number::counted;
 use comparison::Comparison;
 
@@ -15,11 +14,13 @@ use comparison::Comparison;
 const MOST_MATCHUPS: usize = 4;
 
 /// A few sentences about some of the cases.
-#[derive(Serialize)]
-pub(super) struct Finding {
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Finding {
     /// Which cases; empty if the run has one matchup.
-    subject: String,
-    sentences: Vec<String>,
+    pub subject: String,
+    /// The sentences, the most telling first.
+    pub sentences: Vec<String>,
 }
 
 pub(super) fn findings(results: &Results) -> Vec<Finding> {
@@ -50,15 +51,4 @@ fn about_matchup(results: &Results, cases: &[&CaseFigures]) -> Vec<String> {
     let points = settings(cases).len();
     let one_way = points == 1 || points == cases.len() && is_small(cases);
     if one_way { Comparison::new(results, cases).sentences() } else { sweep::sentences(results, cases) }
-}
-
-/// A metric's value, marked if it is only simulated.
-fn quoted(metric: Metric, figure: Figure) -> Option<String> {
-    let value = words::value(metric, figure.best()?, 1);
-    Some(match (value.split_at_checked(1), figure.exact) {
-        (Some(("<", bound)), _) => format!("less than {bound}"),
-        (Some((">", bound)), _) => format!("more than {bound}"),
-        (_, None) => format!("about {value}"),
-        (_, Some(_)) => value,
-    })
 }

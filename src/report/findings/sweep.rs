@@ -1,11 +1,13 @@
 //! What a sweep shows: how the figures move along it, and whether luck matters.
 
-use super::{Comparison, quoted};
-use crate::figures::{CaseFigures, Dimension, Figure, Metric, Results};
+use super::comparison::Comparison;
+use crate::figures::{CaseFigures, Figure, Results};
 use crate::input::listed;
+use crate::label::Dimension;
+use crate::metric::Metric;
 use crate::number::close;
 use crate::report::cases::{Cases, exactly_equal, grouped_by, settings};
-use crate::report::words;
+use crate::report::words::{self, quoted};
 
 /// How many lucks one sentence follows along a sweep.
 const MOST_TRENDS: usize = 3;

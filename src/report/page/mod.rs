@@ -10,10 +10,12 @@ use serde::Serialize;
 
 use super::cases::{Cases, is_small, matchups, settings};
 use super::draw::Drawing;
-use super::findings::findings;
+use super::findings::Finding;
 use super::words::printable;
-use crate::figures::{Engine, Results};
+use crate::error::{Error, Result};
+use crate::figures::Results;
 use crate::number::{counted, grouped};
+use crate::request::Engine;
 
 /// The start of a list that may be too long to show.
 #[derive(Serialize)]
@@ -36,7 +38,7 @@ const MOST_REMARKS: usize = 12;
 /// How many lines of the scenario, a script or a roster are shown.
 const MOST_LINES: usize = 300;
 
-pub(super) fn html(results: &Results, drawings: &[Drawing]) -> Result<String, String> {
+pub(super) fn html(results: &Results, findings: &[Finding], drawings: &[Drawing]) -> Result<String> {
     let cases: Cases = results.cases.iter().collect();
     let described = details::described(results);
     let remarks = |remarks: &[String]| Value::from(Serde(Excerpt::of(remarks, MOST_REMARKS)));
@@ -45,7 +47,7 @@ pub(super) fn html(results: &Results, drawings: &[Drawing]) -> Result<String, St
     let page = context! {
         title => results.title.as_str(),
         scope => scope(results),
-        findings => Serde(findings(results)),
+        findings => Serde(findings),
         targets => results.targets,
         missed_count => results.missed_targets.len(),
         missed_targets => remarks(&results.missed_targets),
@@ -64,7 +66,7 @@ pub(super) fn html(results: &Results, drawings: &[Drawing]) -> Result<String, St
         style => Value::from_safe_string(include_str!("report.css").into()),
         script => Value::from_safe_string(include_str!("report.js").into()),
     };
-    filled(page).map(|html| printable(&html)).map_err(|error| format!("cannot make the report: {error}"))
+    filled(page).map(|html| printable(&html)).map_err(|error| Error::system(format!("cannot make the report: {error}")))
 }
 
 fn filled(page: Value) -> Result<String, minijinja::Error> {

@@ -2,7 +2,9 @@
 
 use serde::Serialize;
 
-use crate::figures::{CaseFigures, Dimension, Figure, Metric, Results};
+use crate::figures::{CaseFigures, Figure, Results};
+use crate::label::Dimension;
+use crate::metric::Metric;
 use crate::number::significant;
 use crate::report::cases::{Cases, settings, spread};
 use crate::report::words::{self, capitalised};
@@ -29,11 +31,11 @@ const METRICS: [Metric; 11] = [
 pub(super) struct Summary {
     labels: Vec<String>,
     metrics: Vec<String>,
-    rows: Vec<Row>,
+    rows: Vec<SummaryRow>,
 }
 
 #[derive(Serialize)]
-struct Row {
+struct SummaryRow {
     number: usize,
     labels: Vec<LabelCell>,
     figures: Vec<FigureCell>,
@@ -64,7 +66,7 @@ impl Summary {
             let telling = |value: f64| metric != Metric::CritRate || value > 0.0;
             cases.iter().any(|case| figure(case, metric).best().is_some_and(telling))
         });
-        let row = |case: &CaseFigures| Row {
+        let row = |case: &CaseFigures| SummaryRow {
             number: case.number,
             labels: dimensions.iter().map(|dimension| label_cell(case, *dimension)).collect(),
             figures: metrics.iter().map(|metric| figure_cell(case, *metric)).collect(),

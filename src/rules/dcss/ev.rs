@@ -2,7 +2,7 @@
 
 use super::{Attacker, Edition, Kind};
 use crate::error::Result;
-use crate::input::{Field, FieldType, Fields, Named, Node, Table, Value, fields, named};
+use crate::input::{Field, FieldType, Fields, Named, Node, Table, Takes, Value, fields, named};
 use crate::rules::{Workings, refuse_both};
 
 fields! {
@@ -140,6 +140,10 @@ impl<T: Named> FieldType for Gear<T> {
         }
     }
 
+    fn takes(field: &Field) -> Takes {
+        T::takes(field)
+    }
+
     fn describe(field: &Field) -> String {
         format!("an encumbrance rating from 0 to 100, or {}", T::describe(field))
     }
@@ -162,6 +166,10 @@ impl FieldType for Skill {
             return Err(node.mismatch(field.name, &field.describe()));
         }
         Ok(Self(tenths.round() as i64))
+    }
+
+    fn takes(field: &Field) -> Takes {
+        f64::takes(field)
     }
 
     fn describe(field: &Field) -> String {

@@ -23,7 +23,7 @@ impl Numbers {
         Self { shown: marks.next().filter(|first| marks.all(|mark| mark == *first)), delimiter }
     }
 
-    pub fn read(&self, text: &str, place: &Place, files: &mut Files) -> Result<Value> {
+    pub fn read(&self, text: &str, place: &Place, files: &mut Files<'_>) -> Result<Value> {
         let (with_point, with_comma) = match ['.', ','].map(|mark| reading(text, mark)) {
             [Some(with_point), Some(with_comma)] if with_point != with_comma => (with_point, with_comma),
             [Some(digits), _] | [_, Some(digits)] => return Ok(Value::typed(&digits)),

@@ -3,11 +3,11 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use super::line::{IsHeader, Line, check_size, header_of, text_cell};
 use super::workbook;
 use crate::error::{Error, Result};
-use crate::input::{Place, Source, Value};
+use crate::input::{Loaded, Place};
 use crate::limits;
-use crate::number::grouped;
 use crate::scenario::files::Files;
 
 pub(super) struct Sheet {
@@ -18,37 +18,17 @@ pub(super) struct Sheet {
     pub delimiter: Option<u8>,
 }
 
-/// A row that is not empty. Rows and columns are counted from 0.
-pub(super) struct Line {
-    pub row: usize,
-    /// The cells that are not empty, with their columns.
-    pub cells: Vec<(usize, Value)>,
-    /// The cells in all.
-    pub width: usize,
-}
-
-impl Line {
-    pub fn cell(&self, column: usize) -> Option<&Value> {
-        self.cells.binary_search_by_key(&column, |cell| cell.0).ok().map(|at| &self.cells[at].1)
-    }
-}
-
-pub(super) type IsHeader<'a> = &'a dyn Fn(&Value) -> bool;
-
-/// Titles and remarks may stand above the headers, but not more rows of them than this.
-const MOST_TITLE_ROWS: usize = 50;
-
 impl Sheet {
     /// `None` if no row holds a known header.
-    pub fn read(path: &Path, name: &str, is_header: IsHeader<'_>, files: &mut Files) -> Result<Option<Self>> {
-        let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+    pub fn read(file: Loaded, name: &str, is_header: IsHeader<'_>, files: &mut Files<'_>) -> Result<Option<Self>> {
+        let extension = Path::new(name).extension().unwrap_or_default().to_string_lossy().to_lowercase();
         let (mut lines, delimiter) = match extension.as_str() {
-            "xlsx" | "xlsm" => (workbook::read(path, name, is_header, files)?, None),
+            "xlsx" | "xlsm" => (workbook::read(file.bytes, name, is_header, files)?, None),
             "xls" | "ods" | "numbers" => {
                 return Err(Error::input(format!("cannot read {name}")).help("save it as .xlsx or as CSV"));
             }
             _ => {
-                let source = Source::read(path, limits::FILE_BYTES)?;
+                let source = file.text()?;
                 files.record(name, &source.text);
                 // The delimiter that finds the most headers is the file's. A single column is best read whole.
                 let headers = |delimiter: &u8| header_of(records(&source.text, *delimiter), is_header).1;
@@ -72,22 +52,6 @@ impl Sheet {
     pub fn place(&self, line: &Line, column: usize) -> Place {
         Place::Cell { file: self.file.clone(), row: line.row, column }
     }
-}
-
-/// The first of the lines with the most known headers, and how many it has.
-pub(super) fn header_of(
-    lines: impl Iterator<Item = impl std::borrow::Borrow<Line>>,
-    is_header: IsHeader<'_>,
-) -> (usize, usize) {
-    let counts =
-        lines.take(MOST_TITLE_ROWS).map(|line| line.borrow().cells.iter().filter(|(_, cell)| is_header(cell)).count());
-    counts.enumerate().min_by_key(|(_, count)| std::cmp::Reverse(*count)).unwrap_or((0, 0))
-}
-
-pub(super) fn text_cell(text: &str) -> Option<Value> {
-    Some(text.trim_matches(|c: char| c.is_whitespace() || c == '\u{200b}'))
-        .filter(|text| !text.is_empty())
-        .map(Value::from)
 }
 
 fn records(text: &str, delimiter: u8) -> impl Iterator<Item = Line> {
@@ -119,20 +83,5 @@ fn of_text(text: &str, name: &str, delimiter: u8) -> Result<Vec<Line>> {
             Err(Place::Cell { file: name.into(), row, column: width - 1 }.error("this cell's quote is never closed"))
         }
         _ => Ok(lines),
-    }
-}
-
-pub(super) fn check_size(name: &str, lines: &[Line], cells: usize) -> Result<()> {
-    let columns = lines.last().map_or(0, |line| line.cells.len());
-    let sizes = [
-        ("rows", lines.len(), limits::ROSTER_ROWS),
-        ("columns", columns, limits::ROSTER_COLUMNS),
-        ("cells", cells, limits::ROSTER_CELLS),
-    ];
-    match sizes.into_iter().find(|(_, size, limit)| size > limit) {
-        Some((what, _, limit)) => {
-            Err(Error::input(format!("{name} has more {what} than the limit of {}", grouped(limit))))
-        }
-        None => Ok(()),
     }
 }

@@ -2,13 +2,12 @@
 
 use std::collections::BTreeSet;
 use std::io::Cursor;
-use std::path::Path;
 
 use calamine::{DataRef, Dimensions, Reader, SheetType, Xlsx, XlsxError};
 
-use super::sheet::{IsHeader, Line, check_size, header_of, text_cell};
+use super::line::{IsHeader, Line, check_size, header_of, text_cell};
 use crate::error::{Error, Result};
-use crate::input::{Value, read_bytes};
+use crate::input::Value;
 use crate::limits;
 use crate::number::significant;
 use crate::scenario::files::Files;
@@ -17,10 +16,10 @@ use crate::scenario::files::Files;
 const UNCALCULATED: &str = "a formula with no result; save the file in a spreadsheet";
 
 /// The lines of the first sheet with the most known headers.
-pub(super) fn read(path: &Path, name: &str, is_header: IsHeader<'_>, files: &mut Files) -> Result<Vec<Line>> {
+pub(super) fn read(bytes: Vec<u8>, name: &str, is_header: IsHeader<'_>, files: &mut Files<'_>) -> Result<Vec<Line>> {
     let unreadable =
         |error: XlsxError| Error::input(format!("cannot read {name}: {error}")).help("save it again as .xlsx");
-    let mut workbook = Xlsx::new(Cursor::new(read_bytes(path, limits::FILE_BYTES)?)).map_err(unreadable)?;
+    let mut workbook = Xlsx::new(Cursor::new(bytes)).map_err(unreadable)?;
     let (mut sheets, mut cells) = (Vec::new(), 0);
     for sheet in workbook.sheets_metadata().to_vec().into_iter().filter(|sheet| sheet.typ == SheetType::WorkSheet) {
         let (mut reader, mut lines) =

@@ -6,25 +6,25 @@
 /// Draws its own choice below the threshold, and the alias from it up.
 #[derive(Clone, Copy, Default)]
 #[repr(C, align(8))]
-pub(super) struct Column {
+pub(super) struct AliasColumn {
     pub threshold: u32,
     pub alias: u32,
 }
 
 /// Spreads the chances over this many columns, which must be no fewer than they.
-pub(super) fn columns(chances: impl Iterator<Item = f64>, count: usize) -> Vec<Column> {
+pub(super) fn columns(chances: impl Iterator<Item = f64>, count: usize) -> Vec<AliasColumn> {
     let mut heights: Vec<f64> = chances.collect();
     let (listed, total) = (heights.len(), heights.iter().sum::<f64>());
     heights.iter_mut().for_each(|height| *height *= count as f64 / total);
     heights.resize(count, 0.0);
 
-    let full = |column: usize| Column { threshold: 0, alias: column.min(listed - 1) as u32 };
-    let mut columns: Vec<Column> = (0..count).map(full).collect();
+    let full = |column: usize| AliasColumn { threshold: 0, alias: column.min(listed - 1) as u32 };
+    let mut columns: Vec<AliasColumn> = (0..count).map(full).collect();
     let (mut short, mut tall): (Vec<usize>, Vec<usize>) = (0..count).partition(|column| heights[*column] < 1.0);
     while let (Some(&filled), Some(&donor)) = (short.last(), tall.last()) {
         short.pop();
         columns[filled] =
-            Column { threshold: (heights[filled] * (1u64 << 32) as f64).round() as u32, alias: donor as u32 };
+            AliasColumn { threshold: (heights[filled] * (1u64 << 32) as f64).round() as u32, alias: donor as u32 };
         heights[donor] -= 1.0 - heights[filled];
         if heights[donor] < 1.0 {
             short.extend(tall.pop());
@@ -33,7 +33,7 @@ pub(super) fn columns(chances: impl Iterator<Item = f64>, count: usize) -> Vec<C
     columns
 }
 
-impl Column {
+impl AliasColumn {
     /// The choice at a spot from [`scale`] that lies in this column.
     #[inline(always)]
     pub fn choose(self, spot: u64) -> u32 {
@@ -56,7 +56,7 @@ mod tests {
     fn a_table_is_off_by_less_than_one_in_four_billion() {
         let chances: Vec<f64> = (0..50).map(|rank| 0.5f64.powi(rank + 1)).collect();
         let mut drawn = vec![0.0; 77];
-        for (own, Column { threshold, alias }) in columns(chances.iter().copied(), 77).into_iter().enumerate() {
+        for (own, AliasColumn { threshold, alias }) in columns(chances.iter().copied(), 77).into_iter().enumerate() {
             let lower = f64::from(threshold) / 2f64.powi(32);
             drawn[own] += lower / 77.0;
             drawn[alias as usize] += (1.0 - lower) / 77.0;

@@ -1,16 +1,16 @@
 //! Fights side by side. Each pass over them is one simple loop without branches, which the compiler vectorises.
 
 use super::table::Entry;
-use crate::figures::Measure;
-use crate::outcome::{HITS, MISSES};
+use crate::metric::Measure;
+use crate::outcome::Landing;
 use crate::simulate::Tally;
 
 /// `N` fights in progress.
 pub(super) struct Lanes<const N: usize> {
     /// What each fight drew last.
     pub entries: [Entry; N],
-    /// The streak that is still open: its side, and its length so far.
-    side: [u32; N],
+    /// The streak that is still open: its landing, and its length so far.
+    landing: [u32; N],
     open: [u32; N],
     longest: [[u32; N]; 2],
     hits: [u32; N],
@@ -29,8 +29,8 @@ impl Seams {
     }
 
     #[inline(always)]
-    fn index(ended: u32, side: u32, head: u32) -> u32 {
-        ended.min(Self::LONG) << 6 | side << 5 | head
+    fn index(ended: u32, landing: u32, head: u32) -> u32 {
+        ended.min(Self::LONG) << 6 | landing << 5 | head
     }
 
     #[inline(always)]
@@ -42,18 +42,18 @@ impl Seams {
         }
         if ended.iter().fold(0, |longest, length| longest.max(*length)) >= Self::LONG {
             for (index, length) in indices.iter().zip(ended).filter(|(_, length)| **length >= Self::LONG) {
-                tally.add_streaks(*index as usize >> 5 & 1, u64::from(*length), 1);
+                tally.add_streaks(Landing::BOTH[*index as usize >> 5 & 1], u64::from(*length), 1);
             }
         }
     }
 
     pub fn settle(&self, tally: &mut Tally) {
         for (index, count) in self.0.iter().enumerate().filter(|(_, count)| **count > 0) {
-            let (ended, side, head) = (index as u64 >> 6, index >> 5 & 1, index as u64 & 31);
+            let (ended, landing, head) = (index as u64 >> 6, Landing::BOTH[index >> 5 & 1], index as u64 & 31);
             if ended < Self::LONG.into() {
-                tally.add_streaks(side, ended, u64::from(*count));
+                tally.add_streaks(landing, ended, u64::from(*count));
             }
-            tally.add_streaks(1 - side, head, u64::from(*count));
+            tally.add_streaks(landing.other(), head, u64::from(*count));
         }
     }
 }
@@ -61,7 +61,7 @@ impl Seams {
 impl<const N: usize> Lanes<N> {
     #[inline(always)]
     pub fn new() -> Self {
-        Self { entries: [Entry::default(); N], side: [0; N], open: [0; N], longest: [[0; N]; 2], hits: [0; N] }
+        Self { entries: [Entry::default(); N], landing: [0; N], open: [0; N], longest: [[0; N]; 2], hits: [0; N] }
     }
 
     /// Joins each entry, of `width` attacks, to its fight so far.
@@ -70,19 +70,21 @@ impl<const N: usize> Lanes<N> {
         let (mut indices, mut ended) = ([0; N], [0; N]);
         for lane in 0..N {
             let ([first, last], [head, tail, hits, longest_miss, longest_hit]) =
-                (self.entries[lane].sides(), self.entries[lane].lengths());
-            let side = self.side[lane];
-            let (continues, unbroken, open_hits) = (all_if(first == side), all_if(head == width), all_if(side == 1));
+                (self.entries[lane].landings(), self.entries[lane].lengths());
+            let landing = self.landing[lane];
+            let (continues, unbroken, open_hits) =
+                (all_if(first == landing), all_if(head == width), all_if(landing == 1));
             let grown = self.open[lane] + (head & continues);
             let stays_open = continues & unbroken;
 
             ended[lane] = grown & !stays_open;
-            indices[lane] = Seams::index(ended[lane], side, head & !(continues | unbroken));
-            self.longest[MISSES][lane] = self.longest[MISSES][lane].max(longest_miss).max(grown & !open_hits);
-            self.longest[HITS][lane] = self.longest[HITS][lane].max(longest_hit).max(grown & open_hits);
+            indices[lane] = Seams::index(ended[lane], landing, head & !(continues | unbroken));
+            self.longest[Landing::Miss][lane] =
+                self.longest[Landing::Miss][lane].max(longest_miss).max(grown & !open_hits);
+            self.longest[Landing::Hit][lane] = self.longest[Landing::Hit][lane].max(longest_hit).max(grown & open_hits);
             self.hits[lane] += hits;
             self.open[lane] = tail + (self.open[lane] & stays_open);
-            self.side[lane] = last;
+            self.landing[lane] = last;
         }
         seams.count(&indices, &ended, tally);
     }
@@ -92,12 +94,12 @@ impl<const N: usize> Lanes<N> {
     pub fn finish(&self, seams: &mut Seams, tally: &mut Tally) {
         let mut indices = [0; N];
         for (lane, index) in indices.iter_mut().enumerate() {
-            *index = Seams::index(self.open[lane], self.side[lane], 0);
+            *index = Seams::index(self.open[lane], self.landing[lane], 0);
         }
         seams.count(&indices, &self.open, tally);
         for lane in 0..N {
-            tally.add(Measure::LongestMissStreak, self.longest[MISSES][lane].into(), 1);
-            tally.add(Measure::LongestHitStreak, self.longest[HITS][lane].into(), 1);
+            tally.add(Measure::LongestMissStreak, self.longest[Landing::Miss][lane].into(), 1);
+            tally.add(Measure::LongestHitStreak, self.longest[Landing::Hit][lane].into(), 1);
             tally.add(Measure::HitsPerFight, self.hits[lane].into(), 1);
         }
     }

@@ -20,7 +20,7 @@ use lanes::{Lanes, Seams};
 use plan::Plan;
 use random::Random;
 use steps::Steps;
-use stretch::{Bag, Bags, Stretch};
+use stretch::{Multiset, Multisets, Stretch};
 use wounds::{Armoury, Defenders};
 
 use super::Tally;
@@ -28,7 +28,7 @@ use crate::budget::Budget;
 use crate::case::Case;
 use crate::dice::Rng;
 use crate::machine::Machine;
-use crate::outcome::PerOutcome;
+use crate::outcome::{Landing, PerOutcome};
 
 const LANES: usize = 64;
 /// For a case with few fights, and for those that a block has left over.
@@ -130,7 +130,7 @@ impl<'a> Kernel<'a> {
             .flat_map(|((table, _), counts)| table.stretches.iter().zip(counts.iter().copied()));
 
         for (streak, count) in unpacked(drawn.clone(), &contents.inner, |stretch| stretch.inner) {
-            tally.add_streaks(streak % 2, streak as u64 / 2, count);
+            tally.add_streaks(Landing::BOTH[streak % 2], streak as u64 / 2, count);
         }
         let mut attacks = vec![0; self.mixes.len()];
         unpacked(drawn, &contents.mixes, |stretch| stretch.mixes).for_each(|(mix, count)| attacks[mix] += count);
@@ -154,14 +154,14 @@ struct Block {
     tally: Tally,
 }
 
-/// Each item in one kind of bag of the drawn stretches, with how often it came.
+/// Each item in one kind of multiset of the drawn stretches, with how often it came.
 fn unpacked<'a>(
     drawn: impl Iterator<Item = (&'a Stretch, u32)>,
-    bags: &Bags,
-    bag_of: impl Fn(&Stretch) -> Bag,
+    sets: &Multisets,
+    set_of: impl Fn(&Stretch) -> Multiset,
 ) -> impl Iterator<Item = (usize, u64)> {
-    let mut counts = vec![0; bags.len()];
-    drawn.for_each(|(stretch, count)| counts[bag_of(stretch).0 as usize] += u64::from(count));
+    let mut counts = vec![0; sets.len()];
+    drawn.for_each(|(stretch, count)| counts[set_of(stretch).0 as usize] += u64::from(count));
     let used = (0..).zip(counts).filter(|(_, count)| *count > 0);
-    used.flat_map(|(bag, count)| bags.items(Bag(bag)).iter().map(move |item| (*item as usize, count)))
+    used.flat_map(|(set, count)| sets.items(Multiset(set)).iter().map(move |item| (*item as usize, count)))
 }

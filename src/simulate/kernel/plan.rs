@@ -5,12 +5,12 @@ use rustc_hash::FxBuildHasher;
 
 use super::steps::Steps;
 use super::stretch::{Contents, Stretch};
-use super::table::{Table, WIDEST};
+use super::table::{DrawTable, WIDEST};
 
 pub(super) struct Plan {
     /// Tables, each with how often a fight draws from it: once for its starting state if there are several, many times
     /// from the main one, and once for the attacks that are left over.
-    pub legs: Vec<(Table, u64)>,
+    pub legs: Vec<(DrawTable, u64)>,
     pub contents: Contents,
 }
 
@@ -32,7 +32,7 @@ impl Plan {
         let start = steps.start.iter().map(|&(state, chance)| {
             (Stretch { next: states.insert_full(state).0 as u32, ..Stretch::default() }, chance)
         });
-        let start = Table::new(0, &[start.collect()]);
+        let start = DrawTable::new(0, &[start.collect()]);
 
         let mut contents = Contents::default();
         let mut row_of = |state: u32, width: u8, rows: usize| {
@@ -50,21 +50,21 @@ impl Plan {
             for index in rows.len()..reached {
                 let row = row_of(states[index], width, reached)?;
                 longest = longest.max(row.len());
-                rows.push(Table::renumbered(
+                rows.push(DrawTable::renumbered(
                     row,
                     |state| if ends_fight { 0 } else { states.insert_full(state).0 as u32 },
                 ));
             }
-            if longest * rows.len() > 8 * MOST_COLUMNS {
+            if longest.saturating_mul(rows.len()) > 8 * MOST_COLUMNS {
                 return None;
             }
         }
         let mut legs = Vec::from_iter((start.row_length > 1).then_some((start, 1)));
-        legs.push((Table::new(width, &rows), main_draws));
+        legs.push((DrawTable::new(width, &rows), main_draws));
         if left_over > 0 {
             let rows =
-                states.iter().map(|state| Some(Table::renumbered(row_of(*state, left_over, states.len())?, |_| 0)));
-            legs.push((Table::new(left_over, &rows.collect::<Option<Vec<_>>>()?), 1));
+                states.iter().map(|state| Some(DrawTable::renumbered(row_of(*state, left_over, states.len())?, |_| 0)));
+            legs.push((DrawTable::new(left_over, &rows.collect::<Option<Vec<_>>>()?), 1));
         }
         Some(Self { legs, contents })
     }
@@ -74,8 +74,8 @@ impl Plan {
 fn best_width(steps: &Steps, fights: u64, attacks: u64) -> u8 {
     let (states, mut best, mut building) = (steps.from.len(), (f64::INFINITY, 1), 0.0);
     for (width, length) in (1..=attacks.min(WIDEST.into()) as u8).zip(row_lengths(steps)) {
-        let columns = length * states;
-        building += (columns + states) as f64 * NANOSECONDS_A_STRETCH;
+        let columns = length.saturating_mul(states);
+        building += (columns as f64 + states as f64) * NANOSECONDS_A_STRETCH;
         let drawing = (fights * attacks.div_ceil(width.into())) as f64 * nanoseconds_a_draw(columns);
         if columns > MOST_COLUMNS || building > best.0 {
             break;
@@ -96,7 +96,7 @@ fn row_lengths(steps: &Steps) -> impl Iterator<Item = usize> {
             row = contents.widened(&row, width, steps, MOST_COLUMNS)?;
             row.len()
         } else {
-            length * length / previous
+            (length as u64 * length as u64 / previous as u64).min(u32::MAX.into()) as usize
         };
         (previous, length) = (length, next);
         Some(length)

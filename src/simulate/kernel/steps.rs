@@ -6,7 +6,7 @@ use rustc_hash::FxBuildHasher;
 use crate::budget::Budget;
 use crate::case::{Blow, Survival};
 use crate::machine::{Machine, Move, merged};
-use crate::outcome::PerOutcome;
+use crate::outcome::{Landing, PerOutcome};
 
 pub(super) struct Steps {
     pub start: Vec<(u32, f64)>,
@@ -18,7 +18,7 @@ pub(super) struct Steps {
 #[derive(Clone, Copy)]
 pub(super) struct Step {
     pub chance: f64,
-    pub side: u8,
+    pub landing: Landing,
     pub blow: Option<Blow>,
     pub mix: u32,
     pub next: u32,
@@ -33,15 +33,15 @@ impl Steps {
     pub fn of(machine: &Machine, survival: Option<&Survival>) -> Self {
         let mut mixes = IndexSet::<PerOutcome<u64>, FxBuildHasher>::default();
         let blow = |step: &Move| survival.and_then(|survival| survival.blow(step.attacker.into(), step.outcome));
-        let key = |step: &Move| (step.outcome.side() as u8, blow(step), step.next);
+        let key = |step: &Move| (step.outcome.landing(), blow(step), step.next);
         let steps = machine.moves.iter().map(|moves| {
             let mut moves = moves.clone();
             moves.sort_by_key(key);
             let steps = moves.chunk_by(|a, b| key(a) == key(b)).map(|alike| {
                 let (chance, mut shares) = (alike.iter().map(|step| step.chance).sum(), PerOutcome::<f64>::default());
                 alike.iter().for_each(|step| shares[step.outcome as usize] += step.chance / chance);
-                let (side, blow, next) = key(&alike[0]);
-                Step { chance, side, blow, next, mix: mixes.insert_full(shares.map(on_grid)).0 as u32 }
+                let (landing, blow, next) = key(&alike[0]);
+                Step { chance, landing, blow, next, mix: mixes.insert_full(shares.map(on_grid)).0 as u32 }
             });
             steps.collect()
         });
@@ -58,13 +58,13 @@ impl Steps {
         while budget.spend(work).is_some() {
             let between_classes = |steps: &Vec<Step>| {
                 let steps = steps.iter().map(|step| Step { next: classes[step.next as usize], ..*step });
-                merged(steps.collect(), |step| ((step.side, step.blow, step.mix, step.next), &mut step.chance))
+                merged(steps.collect(), |step| ((step.landing, step.blow, step.mix, step.next), &mut step.chance))
             };
             let (mut futures, mut from) = (IndexSet::<_, FxBuildHasher>::default(), Vec::new());
             let split = self.from.iter().map(between_classes).zip(&classes).map(|(steps, class)| {
                 let future: Vec<_> = steps
                     .iter()
-                    .map(|step| (step.side, step.blow, step.mix, step.next, on_grid(step.chance)))
+                    .map(|step| (step.landing, step.blow, step.mix, step.next, on_grid(step.chance)))
                     .collect();
                 let (class, is_new) = futures.insert_full((*class, future));
                 from.extend(is_new.then_some(steps));

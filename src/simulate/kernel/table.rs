@@ -1,16 +1,16 @@
 //! The table of a draw: for each state, an alias table over its stretches.
 
-use super::alias::{self, Column};
-use super::stretch::{Row, Stretch};
+use super::alias::{self, AliasColumn};
+use super::stretch::{Stretch, Stretches};
 
 /// Its lists run row after row, and share one index: a choice.
-pub(super) struct Table {
+pub(super) struct DrawTable {
     /// The attacks that one draw decides.
     pub width: u32,
     /// The columns of each state's row.
     pub row_length: u32,
     /// These two are padded to a power of two, so that a mask can stand in for a bounds check.
-    columns: Vec<Column>,
+    columns: Vec<AliasColumn>,
     entries: Vec<Entry>,
     pub stretches: Vec<Stretch>,
 }
@@ -29,7 +29,7 @@ impl Entry {
             .iter()
             .rev()
             .fold(0, |packed, length| packed << 5 | u64::from(*length));
-        Self(u64::from(next) << 32 | u64::from(first) << 31 | u64::from(last) << 30 | lengths)
+        Self(u64::from(next) << 32 | (first as u64) << 31 | (last as u64) << 30 | lengths)
     }
 
     #[inline(always)]
@@ -37,13 +37,13 @@ impl Entry {
         self.0 >> 32
     }
 
-    /// The sides of the first and the last streak.
+    /// The landings of the first and the last streak.
     #[inline(always)]
-    pub fn sides(self) -> [u32; 2] {
+    pub fn landings(self) -> [u32; 2] {
         [self.0 as u32 >> 31, self.0 as u32 >> 30 & 1]
     }
 
-    /// The head, the tail, the hits, and the longest streak of each side.
+    /// The head, the tail, the hits, and the longest streak of each kind.
     #[inline(always)]
     pub fn lengths(self) -> [u32; 5] {
         let length = |place: u32| self.0 as u32 >> (5 * place) & u32::from(WIDEST);
@@ -51,7 +51,7 @@ impl Entry {
     }
 }
 
-impl Table {
+impl DrawTable {
     /// Each stretch's `next` must already be the number of a row.
     pub fn new(width: u8, rows: &[Vec<(Stretch, f64)>]) -> Self {
         let row_length = rows.iter().map(Vec::len).max().unwrap_or(1);
@@ -59,19 +59,19 @@ impl Table {
         for row in rows {
             let first = stretches.len();
             let own = alias::columns(row.iter().map(|(_, chance)| *chance), row_length);
-            columns.extend(own.iter().map(|column| Column { alias: column.alias + first as u32, ..*column }));
+            columns.extend(own.iter().map(|column| AliasColumn { alias: column.alias + first as u32, ..*column }));
             stretches.extend(row.iter().map(|(stretch, _)| *stretch));
             stretches.resize(first + row_length, Stretch::default());
         }
         let mut entries: Vec<Entry> = stretches.iter().map(Entry::new).collect();
-        columns.resize(stretches.len().next_power_of_two(), Column::default());
+        columns.resize(stretches.len().next_power_of_two(), AliasColumn::default());
         entries.resize(columns.len(), Entry::default());
         Self { width: width.into(), row_length: row_length as u32, columns, entries, stretches }
     }
 
     /// A row, with each stretch's next state replaced.
-    pub fn renumbered(row: Row, mut number: impl FnMut(u32) -> u32) -> Vec<(Stretch, f64)> {
-        let mut renumbered = Row::default();
+    pub fn renumbered(row: Stretches, mut number: impl FnMut(u32) -> u32) -> Vec<(Stretch, f64)> {
+        let mut renumbered = Stretches::default();
         for (stretch, chance) in row {
             *renumbered.entry(Stretch { next: number(stretch.next), ..stretch }).or_default() += chance;
         }

@@ -4,8 +4,9 @@ use super::{Kernel, Plan, Steps};
 use crate::budget::Budget;
 use crate::case::Case;
 use crate::exact::Exact;
-use crate::figures::Measure;
 use crate::machine::Machine;
+use crate::metric::Measure;
+use crate::outcome::Outcome;
 use crate::scenario::test_case;
 use crate::simulate::Tally;
 
@@ -47,6 +48,13 @@ fn assert_agrees(case: &Case, tally: &Tally, exact: &Exact, what: &str) {
     for (count, share) in tally.outcomes.iter().zip(exact.rates.as_ref().unwrap().outcomes) {
         assert_near(*count, share * case.attacks as f64, case.attacks, what);
     }
+    // Given how many attacks landed, each is a crit or not by a throw of its own, in all these matchups.
+    let [hits, crits] = [Outcome::Hit, Outcome::Crit].map(|outcome| tally.outcomes[outcome as usize] as f64);
+    let [hit_share, crit_share] =
+        [Outcome::Hit, Outcome::Crit].map(|outcome| exact.rates.as_ref().unwrap().outcomes[outcome as usize]);
+    let (landed, chance) = (hits + crits, crit_share / (hit_share + crit_share));
+    let error = (landed * chance * (1.0 - chance)).sqrt();
+    assert!((crits - landed * chance).abs() <= 6.0 * error, "{crits} crits of {landed} in {what}");
     let attacks_in = |measure| tally.measure(measure).iter().map(|(value, count)| value * count).sum::<u64>();
     assert_eq!(attacks_in(Measure::HitStreak), attacks_in(Measure::HitsPerFight), "{what}");
     assert_eq!(attacks_in(Measure::HitStreak) + attacks_in(Measure::MissStreak), FIGHTS * case.attacks, "{what}");

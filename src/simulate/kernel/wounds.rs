@@ -3,12 +3,12 @@
 use rand::Rng as _;
 
 use super::alias;
-use super::stretch::Bags;
-use super::table::Table;
+use super::stretch::Multisets;
+use super::table::DrawTable;
 use crate::budget::Budget;
 use crate::case::{Blow, Survival};
 use crate::dice::{Distribution, RealDice, Rng};
-use crate::figures::Measure;
+use crate::metric::Measure;
 use crate::simulate::Tally;
 
 pub(super) struct Armoury<'a> {
@@ -18,7 +18,7 @@ pub(super) struct Armoury<'a> {
 }
 
 /// An alias table, with each column's own damage.
-type DamageTable = Vec<(alias::Column, i64)>;
+type DamageTable = Vec<(alias::AliasColumn, i64)>;
 
 impl<'a> Armoury<'a> {
     const TABLES: Budget = Budget(20_000_000);
@@ -54,33 +54,32 @@ impl<'a> Armoury<'a> {
 /// The defenders of `N` fights.
 pub(super) struct Defenders<'a, const N: usize> {
     armoury: &'a Armoury<'a>,
-    blows: &'a Bags,
+    blows: &'a Multisets,
     /// The lane and the health of each one still alive.
     living: Vec<(usize, i64)>,
     attacks: u64,
 }
 
 impl<'a, const N: usize> Defenders<'a, N> {
-    pub fn new(armoury: &'a Armoury<'a>, blows: &'a Bags) -> Self {
+    pub fn new(armoury: &'a Armoury<'a>, blows: &'a Multisets) -> Self {
         Self { armoury, blows, living: (0..N).map(|lane| (lane, armoury.survival.health)).collect(), attacks: 0 }
     }
 
     /// Deals the blows of the stretch that each fight drew.
-    pub fn suffer(&mut self, table: &Table, choices: &[u32; N], rng: &mut Rng, tally: &mut Tally) {
-        let Survival { health: full, regen, .. } = *self.armoury.survival;
-        let healed = |health: i64, attacks: u32| (health + regen * i64::from(attacks)).min(full);
+    pub fn suffer(&mut self, table: &DrawTable, choices: &[u32; N], rng: &mut Rng, tally: &mut Tally) {
+        let survival = self.armoury.survival;
         self.living.retain_mut(|(lane, health)| {
             let mut healed_to = 0;
             for packed in self.blows.items(table.stretches[choices[*lane] as usize].blows) {
                 let place = packed >> 16;
-                *health = healed(*health, place - healed_to) - self.armoury.roll(Blow(*packed as u16), rng);
+                *health = survival.healed(*health, place - healed_to) - self.armoury.roll(Blow(*packed as u16), rng);
                 healed_to = place;
                 if *health <= 0 {
                     tally.add(Measure::AttacksToKill, self.attacks + u64::from(place) + 1, 1);
                     return false;
                 }
             }
-            *health = healed(*health, table.width - healed_to);
+            *health = survival.healed(*health, table.width - healed_to);
             true
         });
         self.attacks += u64::from(table.width);

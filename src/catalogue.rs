@@ -1,0 +1,141 @@
+//! What there is to choose from: the rulesets, the lucks and their fields, and files to start with.
+
+use crate::error::{Error, Result};
+use crate::input::{Field, Place, Takes, listed, plain, unknown};
+use crate::luck::{KINDS, LuckKind};
+use crate::rules::{RULESETS, Ruleset, SCRIPT_STARTER};
+use crate::scenario::{Game, Side};
+
+const SCRIPT: &str = "script";
+
+/// The built-in rulesets and the kinds of luck.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Catalogue {
+    /// The rulesets.
+    pub rulesets: Vec<RulesetEntry>,
+    /// The kinds of luck.
+    pub lucks: Vec<LuckEntry>,
+}
+
+/// A ruleset of the [`Catalogue`].
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct RulesetEntry {
+    /// What `rules` calls it.
+    pub name: &'static str,
+    /// The game's full name.
+    pub game: &'static str,
+    /// Each edition's name and what it follows. The default comes first.
+    pub editions: Vec<(&'static str, &'static str)>,
+    /// The luck of a matchup that names none.
+    pub default_luck: &'static str,
+    /// An attacker's fields, those of every game last.
+    pub attacker: Vec<FieldEntry>,
+    /// The defender's, likewise.
+    pub defender: Vec<FieldEntry>,
+    /// What the model takes for granted or leaves out.
+    pub assumptions: &'static [&'static str],
+}
+
+/// A kind of luck of the [`Catalogue`].
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct LuckEntry {
+    /// What `luck` calls it.
+    pub name: &'static str,
+    /// What it does.
+    pub about: &'static str,
+    /// Its options.
+    pub options: Vec<FieldEntry>,
+}
+
+/// A side's field or a luck's option, with all that a form needs to ask for it.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct FieldEntry {
+    /// Its key.
+    pub name: &'static str,
+    /// What it means.
+    pub help: &'static str,
+    /// Its value where it is left out.
+    pub default: Option<String>,
+    /// Whether it must be given.
+    pub required: bool,
+    /// The values that it takes.
+    pub takes: Takes,
+    /// The same in words, such as "a whole number from 0 to 3".
+    pub takes_in_words: String,
+}
+
+/// Lists the rulesets and the kinds of luck.
+pub fn catalogue() -> Catalogue {
+    let luck =
+        |kind: &LuckKind| LuckEntry { name: kind.name, about: kind.about, options: entries(kind.options.iter()) };
+    Catalogue { rulesets: RULESETS.iter().map(RulesetEntry::of).collect(), lucks: KINDS.iter().map(luck).collect() }
+}
+
+impl RulesetEntry {
+    pub(crate) fn of(ruleset: &'static Ruleset) -> Self {
+        let Ruleset { name, game, default_luck, assumptions, .. } = *ruleset;
+        let [attacker, defender] = Side::BOTH.map(|side| entries(Game::BuiltIn(ruleset).fields(side)));
+        Self { name, game, editions: ruleset.editions.to_vec(), default_luck, attacker, defender, assumptions }
+    }
+}
+
+fn entries<'a>(fields: impl Iterator<Item = &'a Field>) -> Vec<FieldEntry> {
+    let entry = |field: &Field| FieldEntry {
+        name: field.name,
+        help: field.help,
+        default: field.default.map(|default| default().to_string()),
+        required: field.default.is_none() && !field.optional,
+        takes: field.takes(),
+        takes_in_words: field.describe(),
+    };
+    fields.map(entry).collect()
+}
+
+/// The ruleset of this name. An error offers the other choices too.
+pub(crate) fn ruleset(name: &str, other_choices: impl Iterator<Item = &'static str>) -> Result<&'static Ruleset> {
+    Ruleset::named(name).ok_or_else(|| {
+        let choices = RULESETS.iter().map(|ruleset| ruleset.name).chain(other_choices);
+        unknown("ruleset", name, choices, &Place::Described("the command line".into()))
+    })
+}
+
+/// The text of a scenario to start from for a ruleset, or of a rule script for `"script"`.
+pub fn starter(name: &str) -> Result<String, Error> {
+    if plain(name) == SCRIPT {
+        return Ok(SCRIPT_STARTER.to_owned());
+    }
+    let ruleset = ruleset(name, [SCRIPT].into_iter())?;
+    let Ruleset { name, game, starter, .. } = ruleset;
+    let edition = match ruleset.edition_names().split_first() {
+        Some((default, others)) => format!("edition = \"{default}\"  # or {}\n", listed(others, "or")),
+        None => String::new(),
+    };
+    Ok(format!(
+        r#"# Save this as {name}.toml, and play it with: tohit run {name}.toml --open
+title = "Plain dice and entropy: {game}"
+seed = 1
+fights = 100_000  # of each case
+attacks = 100     # in each fight
+
+[[matchup]]
+name = "My matchup"
+rules = "{name}"
+{edition}luck = ["independent", "entropy"]  # a case for each; `tohit rules` lists all seven
+
+# `tohit rules {name}` lists every field. For the chance of death, give the
+# attacker such as damage = "2d10+5", and the defender health = 500.
+{starter}
+
+# Targets: a run that misses one exits with status 1.
+# expect = ["hit_rate <= 95%", "miss_streak_chance(50) < 1%"]
+
+# A case for each value, and charts across them. Any attacker.FIELD or defender.FIELD can be swept.
+# [matchup.sweep]
+# attacks = [10, 30, 100]
+"#
+    ))
+}

@@ -1,0 +1,103 @@
+//! From a case's stats to its odds, step by step.
+
+use std::sync::Arc;
+
+use super::job::Job;
+use crate::case::Case;
+use crate::error::{Error, Result};
+use crate::figures::CaseFigures;
+use crate::metric::Metric;
+use crate::parallel::with_threads;
+use crate::request::Engine;
+use crate::scenario::Scenario;
+
+/// How a case's odds come about.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Explanation {
+    /// The case's number, matchup, sweep point and luck.
+    pub case: String,
+    /// The ruleset's name or the script's file.
+    pub rules: Arc<str>,
+    /// The ruleset's edition, if it has editions.
+    pub edition: Option<&'static str>,
+    /// The steps that concern the defender alone.
+    pub defender: Vec<String>,
+    /// The steps of each attacker.
+    pub attackers: Vec<AttackerSteps>,
+    /// What the luck decides, and how.
+    pub luck: String,
+    /// The attacks in a fight.
+    pub attacks: u64,
+    /// The exact chances over a fight, each after what it is of.
+    pub odds: Vec<(&'static str, f64)>,
+    /// The estimates, caps and doubts behind the figures, and why any is missing.
+    pub notes: Vec<String>,
+    /// What the ruleset takes for granted or leaves out.
+    pub assumptions: &'static [&'static str],
+}
+
+/// The steps of an attacker, and of those after it that have the same.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct AttackerSteps {
+    /// The first one's place in the order, and its name.
+    pub attacker: String,
+    /// How many there are.
+    pub copies: usize,
+    /// The steps.
+    pub steps: Vec<String>,
+}
+
+impl Scenario {
+    /// Explains the case of this number, counted from 1.
+    pub fn explain(&self, number: u64) -> Result<Explanation, Error> {
+        let index = self.case_index(number)?;
+        let case = self.case(index)?;
+        let figures = with_threads(Some(1), || Job::new(Engine::Exact).figures(&case))?;
+        let governs =
+            if case.rule.evasion_check(0).is_some() { "the evasion check" } else { "whether an attack lands" };
+        Ok(Explanation {
+            case: case.name.to_string(),
+            rules: case.rules.clone(),
+            edition: case.edition,
+            defender: steps(&case, 0),
+            attackers: attackers(&case),
+            luck: format!("{} decides {governs} ({})", case.name.luck, case.luck_kind.about),
+            attacks: case.attacks,
+            odds: odds(&figures),
+            notes: figures.notes,
+            assumptions: self.matchup_of(index).game.ruleset().map_or(&[], |ruleset| ruleset.assumptions),
+        })
+    }
+}
+
+fn steps(case: &Case, page: usize) -> Vec<String> {
+    case.workings.steps.iter().filter(|(whose, _)| *whose == page).map(|(_, step)| step.clone()).collect()
+}
+
+fn attackers(case: &Case) -> Vec<AttackerSteps> {
+    let all: Vec<_> = (0..case.attackers.len()).map(|attacker| (attacker, steps(case, attacker + 1))).collect();
+    let alike = all.chunk_by(|a, b| a.1 == b.1 && case.attackers[a.0] == case.attackers[b.0]);
+    let of_copies = |copies: &[(usize, Vec<String>)]| {
+        let (first, mut steps) = copies[0].clone();
+        let weapon = case.survival.as_ref().and_then(|survival| survival.weapon(first));
+        steps.extend(
+            weapon.map(|weapon| format!("damage {}, × {} on a crit", weapon.damage, weapon.crit_multiplier.factor())),
+        );
+        AttackerSteps { attacker: case.attacker_name(first), copies: copies.len(), steps }
+    };
+    alike.map(of_copies).collect()
+}
+
+fn odds(figures: &CaseFigures) -> Vec<(&'static str, f64)> {
+    let Some(details) = &figures.details else { return Vec::new() };
+    let outcomes = details.outcomes.iter().map(|row| (row.outcome.name(), row.share.exact));
+    let (rate, first) = (figures.figure(Metric::HitRate).exact, details.timeline.first().copied());
+    let totals = [
+        ("lands (the hit rate)", rate),
+        ("the first attack lands", first.filter(|first| rate.is_none_or(|rate| (first - rate).abs() > 1e-9))),
+        ("the defender dies", figures.figure(Metric::DeathChance).exact),
+    ];
+    outcomes.chain(totals).filter_map(|(name, chance)| Some((name, chance?))).collect()
+}
