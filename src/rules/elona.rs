@@ -1,6 +1,6 @@
 //! Elona: statuses, Greater Evasion and crits come first, and only then accuracy against evasion.
 
-use super::{Attack, Rule, Ruleset, Setup, Workings, refuse_both};
+use super::{Roll, Rule, Ruleset, Setup, Workings, editions, refuse_both};
 use crate::dice::{Dice, Die};
 use crate::error::Result;
 use crate::input::{Fields, fields, named};
@@ -9,7 +9,7 @@ use crate::outcome::Outcome;
 pub const RULESET: Ruleset = Ruleset {
     name: "elona",
     game: "Elona",
-    editions: &[("wiki", "the wiki's Evade page"), ("1.22", "the game, as translated in Elona foobar")],
+    editions: EDITIONS,
     default_luck: "independent",
     attacker: &[Attacker::FIELDS],
     defender: &[Defender::FIELDS],
@@ -20,6 +20,11 @@ pub const RULESET: Ruleset = Ruleset {
     starter: "attacker = { accuracy = 100, perception = 10 }\ndefender = { evasion = 50 }",
     build,
 };
+
+editions! {
+    Wiki = "wiki": "the wiki's Evade page",
+    V1_22 = "1.22": "the game, as translated in Elona foobar",
+}
 
 fields! {
     struct Attacker {
@@ -57,91 +62,188 @@ named! { enum Kind { Melee = "melee", Ranged = "ranged" } }
 named! { enum Impairment { Blind = "blind", Confused = "confused", Dimmed = "dimmed" } }
 named! { enum Condition { Dimmed = "dimmed", Asleep = "asleep", Blind = "blind" } }
 
-struct Blow {
-    dimmed: bool,
-    asleep: bool,
-    greater_evasion: Die,
-    /// What each Greater Evasion roll must exceed to evade.
-    bars: Vec<i64>,
-    perception_crit: f64,
-    rating_crit: f64,
-    accuracy: i64,
-    evasion: i64,
+/// Evasion = Perception ÷ 3 + Evasion skill + DV + 25.
+fn total_evasion(perception: i64, skill: i64, dv: i64) -> i64 {
+    perception / 3 + skill + dv + 25
 }
 
-fn build(setup: &Setup<'_>, workings: &mut Workings) -> Result<Box<dyn Rule>> {
-    let wiki = setup.edition == "wiki";
-    let defender = Defender::read(setup.defender)?;
-    refuse_both(setup.defender, "evasion", ["dv", "perception", "evasion_skill"])?;
-    let evasion = evasion(&defender, wiki, workings);
-    let blows = setup.each(workings, |attacker: Attacker, _, workings| {
-        let accuracy = accuracy(&attacker, wiki, workings);
-        workings.derive("accuracy", accuracy as f64);
-        workings.derive("evasion", evasion as f64);
-        let blow = Blow {
-            dimmed: defender.status.contains(&Condition::Dimmed),
-            asleep: defender.status.contains(&Condition::Asleep),
-            greater_evasion: Die::below(defender.greater_evasion + 250),
-            bars: greater_evasion_bars(accuracy, evasion, defender.greater_evasion, wiki),
-            perception_crit: (attacker.perception + 50).min(5000) as f64 / 5000.0,
-            rating_crit: attacker.crit_rating as f64 / 200.0,
-            accuracy,
-            evasion,
-        };
-        blow.describe(&attacker, workings);
-        Ok(blow)
-    })?;
-    Ok(Box::new(blows))
+fn dimming_halves_evasion(edition: Edition) -> bool {
+    match edition {
+        Edition::Wiki => false,
+        Edition::V1_22 => true,
+    }
 }
 
-fn evasion(defender: &Defender, wiki: bool, workings: &mut Workings) -> i64 {
-    let mut evasion = defender.evasion.unwrap_or_else(|| {
-        let Defender { perception, evasion_skill, dv, .. } = defender;
-        let total = perception / 3 + evasion_skill + dv + 25;
-        workings.step(format!("evasion: Perception {perception} ÷ 3 + skill {evasion_skill} + DV {dv} + 25 = {total}"));
-        total
-    });
-    if defender.status.contains(&Condition::Dimmed) && !wiki {
-        workings.adjust("dimmed, evasion", &mut evasion, |evasion| evasion / 2);
+/// A confused or dimmed attacker keeps a fifth of its accuracy at range, and two thirds in melee.
+fn confused_accuracy(edition: Edition, attack: Kind, accuracy: i64) -> i64 {
+    match (attack, edition) {
+        (Kind::Ranged, _) => accuracy / 5,
+        (Kind::Melee, Edition::Wiki) => accuracy * 2 / 3,
+        (Kind::Melee, Edition::V1_22) => accuracy / 3 * 2,
     }
-    if defender.status.contains(&Condition::Blind) {
-        workings.adjust("blind, evasion", &mut evasion, |evasion| evasion / 2);
-    }
-    evasion
 }
 
-fn accuracy(attacker: &Attacker, wiki: bool, workings: &mut Workings) -> i64 {
-    let mut accuracy = attacker.accuracy;
-    if attacker.status.contains(&Impairment::Blind) {
-        workings.adjust("blind, accuracy", &mut accuracy, |accuracy| accuracy / 2);
+/// Greater Evasion works against an accuracy of under ten times the skill.
+fn greater_evasion_applies(accuracy: i64, skill: i64) -> bool {
+    accuracy < 10 * skill
+}
+
+/// Evasion as a percent of accuracy. The game cuts it to a whole number.
+fn evasion_percent(edition: Edition, accuracy: i64, evasion: i64) -> f64 {
+    let percent = 100.0 * evasion as f64 / accuracy.max(1) as f64;
+    match edition {
+        Edition::Wiki => percent,
+        Edition::V1_22 => percent.trunc(),
     }
-    if attacker.status.contains(&Impairment::Confused) || attacker.status.contains(&Impairment::Dimmed) {
-        workings.adjust("confused or dimmed, accuracy", &mut accuracy, |accuracy| match attacker.attack {
-            Kind::Ranged => accuracy / 5,
-            Kind::Melee if wiki => accuracy * 2 / 3,
-            Kind::Melee => accuracy / 3 * 2,
-        });
-    }
-    accuracy
 }
 
 /// The wiki's first bar, where the game has 100.
 const MISPRINT: i64 = 1;
 
-fn greater_evasion_bars(accuracy: i64, evasion: i64, skill: i64, wiki: bool) -> Vec<i64> {
-    let divisor = accuracy.max(1);
-    let exceeds =
-        |percent: i64| if wiki { 100 * evasion > percent * divisor } else { 100 * evasion / divisor > percent };
-    let tiers = [(300, if wiki { MISPRINT } else { 100 }), (200, 150), (150, 200)];
-    tiers.into_iter().filter(|(percent, _)| accuracy < 10 * skill && exceeds(*percent)).map(|(_, bar)| bar).collect()
+/// Each tier of evasion over accuracy gives a Greater Evasion roll, which evades if it is above the tier's bar.
+fn greater_evasion_bars(edition: Edition, accuracy: i64, evasion: i64, skill: i64) -> Vec<i64> {
+    let mut bars = Vec::new();
+    if !greater_evasion_applies(accuracy, skill) {
+        return bars;
+    }
+    let percent = evasion_percent(edition, accuracy, evasion);
+    if percent > 300.0 {
+        bars.push(match edition {
+            Edition::Wiki => MISPRINT,
+            Edition::V1_22 => 100,
+        });
+    }
+    if percent > 200.0 {
+        bars.push(150);
+    }
+    if percent > 150.0 {
+        bars.push(200);
+    }
+    bars
 }
 
-impl Blow {
-    fn describe(&self, attacker: &Attacker, workings: &mut Workings) {
-        if self.dimmed {
+/// The Greater Evasion roll is rnd(skill + 250).
+fn greater_evasion_roll(skill: i64) -> Die {
+    Die::below(skill + 250)
+}
+
+/// An attack crits when rnd(5000) < Perception + 50.
+fn perception_crits_in_5000(perception: i64) -> i64 {
+    perception + 50
+}
+
+/// The last step hits when rnd(accuracy) > rnd(evasion × 3 ÷ 2).
+fn opposed_rolls(accuracy: i64, evasion: i64) -> (Die, Die) {
+    (Die::below(accuracy), Die::below(evasion * 3 / 2))
+}
+
+struct Attack {
+    defender_dimmed: bool,
+    defender_asleep: bool,
+    greater_evasion: Die,
+    bars: Vec<i64>,
+    crits_in_5000: i64,
+    crits_in_200: i64,
+    accuracy: i64,
+    evasion: i64,
+}
+
+impl Roll for Attack {
+    fn roll(&self, dice: &mut dyn Dice) -> Outcome {
+        if self.defender_dimmed && dice.chance("dimmed", 1.0 / 4.0) {
+            return Outcome::Crit;
+        }
+        if self.defender_asleep {
+            return Outcome::Hit;
+        }
+        for bar in &self.bars {
+            if dice.at_least("Greater Evasion", &self.greater_evasion, &Die::fixed(bar + 1)) {
+                return Outcome::Evade;
+            }
+        }
+        if dice.chance("Perception crit", self.crits_in_5000.min(5000) as f64 / 5000.0) {
+            return Outcome::Crit;
+        }
+        if dice.chance("rated crit", self.crits_in_200 as f64 / 200.0) {
+            return Outcome::Crit;
+        }
+        if dice.chance("sure miss", 1.0 / 20.0) {
+            return Outcome::Miss;
+        }
+        if dice.chance("sure hit", 1.0 / 20.0) {
+            return Outcome::Hit;
+        }
+        if self.accuracy < 1 {
+            return Outcome::Miss;
+        }
+        if self.evasion < 1 {
+            return Outcome::Hit;
+        }
+        let (accuracy, evasion) = opposed_rolls(self.accuracy, self.evasion);
+        Outcome::hit_if(!dice.at_least("evasion against accuracy", &evasion, &accuracy))
+    }
+}
+
+fn build(setup: &Setup<'_>, workings: &mut Workings) -> Result<Box<dyn Rule>> {
+    let edition = setup.edition()?;
+    let defender = Defender::read(setup.defender)?;
+    refuse_both(setup.defender, "evasion", ["dv", "perception", "evasion_skill"])?;
+    let evasion = evasion(edition, &defender, workings);
+    let attacks = setup.each(workings, |attacker: Attacker, _, workings| {
+        let accuracy = accuracy(edition, &attacker, workings);
+        let attack = Attack {
+            defender_dimmed: defender.status.contains(&Condition::Dimmed),
+            defender_asleep: defender.status.contains(&Condition::Asleep),
+            greater_evasion: greater_evasion_roll(defender.greater_evasion),
+            bars: greater_evasion_bars(edition, accuracy, evasion, defender.greater_evasion),
+            crits_in_5000: perception_crits_in_5000(attacker.perception),
+            crits_in_200: attacker.crit_rating,
+            accuracy,
+            evasion,
+        };
+        attack.explain(workings);
+        Ok(attack)
+    })?;
+    Ok(Box::new(attacks))
+}
+
+fn evasion(edition: Edition, defender: &Defender, workings: &mut Workings) -> i64 {
+    let mut evasion = defender.evasion.unwrap_or_else(|| {
+        let Defender { perception, evasion_skill, dv, .. } = *defender;
+        let total = total_evasion(perception, evasion_skill, dv);
+        workings.step(format!("evasion: Perception {perception} ÷ 3 + skill {evasion_skill} + DV {dv} + 25 = {total}"));
+        total
+    });
+    if defender.status.contains(&Condition::Dimmed) && dimming_halves_evasion(edition) {
+        evasion = workings.change("dimmed, evasion", evasion, evasion / 2);
+    }
+    if defender.status.contains(&Condition::Blind) {
+        evasion = workings.change("blind, evasion", evasion, evasion / 2);
+    }
+    evasion
+}
+
+fn accuracy(edition: Edition, attacker: &Attacker, workings: &mut Workings) -> i64 {
+    let mut accuracy = attacker.accuracy;
+    if attacker.status.contains(&Impairment::Blind) {
+        accuracy = workings.change("blind, accuracy", accuracy, accuracy / 2);
+    }
+    if attacker.status.contains(&Impairment::Confused) || attacker.status.contains(&Impairment::Dimmed) {
+        let confused = confused_accuracy(edition, attacker.attack, accuracy);
+        accuracy = workings.change("confused or dimmed, accuracy", accuracy, confused);
+    }
+    accuracy
+}
+
+impl Attack {
+    fn explain(&self, workings: &mut Workings) {
+        let Self { crits_in_5000: perception, crits_in_200: rating, accuracy, evasion, .. } = *self;
+        workings.derive("accuracy", accuracy as f64);
+        workings.derive("evasion", evasion as f64);
+        if self.defender_dimmed {
             workings.step("the defender is dimmed: 1 attack in 4 crits");
         }
-        if self.asleep {
+        if self.defender_asleep {
             return workings.step("the defender is asleep: the attack hits");
         }
         for bar in &self.bars {
@@ -153,44 +255,17 @@ impl Blow {
                  and can make hits 50 times rarer; compare edition 1.22.",
             );
         }
-        let (perception, rating) = (attacker.perception + 50, attacker.crit_rating);
         workings.step(format!("crits: {perception} in 5,000 from Perception, then {rating} in 200 from the rating"));
         workings.step("1 in 20 misses, then 1 in 20 hits");
-        workings.step(match (self.accuracy, self.evasion) {
-            (..1, _) => "with no accuracy, the rest miss".to_owned(),
-            (_, ..1) => "with no evasion, the rest hit".to_owned(),
-            (accuracy, evasion) => format!(
-                "accuracy {accuracy} against evasion {evasion}: the rest hit when {} is above {}",
-                Die::below(accuracy),
-                Die::below(3 * evasion / 2)
-            ),
-        });
-    }
-}
-
-impl Attack for Blow {
-    fn roll(&self, dice: &mut dyn Dice) -> Outcome {
-        if self.dimmed && dice.chance("dimmed", 0.25) {
-            Outcome::Crit
-        } else if self.asleep {
-            Outcome::Hit
-        } else if self
-            .bars
-            .iter()
-            .any(|bar| dice.at_least("Greater Evasion", &self.greater_evasion, &Die::fixed(bar + 1)))
-        {
-            Outcome::Evade
-        } else if dice.chance("Perception crit", self.perception_crit) || dice.chance("rated crit", self.rating_crit) {
-            Outcome::Crit
-        } else if dice.chance("sure miss", 0.05) {
-            Outcome::Miss
-        } else if dice.chance("sure hit", 0.05) {
-            Outcome::Hit
-        } else if self.accuracy < 1 || self.evasion < 1 {
-            Outcome::hit_if(self.accuracy >= 1)
+        if accuracy < 1 {
+            workings.step("with no accuracy, the rest miss");
+        } else if evasion < 1 {
+            workings.step("with no evasion, the rest hit");
         } else {
-            let (evasion, accuracy) = (Die::below(3 * self.evasion / 2), Die::below(self.accuracy));
-            Outcome::hit_if(!dice.at_least("evasion against accuracy", &evasion, &accuracy))
+            let (attack, defence) = opposed_rolls(accuracy, evasion);
+            workings.step(format!(
+                "accuracy {accuracy} against evasion {evasion}: the rest hit when {attack} is above {defence}"
+            ));
         }
     }
 }

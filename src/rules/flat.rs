@@ -1,6 +1,6 @@
 //! A plain percentage.
 
-use super::{Attack, Rule, Ruleset, Setup, Workings};
+use super::{Roll, Rule, Ruleset, Setup, Workings};
 use crate::dice::Dice;
 use crate::error::Result;
 use crate::input::{Chance, Fields, fields};
@@ -28,23 +28,35 @@ fields! {
     }
 }
 
-fn build(setup: &Setup<'_>, workings: &mut Workings) -> Result<Box<dyn Rule>> {
-    let attacks = setup.each(workings, |attacker: Attacker, _, workings| {
-        let [hit, crit] = [attacker.hit_chance.0, attacker.crit_chance.0].map(exact_percent);
-        workings.step(format!("{hit} of attacks land, and {crit} of those crit"));
-        Ok(attacker)
-    })?;
-    Ok(Box::new(attacks))
+struct Attack {
+    hit: f64,
+    crit: f64,
 }
 
-impl Attack for Attacker {
+impl Roll for Attack {
     fn roll(&self, dice: &mut dyn Dice) -> Outcome {
-        if !dice.chance("hit", self.hit_chance.0) {
+        if !dice.chance("hit", self.hit) {
             Outcome::Miss
-        } else if dice.chance("crit", self.crit_chance.0) {
+        } else if dice.chance("crit", self.crit) {
             Outcome::Crit
         } else {
             Outcome::Hit
         }
+    }
+}
+
+fn build(setup: &Setup<'_>, workings: &mut Workings) -> Result<Box<dyn Rule>> {
+    let attacks = setup.each(workings, |attacker: Attacker, _, workings| {
+        let attack = Attack { hit: attacker.hit_chance.0, crit: attacker.crit_chance.0 };
+        attack.explain(workings);
+        Ok(attack)
+    })?;
+    Ok(Box::new(attacks))
+}
+
+impl Attack {
+    fn explain(&self, workings: &mut Workings) {
+        let [hit, crit] = [self.hit, self.crit].map(exact_percent);
+        workings.step(format!("{hit} of attacks land, and {crit} of those crit"));
     }
 }

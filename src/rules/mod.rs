@@ -16,7 +16,7 @@ pub(crate) use workings::Workings;
 
 use crate::dice::{Dice, Halt};
 use crate::error::Result;
-use crate::input::{Field, Fields, Place, Table, plain};
+use crate::input::{Field, Fields, Named, Place, Table, plain};
 use crate::outcome::Outcome;
 
 pub(crate) const RULESETS: &[Ruleset] =
@@ -49,6 +49,16 @@ impl Ruleset {
     }
 }
 
+/// Declares a game's `Edition`, and the `EDITIONS` of its [`Ruleset`]. Each line is `Variant = name: what it follows`.
+macro_rules! editions {
+    ($($variant:ident = $name:literal: $follows:literal,)+) => {
+        $crate::input::named! { enum Edition { $($variant = $name),+ } }
+
+        const EDITIONS: &[(&str, &str)] = &[$(($name, $follows)),+];
+    };
+}
+use editions;
+
 /// What a rule is built from.
 pub(crate) struct Setup<'a> {
     pub edition: &'a str,
@@ -60,6 +70,10 @@ pub(crate) struct Setup<'a> {
 }
 
 impl Setup<'_> {
+    fn edition<Edition: Named>(&self) -> Result<Edition> {
+        Edition::named(self.edition, "edition", &self.defender.place)
+    }
+
     /// Reads each attacker's stats and works out its attack, on its own page of the workings.
     fn each<Stats: Fields, T>(
         &self,
@@ -102,8 +116,8 @@ pub(crate) trait EvasionCheck {
     fn follow_through(&self, dice: &mut dyn Dice) -> Outcome;
 }
 
-/// One attacker's attack under a rule that remembers nothing. A list of them is a [`Rule`].
-trait Attack: Send + Sync {
+/// An attack that remembers nothing. A list of them, one for each attacker, is a [`Rule`].
+trait Roll: Send + Sync {
     fn roll(&self, dice: &mut dyn Dice) -> Outcome;
 
     fn evasion_check(&self) -> Option<&dyn EvasionCheck> {
@@ -111,7 +125,7 @@ trait Attack: Send + Sync {
     }
 }
 
-impl<T: Attack> Rule for Vec<T> {
+impl<Attack: Roll> Rule for Vec<Attack> {
     fn attack(&self, attacker: usize, _: &mut Memory, dice: &mut dyn Dice) -> Result<Outcome, Halt> {
         Ok(self[attacker].roll(dice))
     }

@@ -2,7 +2,7 @@
 
 use libm::pow;
 
-use super::{Attack, EvasionCheck, Rule, Ruleset, Setup, Workings, refuse_both};
+use super::{EvasionCheck, Roll, Rule, Ruleset, Setup, Workings, editions, refuse_both};
 use crate::dice::Dice;
 use crate::error::Result;
 use crate::input::{Chance, Fields, Table, fields};
@@ -12,12 +12,7 @@ use crate::outcome::Outcome;
 pub const RULESET: Ruleset = Ruleset {
     name: "poe",
     game: "Path of Exile",
-    editions: &[
-        ("3.15", "the published formula"),
-        ("3.6", "the older formula, capped at 95%"),
-        ("3.16", "the reworked formula; blindness cuts accuracy"),
-        ("poe2-0.3.1", "Path of Exile 2, with a player defending"),
-    ],
+    editions: EDITIONS,
     default_luck: "entropy",
     attacker: &[Attacker::FIELDS],
     defender: &[Defender::FIELDS],
@@ -30,6 +25,13 @@ pub const RULESET: Ruleset = Ruleset {
               defender = { evasion = 20_000, dodge_chance = \"20%\" }",
     build,
 };
+
+editions! {
+    V3_15 = "3.15": "the published formula",
+    V3_6 = "3.6": "the older formula, capped at 95%",
+    V3_16 = "3.16": "the reworked formula; blindness cuts accuracy",
+    Poe2 = "poe2-0.3.1": "Path of Exile 2, with a player defending",
+}
 
 fields! {
     struct Attacker {
@@ -55,109 +57,94 @@ fields! {
     }
 }
 
-struct Edition {
-    formula: &'static str,
-    percent: fn(f64, f64) -> f64,
-    ceiling: f64,
-    /// From 3.16 on, blindness acts on accuracy, and the game has no attack dodge.
-    reworked: bool,
+const LEAST_PERCENT: f64 = 5.0;
+const DODGE_AND_BLOCK_CAP: f64 = 0.75;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Blindness {
+    HalvesChance,
+    CutsAccuracy,
 }
 
 impl Edition {
-    fn named(name: &str) -> Self {
-        let (formula, percent, ceiling, reworked): (_, fn(f64, f64) -> f64, _, _) = match name {
-            "3.6" => ("100A / (A + (E/4)^0.8)", |a, e| 100.0 * a / (a + pow(e / 4.0, 0.8)), 95.0, false),
-            "3.15" => ("115A / (A + (E/4)^0.8)", |a, e| 115.0 * a / (a + pow(e / 4.0, 0.8)), 100.0, false),
-            "3.16" => ("125A / (A + (E/5)^0.9)", |a, e| 125.0 * a / (a + pow(e / 5.0, 0.9)), 100.0, true),
-            _ => ("100 − 95E / (E + 4A)", |a, e| 100.0 - 95.0 * e / (e + 4.0 * a), 100.0, true),
-        };
-        Self { formula, percent, ceiling, reworked }
+    /// The percent to hit as published, for accuracy A and evasion E.
+    fn formula(self) -> &'static str {
+        match self {
+            Self::V3_6 => "100A / (A + (E/4)^0.8)",
+            Self::V3_15 => "115A / (A + (E/4)^0.8)",
+            Self::V3_16 => "125A / (A + (E/5)^0.9)",
+            Self::Poe2 => "100 − 95E / (E + 4A)",
+        }
     }
 
-    fn chance(&self, mut accuracy: f64, evasion: f64, blind: bool, workings: &mut Workings) -> f64 {
-        if blind && self.reworked {
-            workings.step(format!("blind: accuracy {accuracy} → {}", significant(accuracy * 0.8)));
-            accuracy *= 0.8;
+    fn percent_to_hit(self, accuracy: f64, evasion: f64) -> f64 {
+        match self {
+            Self::V3_6 => 100.0 * accuracy / (accuracy + pow(evasion / 4.0, 0.8)),
+            Self::V3_15 => 115.0 * accuracy / (accuracy + pow(evasion / 4.0, 0.8)),
+            Self::V3_16 => 125.0 * accuracy / (accuracy + pow(evasion / 5.0, 0.9)),
+            Self::Poe2 => 100.0 - 95.0 * evasion / (evasion + 4.0 * accuracy),
         }
-        let raw = significant((self.percent)(accuracy, evasion));
-        let (formula, a) = (self.formula, significant(accuracy));
-        workings.step(format!("accuracy A = {a}, evasion E = {evasion}: {formula} = {}%", trimmed(raw, 3)));
-        let percent = raw.round().clamp(5.0, self.ceiling);
-        workings.step(format!("rounded, and kept from 5% to {}%: {percent}%", self.ceiling));
-        percent / 100.0
+    }
+
+    fn most_percent(self) -> f64 {
+        match self {
+            Self::V3_6 => 95.0,
+            Self::V3_15 | Self::V3_16 | Self::Poe2 => 100.0,
+        }
+    }
+
+    fn blindness(self) -> Blindness {
+        match self {
+            Self::V3_6 | Self::V3_15 => Blindness::HalvesChance,
+            Self::V3_16 | Self::Poe2 => Blindness::CutsAccuracy,
+        }
+    }
+
+    fn has_attack_dodge(self) -> bool {
+        match self {
+            Self::V3_6 | Self::V3_15 => true,
+            Self::V3_16 | Self::Poe2 => false,
+        }
     }
 }
 
-struct Strike {
+/// What the evasion check's chance comes from.
+#[derive(Clone, Copy)]
+enum Aim {
+    Given(f64),
+    Rated { accuracy: f64, evasion: f64 },
+}
+
+/// The formula's percent, rounded to a whole number and kept within its bounds.
+fn whole_percent(edition: Edition, accuracy: f64, evasion: f64) -> f64 {
+    significant(edition.percent_to_hit(accuracy, evasion)).round().clamp(LEAST_PERCENT, edition.most_percent())
+}
+
+/// Blindness that acts on accuracy takes a fifth off it.
+fn blinded(accuracy: f64) -> f64 {
+    accuracy * 0.8
+}
+
+/// The chance to pass the evasion check.
+fn check_chance(edition: Edition, aim: Aim, blindness: Option<Blindness>) -> f64 {
+    match (aim, blindness) {
+        (_, Some(Blindness::HalvesChance)) => check_chance(edition, aim, None) / 2.0,
+        (Aim::Given(chance), _) => chance,
+        (Aim::Rated { accuracy, evasion }, None) => whole_percent(edition, accuracy, evasion) / 100.0,
+        (Aim::Rated { accuracy, evasion }, Some(Blindness::CutsAccuracy)) => {
+            whole_percent(edition, blinded(accuracy), evasion) / 100.0
+        }
+    }
+}
+
+struct Attack {
     check: f64,
     dodge: f64,
     block: f64,
     crit: f64,
 }
 
-fn build(setup: &Setup<'_>, workings: &mut Workings) -> Result<Box<dyn Rule>> {
-    let edition = Edition::named(setup.edition);
-    let defender = Defender::read(setup.defender)?;
-    let dodge = capped("dodge_chance", defender.dodge_chance, workings);
-    let block = capped("block_chance", defender.block_chance, workings);
-    if dodge > 0.0 && edition.reworked {
-        workings.note("The game dropped attack dodge in 3.16; dodge_chance is applied all the same.");
-    }
-    if defender.evasion.is_some() && setup.attackers.iter().all(|attacker| attacker.has("hit_chance")) {
-        workings.note("evasion has no effect, because hit_chance skips the formula.");
-    }
-    let strikes = setup.each(workings, |attacker: Attacker, table, workings| {
-        let check = check_chance(&attacker, table, defender.evasion, &edition, workings)?;
-        let crit = attacker.crit_chance.0;
-        workings.derive("check_chance", check);
-        let [passing, dodged, blocked, critting] = [check, dodge, block, crit].map(exact_percent);
-        workings.step(format!("{passing} pass the evasion check; then {dodged} are dodged, then {blocked} blocked"));
-        if crit > 0.0 {
-            workings.step(format!("{critting} of hits would crit, and {passing} of those are confirmed"));
-        }
-        Ok(Strike { check, dodge, block, crit })
-    })?;
-    Ok(Box::new(strikes))
-}
-
-fn capped(name: &str, Chance(chance): Chance, workings: &mut Workings) -> f64 {
-    const CAP: f64 = 0.75;
-    if chance > CAP {
-        workings.note(format!("{name} is capped at 75%, as in the game."));
-    }
-    chance.min(CAP)
-}
-
-fn check_chance(
-    attacker: &Attacker,
-    table: &Table,
-    evasion: Option<f64>,
-    edition: &Edition,
-    workings: &mut Workings,
-) -> Result<f64> {
-    refuse_both(table, "hit_chance", ["accuracy"])?;
-    let chance = match (attacker.hit_chance, attacker.accuracy, evasion) {
-        (Some(_), ..) if attacker.blind && edition.reworked => {
-            let error =
-                table.error("blind", "in this edition blindness acts on accuracy, so `hit_chance` cannot be blind");
-            return Err(error.help("give `accuracy` and the defender's `evasion`, or take `blind` out"));
-        }
-        (Some(Chance(given)), ..) => given,
-        (_, Some(accuracy), Some(evasion)) => edition.chance(accuracy, evasion, attacker.blind, workings),
-        (_, Some(_), None) => {
-            let error = table.error("accuracy", "`accuracy` needs the defender's `evasion`");
-            return Err(error.help("add such as: defender = { evasion = 20_000 }"));
-        }
-        (None, None, _) => return Err(table.place.error("the attacker needs `accuracy` or `hit_chance`")),
-    };
-    if attacker.blind && !edition.reworked {
-        workings.step(format!("blind: {} → {}", exact_percent(chance), exact_percent(chance / 2.0)));
-        return Ok(chance / 2.0);
-    }
-    Ok(chance)
-}
-
-impl Attack for Strike {
+impl Roll for Attack {
     fn roll(&self, dice: &mut dyn Dice) -> Outcome {
         if dice.chance("evasion check", self.check) { self.follow_through(dice) } else { Outcome::Evade }
     }
@@ -167,7 +154,7 @@ impl Attack for Strike {
     }
 }
 
-impl EvasionCheck for Strike {
+impl EvasionCheck for Attack {
     fn chance(&self) -> f64 {
         self.check
     }
@@ -181,6 +168,88 @@ impl EvasionCheck for Strike {
             Outcome::Crit
         } else {
             Outcome::Hit
+        }
+    }
+}
+
+fn build(setup: &Setup<'_>, workings: &mut Workings) -> Result<Box<dyn Rule>> {
+    let edition: Edition = setup.edition()?;
+    let defender = Defender::read(setup.defender)?;
+    note_defences(&defender, edition, workings);
+    if defender.evasion.is_some() && setup.attackers.iter().all(|attacker| attacker.has("hit_chance")) {
+        workings.note("evasion has no effect, because hit_chance skips the formula.");
+    }
+    let attacks = setup.each(workings, |attacker: Attacker, table, workings| {
+        let blindness = attacker.blind.then(|| edition.blindness());
+        let aim = Aim::of(&attacker, &defender, blindness, table)?;
+        let attack = Attack {
+            check: check_chance(edition, aim, blindness),
+            dodge: defender.dodge_chance.0.min(DODGE_AND_BLOCK_CAP),
+            block: defender.block_chance.0.min(DODGE_AND_BLOCK_CAP),
+            crit: attacker.crit_chance.0,
+        };
+        explain_check(edition, aim, blindness, workings);
+        attack.explain(workings);
+        Ok(attack)
+    })?;
+    Ok(Box::new(attacks))
+}
+
+impl Aim {
+    fn of(attacker: &Attacker, defender: &Defender, blindness: Option<Blindness>, table: &Table) -> Result<Self> {
+        refuse_both(table, "hit_chance", ["accuracy"])?;
+        match (attacker.hit_chance, attacker.accuracy, defender.evasion) {
+            (Some(_), ..) if blindness == Some(Blindness::CutsAccuracy) => Err(table
+                .error("blind", "in this edition blindness acts on accuracy, so `hit_chance` cannot be blind")
+                .help("give `accuracy` and the defender's `evasion`, or take `blind` out")),
+            (Some(Chance(given)), ..) => Ok(Self::Given(given)),
+            (None, Some(accuracy), Some(evasion)) => Ok(Self::Rated { accuracy, evasion }),
+            (None, Some(_), None) => Err(table
+                .error("accuracy", "`accuracy` needs the defender's `evasion`")
+                .help("add such as: defender = { evasion = 20_000 }")),
+            (None, None, _) => Err(table.place.error("the attacker needs `accuracy` or `hit_chance`")),
+        }
+    }
+}
+
+fn note_defences(defender: &Defender, edition: Edition, workings: &mut Workings) {
+    let (Chance(dodge), Chance(block)) = (defender.dodge_chance, defender.block_chance);
+    if dodge > DODGE_AND_BLOCK_CAP {
+        workings.note("dodge_chance is capped at 75%, as in the game.");
+    }
+    if block > DODGE_AND_BLOCK_CAP {
+        workings.note("block_chance is capped at 75%, as in the game.");
+    }
+    if dodge > 0.0 && !edition.has_attack_dodge() {
+        workings.note("The game dropped attack dodge in 3.16; dodge_chance is applied all the same.");
+    }
+}
+
+fn explain_check(edition: Edition, aim: Aim, blindness: Option<Blindness>, workings: &mut Workings) {
+    if let Aim::Rated { mut accuracy, evasion } = aim {
+        if blindness == Some(Blindness::CutsAccuracy) {
+            workings.step(format!("blind: accuracy {accuracy} → {}", significant(blinded(accuracy))));
+            accuracy = blinded(accuracy);
+        }
+        let unrounded = trimmed(significant(edition.percent_to_hit(accuracy, evasion)), 3);
+        let percent = whole_percent(edition, accuracy, evasion);
+        let (accuracy, formula, most) = (significant(accuracy), edition.formula(), edition.most_percent());
+        workings.step(format!("accuracy A = {accuracy}, evasion E = {evasion}: {formula} = {unrounded}%"));
+        workings.step(format!("rounded, and kept from {LEAST_PERCENT}% to {most}%: {percent}%"));
+    }
+    if blindness == Some(Blindness::HalvesChance) {
+        let [sighted, blind] = [None, blindness].map(|blindness| exact_percent(check_chance(edition, aim, blindness)));
+        workings.step(format!("blind: {sighted} → {blind}"));
+    }
+}
+
+impl Attack {
+    fn explain(&self, workings: &mut Workings) {
+        workings.derive("check_chance", self.check);
+        let [passing, dodged, blocked, critting] = [self.check, self.dodge, self.block, self.crit].map(exact_percent);
+        workings.step(format!("{passing} pass the evasion check; then {dodged} are dodged, then {blocked} blocked"));
+        if self.crit > 0.0 {
+            workings.step(format!("{critting} of hits would crit, and {passing} of those are confirmed"));
         }
     }
 }

@@ -66,92 +66,87 @@ fields! {
 named! { enum Kind { Melee = "melee", Thrown = "thrown", Firearm = "firearm" } }
 
 const WILLPOWER_BONUS: i64 = 2;
+const SUCCESS: i64 = 8;
+const EXCEPTIONAL_SUCCESS: i64 = 5;
+
+/// Defense is the lower of Dexterity and Wits.
+fn natural_defense(dexterity: i64, wits: i64) -> i64 {
+    dexterity.min(wits)
+}
+
+/// Defense applies to a firearm only at close range.
+fn defense_applies(attacker: &Attacker) -> bool {
+    match attacker.attack {
+        Kind::Melee | Kind::Thrown => true,
+        Kind::Firearm => attacker.close_range,
+    }
+}
+
+/// A dodge doubles Defense. With a dodge merit, it adds the higher skill instead.
+fn dodging(defense: i64, defender: &Defender) -> i64 {
+    match defender.brawling_dodge.max(defender.weaponry_dodge) {
+        Some(skill) => defense + skill,
+        None => 2 * defense,
+    }
+}
+
+/// Each earlier attack of the turn that Defense applied to takes 1 off it.
+fn worn_down(defense: i64, earlier_attacks: i64) -> i64 {
+    (defense - earlier_attacks).max(0)
+}
+
+fn armor_against(attack: Kind, defender: &Defender) -> i64 {
+    match attack {
+        Kind::Melee | Kind::Thrown => defender.armor,
+        Kind::Firearm => defender.ballistic_armor.unwrap_or(defender.armor),
+    }
+}
+
+/// Dice = pool − Defense − armor.
+fn dice_left(pool: i64, defense: i64, armor: i64) -> i64 {
+    (pool - defense - armor).max(0)
+}
+
+enum Pool {
+    Successes(Die),
+    ChanceDie,
+}
+
+impl Pool {
+    fn of(attacker: &Attacker, defense: i64, armor: i64) -> Self {
+        match dice_left(attacker.pool, defense, armor) {
+            0 => Self::ChanceDie,
+            dice => Self::Successes(Die::successes(dice as u64, 10, SUCCESS, attacker.again, attacker.rote)),
+        }
+    }
+
+    fn roll(&self, dice: &mut dyn Dice) -> Outcome {
+        let successes = match self {
+            Self::Successes(pool) => dice.roll("successes", pool),
+            Self::ChanceDie => match dice.roll("chance die", &Die::d(10)) {
+                1 => return Outcome::Fumble,
+                10 => 1 + dice.roll("further successes", &Die::successes(1, 10, 10, 10, false)),
+                _ => 0,
+            },
+        };
+        match successes {
+            0 => Outcome::Miss,
+            1..EXCEPTIONAL_SUCCESS => Outcome::Hit,
+            _ => Outcome::Crit,
+        }
+    }
+}
+
+struct Attack {
+    pool: Pool,
+    /// The pool against a point of Willpower, if this is the attack that draws one.
+    resisted: Option<Pool>,
+}
 
 /// The rule's memory is the Willpower left.
 struct Turn {
     willpower: i64,
-    attacks: Vec<Strike>,
-}
-
-struct Strike {
-    /// `None` is a chance die.
-    pool: Option<Die>,
-    /// The pool against a point of Willpower, if this is the attack that draws one.
-    resisted: Option<Option<Die>>,
-}
-
-fn build(setup: &Setup<'_>, workings: &mut Workings) -> Result<Box<dyn Rule>> {
-    if let Some(place) = setup.random_order {
-        let error = place.error("`wod` attackers cannot come in random order");
-        return Err(error
-            .note("one pass through them is a turn, over which Defense wears down")
-            .help("take `order` out"));
-    }
-    if setup.attackers.iter().any(|attacker| attacker.has("damage")) {
-        workings.note("Damage is rolled as given; the game's successes as damage are not modelled.");
-    }
-    let defender = Defender::read(setup.defender)?;
-    let defense = defense(&defender, setup.defender, workings)?;
-    let dodging = defense + defender.brawling_dodge.max(defender.weaponry_dodge).unwrap_or(defense);
-    let (mut gone_by, mut worn) = (0, 0);
-    let attacks = setup.each(workings, |attacker: Attacker, _, workings| {
-        let firearm = attacker.attack == Kind::Firearm;
-        let applies = !firearm || attacker.close_range;
-        let mut defence = if applies { defense } else { 0 };
-        if !applies {
-            workings.step("Defense does not apply to a firearm beyond close range");
-        } else {
-            if defender.dodge && gone_by >= defender.dodge_after {
-                workings.adjust("dodging, Defense", &mut defence, |_| dodging);
-            }
-            if worn > 0 {
-                workings.adjust("earlier attacks this turn, Defense", &mut defence, |defence| (defence - worn).max(0));
-            }
-            worn += 1;
-        }
-        gone_by += 1;
-
-        let armor = defender.ballistic_armor.filter(|_| firearm).unwrap_or(defender.armor);
-        let dice_left = |defence: i64| (attacker.pool - defence - armor).max(0);
-        let pool = |dice: i64| (dice > 0).then(|| Die::successes(dice as u64, 10, 8, attacker.again, attacker.rote));
-        let mut strike = Strike { pool: pool(dice_left(defence)), resisted: None };
-        if applies && defender.willpower > 0 && gone_by == defender.willpower_against {
-            workings.adjust("Willpower, while it lasts, Defense", &mut defence, |defence| defence + WILLPOWER_BONUS);
-            strike.resisted = Some(pool(dice_left(defence)));
-        }
-        let dice = dice_left(defence);
-        workings.derive("defense", defence as f64);
-        workings.derive("dice", dice as f64);
-        workings.step(format!(
-            "pool {} − Defense {defence} − armor {armor} leaves {}",
-            attacker.pool,
-            match dice {
-                0 => "a chance die: only a 10 succeeds, and a 1 is a fumble".to_owned(),
-                _ => format!(
-                    "{dice}: each succeeds on 8 or more, {}-again{}",
-                    attacker.again,
-                    if attacker.rote { ", rote" } else { "" }
-                ),
-            }
-        ));
-        Ok(strike)
-    })?;
-    if defender.willpower > 0 && attacks.iter().all(|strike| strike.resisted.is_none()) {
-        workings.note("No Willpower is spent: willpower_against names no attack that Defense applies to.");
-    }
-    Ok(Box::new(Turn { willpower: defender.willpower, attacks }))
-}
-
-fn defense(defender: &Defender, table: &Table, workings: &mut Workings) -> Result<i64> {
-    refuse_both(table, "defense", ["dexterity", "wits"])?;
-    match (defender.defense, defender.dexterity, defender.wits) {
-        (Some(defense), ..) => Ok(defense),
-        (_, Some(dexterity), Some(wits)) => {
-            workings.step(format!("Defense: the lower of Dexterity {dexterity} and Wits {wits}"));
-            Ok(dexterity.min(wits))
-        }
-        _ => Err(table.place.error("the defender needs `defense`, or both `dexterity` and `wits`")),
-    }
+    attacks: Vec<Attack>,
 }
 
 impl Rule for Turn {
@@ -160,27 +155,107 @@ impl Rule for Turn {
     }
 
     fn attack(&self, attacker: usize, memory: &mut Memory, dice: &mut dyn Dice) -> Result<Outcome, Halt> {
-        let strike = &self.attacks[attacker];
-        let pool = match (&strike.resisted, memory) {
+        let attack = &self.attacks[attacker];
+        let pool = match (&attack.resisted, memory) {
             (Some(resisted), Memory::Whole(willpower @ 1..)) => {
                 *willpower -= 1;
                 dice.remark(format_args!("Willpower spent"));
                 resisted
             }
-            _ => &strike.pool,
+            _ => &attack.pool,
         };
-        let successes = match pool {
-            Some(pool) => dice.roll("successes", pool),
-            None => match dice.roll("chance die", &Die::d(10)) {
-                1 => return Ok(Outcome::Fumble),
-                10 => 1 + dice.roll("further successes", &Die::successes(1, 10, 10, 10, false)),
-                _ => 0,
-            },
-        };
-        Ok(match successes {
-            0 => Outcome::Miss,
-            1..5 => Outcome::Hit,
-            _ => Outcome::Crit,
-        })
+        Ok(pool.roll(dice))
     }
+}
+
+fn build(setup: &Setup<'_>, workings: &mut Workings) -> Result<Box<dyn Rule>> {
+    refuse_random_order(setup)?;
+    if setup.attackers.iter().any(|attacker| attacker.has("damage")) {
+        workings.note("Damage is rolled as given; the game's successes as damage are not modelled.");
+    }
+    let defender = Defender::read(setup.defender)?;
+    let full_defense = full_defense(&defender, setup.defender, workings)?;
+    let mut earlier = Earlier::default();
+    let attacks = setup.each(workings, |attacker: Attacker, _, workings| {
+        let attack = Attack::of(&attacker, &defender, full_defense, earlier, workings);
+        earlier.attacks += 1;
+        earlier.defended += i64::from(defense_applies(&attacker));
+        Ok(attack)
+    })?;
+    if defender.willpower > 0 && attacks.iter().all(|attack| attack.resisted.is_none()) {
+        workings.note("No Willpower is spent: willpower_against names no attack that Defense applies to.");
+    }
+    Ok(Box::new(Turn { willpower: defender.willpower, attacks }))
+}
+
+fn refuse_random_order(setup: &Setup<'_>) -> Result<()> {
+    let Some(place) = setup.random_order else { return Ok(()) };
+    Err(place
+        .error("`wod` attackers cannot come in random order")
+        .note("one pass through them is a turn, over which Defense wears down")
+        .help("take `order` out"))
+}
+
+fn full_defense(defender: &Defender, table: &Table, workings: &mut Workings) -> Result<i64> {
+    refuse_both(table, "defense", ["dexterity", "wits"])?;
+    match (defender.defense, defender.dexterity, defender.wits) {
+        (Some(defense), ..) => Ok(defense),
+        (None, Some(dexterity), Some(wits)) => {
+            workings.step(format!("Defense: the lower of Dexterity {dexterity} and Wits {wits}"));
+            Ok(natural_defense(dexterity, wits))
+        }
+        _ => Err(table.place.error("the defender needs `defense`, or both `dexterity` and `wits`")),
+    }
+}
+
+/// The turn before an attack.
+#[derive(Clone, Copy, Default)]
+struct Earlier {
+    attacks: i64,
+    /// Those that Defense applied to.
+    defended: i64,
+}
+
+impl Attack {
+    fn of(
+        attacker: &Attacker,
+        defender: &Defender,
+        mut defense: i64,
+        earlier: Earlier,
+        workings: &mut Workings,
+    ) -> Self {
+        let armor = armor_against(attacker.attack, defender);
+        if !defense_applies(attacker) {
+            workings.step("Defense does not apply to a firearm beyond close range");
+            explain_pool(attacker, 0, armor, workings);
+            return Self { pool: Pool::of(attacker, 0, armor), resisted: None };
+        }
+        if defender.dodge && earlier.attacks >= defender.dodge_after {
+            defense = workings.change("dodging, Defense", defense, dodging(defense, defender));
+        }
+        if earlier.defended > 0 {
+            let worn = worn_down(defense, earlier.defended);
+            defense = workings.change("earlier attacks this turn, Defense", defense, worn);
+        }
+        let mut attack = Self { pool: Pool::of(attacker, defense, armor), resisted: None };
+        if defender.willpower > 0 && earlier.attacks + 1 == defender.willpower_against {
+            defense = workings.change("Willpower, while it lasts, Defense", defense, defense + WILLPOWER_BONUS);
+            attack.resisted = Some(Pool::of(attacker, defense, armor));
+        }
+        explain_pool(attacker, defense, armor, workings);
+        attack
+    }
+}
+
+fn explain_pool(attacker: &Attacker, defense: i64, armor: i64, workings: &mut Workings) {
+    let Attacker { pool, again, rote, .. } = *attacker;
+    let dice = dice_left(pool, defense, armor);
+    let rote = if rote { ", rote" } else { "" };
+    let left = match dice {
+        0 => "a chance die: only a 10 succeeds, and a 1 is a fumble".to_owned(),
+        _ => format!("{dice}: each succeeds on {SUCCESS} or more, {again}-again{rote}"),
+    };
+    workings.step(format!("pool {pool} − Defense {defense} − armor {armor} leaves {left}"));
+    workings.derive("defense", defense as f64);
+    workings.derive("dice", dice as f64);
 }

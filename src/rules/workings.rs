@@ -1,5 +1,7 @@
 //! How a rule got from the stats to the odds, for `explain`, the derived table and the notes.
 
+use std::fmt::Display;
+
 use crate::metric::DerivedRow;
 
 #[derive(Clone, Debug, Default)]
@@ -20,11 +22,10 @@ impl Workings {
         self.steps.push((self.attacker, text.into()));
     }
 
-    /// Applies a modifier to a running figure, and records the step.
-    pub(super) fn adjust(&mut self, why: &str, figure: &mut i64, to: impl FnOnce(i64) -> i64) {
-        let before = *figure;
-        *figure = to(before);
-        self.step(format!("{why}: {before} → {figure}"));
+    /// Records a modifier's step, and gives the figure after it.
+    pub(super) fn change<T: Display>(&mut self, why: &str, before: T, after: T) -> T {
+        self.step(format!("{why}: {before} → {after}"));
+        after
     }
 
     pub(super) fn derive(&mut self, stat: &'static str, value: f64) {

@@ -1,307 +1,229 @@
-//! Crawl's EV, from the build and the statuses. It is kept in hundredths, as the game keeps it.
+//! Crawl's EV, from the build and the statuses. Every division truncates, in the game's order.
 
+use super::defender::{Build, Defender, Form, LEVEL, Skill, Species, Status};
 use super::{Attacker, Edition, Kind};
 use crate::error::Result;
-use crate::input::{Field, FieldType, Fields, Named, Node, Table, Takes, Value, fields, named};
+use crate::input::{Fields, Table};
+use crate::number::significant;
 use crate::rules::{Workings, refuse_both};
 
-fields! {
-    pub(super) struct Defender {
-        /// EV before statuses. Give this, or the build: `dexterity`, `strength` and the fields after them.
-        ev: Option<f64> [-1_000..=1_000],
-        /// Sets the size factor, and a tengu's or merfolk's bonus.
-        species: Species = "human",
-        /// All but statue and tree override the species' size.
-        form: Form = "none",
-        /// The statuses in effect.
-        status: Vec<Status>,
+/// The game keeps EV in hundredths of a point.
+type Hundredths = i64;
+
+const POINT: Hundredths = 100;
+
+/// Base EV = 10 + size factor.
+fn base_ev(size_factor: i64) -> Hundredths {
+    POINT * (10 + size_factor)
+}
+
+/// Dodge bonus = (80 + 8 × Dodging × Dex) ÷ (10 × (20 − size factor)).
+fn dodge_bonus(Skill(dodging): Skill, dexterity: i64, size_factor: i64) -> Hundredths {
+    POINT * (80 * LEVEL + 8 * dodging * dexterity) / (10 * LEVEL * (20 - size_factor))
+}
+
+/// With penalty = encumbrance − 3, armour leaves 1 − penalty ÷ (2 × Str) of the dodge bonus, or Str ÷ (2 × penalty)
+/// once the penalty reaches Str.
+fn dodge_bonus_in_armour(bonus: Hundredths, encumbrance: i64, strength: i64) -> Hundredths {
+    let penalty = encumbrance - 3;
+    if penalty <= 0 {
+        bonus
+    } else if penalty < strength {
+        bonus - bonus * penalty / (2 * strength)
+    } else {
+        bonus * strength / (2 * penalty)
     }
 }
 
-fields! {
-    pub(super) struct Build {
-        /// Dexterity; needed without `ev`.
-        dexterity: Option<i64> [0..=1_000],
-        /// Strength; needed without `ev`.
-        strength: Option<i64> [1..=1_000],
-        /// Dodging skill.
-        dodging: Skill [0..=27] = 0,
-        /// Armour skill.
-        armour_skill: Skill [0..=27] = 0,
-        /// Shields skill.
-        shield_skill: Skill [0..=27] = 0,
-        /// Body armour.
-        armour: Gear<Armour> [0..=100] = 0,
-        /// The shield.
-        shield: Gear<Shield> [0..=100] = 0,
-        /// A barding costs 2 EV.
-        barding: bool = false,
-        /// EV from rings and artefacts.
-        ev_bonus: i64 [-1_000..=1_000] = 0,
-        /// The mutation's level.
-        repulsion_field: i64 [0..=3] = 0,
-        /// The mutation's level.
-        gelatinous_body: i64 [0..=3] = 0,
-        /// Sacrifices of evasion to Ru, at 5 EV each.
-        ru_sacrifices: i64 [0..=3] = 0,
-        /// The experience level; a tengu gains 4 EV from level 7.
-        level: i64 [1..=27] = 1,
+/// Armour penalty = 2 × encumbrance² × (45 − Armour) ÷ (5 × (Str + 3)) ÷ 45.
+fn armour_penalty(encumbrance: i64, Skill(armour): Skill, strength: i64) -> Hundredths {
+    POINT * 2 * encumbrance.pow(2) * (45 * LEVEL - armour) / (5 * (strength + 3)) / (45 * LEVEL)
+}
+
+/// Shield penalty = 2 × encumbrance² × (27 − Shields) ÷ (5 × (Str + 5)) ÷ 27.
+fn shield_penalty(encumbrance: i64, Skill(shields): Skill, strength: i64) -> Hundredths {
+    POINT * 2 * encumbrance.pow(2) * (27 * LEVEL - shields) / (5 * (strength + 5)) / (27 * LEVEL)
+}
+
+/// What rings, mutations, sacrifices and a tengu's flight add.
+fn lasting_bonus(build: &Build, species: Species) -> Hundredths {
+    let repulsion_field = if build.repulsion_field > 0 { build.repulsion_field + 1 } else { 0 };
+    let flight = if species == Species::Tengu && build.level >= 7 { 4 } else { 0 };
+    POINT * (build.ev_bonus + build.gelatinous_body + repulsion_field + flight - 5 * build.ru_sacrifices)
+}
+
+/// A merfolk in water gains a quarter, and at least 2.
+fn swimming_bonus(ev: Hundredths) -> Hundredths {
+    (ev / 4).max(2 * POINT)
+}
+
+fn acrobat_works(edition: Edition, defender: &Defender) -> bool {
+    match edition {
+        Edition::Wiki => true,
+        Edition::V0_34 => !defender.has(Status::Netted) && !defender.has(Status::Constricted),
     }
 }
 
-/// A name with its size factor.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) struct Species(&'static str, i64);
-
-macro_rules! species {
-    ($($size:literal: $($name:ident)*;)*) => { &[$($((stringify!($name), Species(stringify!($name), $size)),)*)*] };
-}
-
-impl Named for Species {
-    const NAMES: &[(&str, Self)] = species! {
-        4: spriggan felid;
-        2: kobold;
-        -2: troll oni armataur naga;
-        0: human barachi coglin deep_elf demigod demonspawn djinni draconian formicid gargoyle gnoll merfolk minotaur
-            mountain_dwarf mummy octopode poltergeist revenant tengu vine_stalker other;
-    };
-}
-
-named! {
-    pub(super) enum Form { None = "none", Bat = "bat", Wisp = "wisp", Fungus = "fungus", Pig = "pig",
-        Serpent = "serpent", Dragon = "dragon", Statue = "statue", Tree = "tree" }
-}
-
-impl Form {
-    fn size(self) -> Option<i64> {
-        match self {
-            Self::Bat | Self::Wisp | Self::Fungus => Some(6),
-            Self::Pig => Some(2),
-            Self::Serpent => Some(-2),
-            Self::Dragon => Some(-4),
-            Self::None | Self::Statue | Self::Tree => None,
-        }
+/// An immobile defender has at most 2 + size factor ÷ 2. The wiki leaves it at least 1.
+fn immobile_cap(edition: Edition, size_factor: i64) -> Hundredths {
+    let cap = 2 + size_factor / 2;
+    match edition {
+        Edition::Wiki => POINT * cap.max(1),
+        Edition::V0_34 => POINT * cap,
     }
 }
 
-named! {
-    pub(super) enum Status { Paralysed = "paralysed" | "paralyzed", Petrified = "petrified", Petrifying = "petrifying",
-        Netted = "netted", InWater = "in_water", Vertigo = "vertigo", Constricted = "constricted", Agile = "agile",
-        Repulsion = "repulsion", Acrobat = "acrobat", OnStairs = "on_stairs" }
+/// The EV that an attack meets: a whole number, and the chance that it is one more.
+pub(super) struct Rounded {
+    pub down: i64,
+    pub up_chance: f64,
 }
 
-named! {
-    pub(super) enum Armour { None = "none", Robe = "robe", Leather = "leather", RingMail = "ring_mail",
-        ScaleMail = "scale_mail", ChainMail = "chain_mail", Plate = "plate", CrystalPlate = "crystal_plate" }
-}
-
-named! {
-    pub(super) enum Shield { None = "none", Buckler = "buckler", Kite = "kite", Tower = "tower" }
-}
-
-/// A piece by its name, or by its encumbrance rating.
-pub(super) enum Gear<T> {
-    Named(T),
-    Rated(i64),
-}
-
-impl Gear<Armour> {
-    fn rating(&self) -> i64 {
-        match self {
-            Self::Named(Armour::None | Armour::Robe) => 0,
-            Self::Named(Armour::Leather) => 4,
-            Self::Named(Armour::RingMail) => 7,
-            Self::Named(Armour::ScaleMail) => 10,
-            Self::Named(Armour::ChainMail) => 14,
-            Self::Named(Armour::Plate) => 18,
-            Self::Named(Armour::CrystalPlate) => 23,
-            Self::Rated(rating) => *rating,
-        }
-    }
-}
-
-impl Gear<Shield> {
-    fn rating(&self) -> i64 {
-        match self {
-            Self::Named(Shield::None) => 0,
-            Self::Named(Shield::Buckler) => 5,
-            Self::Named(Shield::Kite) => 10,
-            Self::Named(Shield::Tower) => 15,
-            Self::Rated(rating) => *rating,
-        }
-    }
-}
-
-impl<T: Named> FieldType for Gear<T> {
-    fn read(node: &Node, field: &Field) -> Result<Self> {
-        match node.value.as_number() {
-            Some(_) => i64::read(node, field).map(Self::Rated),
-            None => T::read(node, field).map(Self::Named),
-        }
-    }
-
-    fn takes(field: &Field) -> Takes {
-        T::takes(field)
-    }
-
-    fn describe(field: &Field) -> String {
-        format!("an encumbrance rating from 0 to 100, or {}", T::describe(field))
-    }
-
-    fn tidy(&self) -> Option<Value> {
-        match self {
-            Self::Named(name) => name.tidy(),
-            Self::Rated(rating) => rating.tidy(),
-        }
-    }
-}
-
-/// A skill level, in tenths.
-pub(super) struct Skill(i64);
-
-impl FieldType for Skill {
-    fn read(node: &Node, field: &Field) -> Result<Self> {
-        let tenths = f64::read(node, field)? * 10.0;
-        if (tenths - tenths.round()).abs() > 1e-6 {
-            return Err(node.mismatch(field.name, &field.describe()));
-        }
-        Ok(Self(tenths.round() as i64))
-    }
-
-    fn takes(field: &Field) -> Takes {
-        f64::takes(field)
-    }
-
-    fn describe(field: &Field) -> String {
-        format!("{}, in tenths", f64::describe(field))
-    }
-
-    fn tidy(&self) -> Option<Value> {
-        (self.0 as f64 / 10.0).tidy()
-    }
+/// A fraction rounds up with its own chance. Below zero it is dropped.
+fn rounded(ev: Hundredths) -> Rounded {
+    Rounded { down: ev / POINT, up_chance: points((ev % POINT).max(0)) }
 }
 
 /// The defender's EV, before what depends on the attacker.
 pub(super) struct Ev {
-    hundredths: i64,
-    size: i64,
+    hundredths: Hundredths,
     defender: Defender,
     edition: Edition,
 }
 
 impl Ev {
-    pub fn of(table: &Table, monster: bool, edition: Edition, workings: &mut Workings) -> Result<Self> {
+    pub fn of(table: &Table, edition: Edition, workings: &mut Workings) -> Result<Self> {
         let defender = Defender::read(table)?;
-        let mut fields = Defender::FIELDS.iter().chain(Build::FIELDS).map(|field| field.name);
-        if monster && let Some(extra) = fields.find(|name| *name != "ev" && table.has(name)) {
-            let error = table.error(extra, format!("`{extra}` does not apply to a monster"));
-            return Err(error.help("with `player = true`, the defender takes `ev` alone"));
-        }
         refuse_both(table, "ev", Build::FIELDS.iter().map(|field| field.name))?;
-        let size = defender.form.size().unwrap_or(defender.species.1);
-        let hundredths = match defender.ev {
-            Some(ev) => crate::number::significant(ev * 100.0).round() as i64,
-            None => from_build(table, defender.species, size, workings)?,
+        let build = Build::read(table)?;
+        let natural = match (defender.ev, build.dexterity, build.strength) {
+            (Some(ev), ..) => significant(ev * POINT as f64).round() as Hundredths,
+            (None, Some(dexterity), Some(strength)) => from_build(&defender, &build, dexterity, strength, workings),
+            _ => return Err(table.place.error("the defender needs `ev`, or both `dexterity` and `strength`")),
         };
-        let mut ev = Self { hundredths, size, defender, edition };
-        workings.step(format!("EV before statuses: {}", points(hundredths)));
-        ev.hundredths = ev.with_statuses(workings);
-        Ok(ev)
+        workings.step(format!("EV before statuses: {}", points(natural)));
+        let hundredths = with_statuses(natural, &defender, edition, workings);
+        Ok(Self { hundredths, defender, edition })
     }
 
-    fn has(&self, status: Status) -> bool {
-        self.defender.status.contains(&status)
-    }
-
-    fn with_statuses(&self, workings: &mut Workings) -> i64 {
-        let mut ev = Running { hundredths: self.hundredths, workings };
-        let held = self.has(Status::Netted) || self.has(Status::Constricted);
-        let swimming = self.defender.species.0 == "merfolk" && self.has(Status::InWater);
-        ev.change("statue form", self.defender.form == Form::Statue, |ev| 4 * ev / 5);
-        ev.change("netted or petrifying", self.has(Status::Netted) || self.has(Status::Petrifying), |ev| ev / 2);
-        ev.change("a merfolk in water", swimming, |ev| ev + (ev / 4).max(200));
-        ev.add("vertigo", self.has(Status::Vertigo), -5);
-        ev.add("constricted", self.has(Status::Constricted), -10);
-        ev.add("agile", self.has(Status::Agile), 5);
-        ev.add("acrobat", self.has(Status::Acrobat) && (self.edition == Edition::Wiki || !held), 15);
-        ev.hundredths
-    }
-
-    /// The whole EV that this attacker meets, and the chance that it is one more.
-    pub fn against(&self, attacker: &Attacker, workings: &mut Workings) -> (i64, f64) {
-        let mut ev = Running { hundredths: self.hundredths, workings };
-        let immobile = self.has(Status::Paralysed) || self.has(Status::Petrified) || self.defender.form == Form::Tree;
-        let (melee, helpless) = (attacker.attack == Kind::Melee, 2 + self.size / 2);
-        let repelled = self.has(Status::Repulsion) && !melee;
-        let rounded = if self.edition == Edition::Wiki {
-            ev.add("repulsion", repelled, 15);
-            ev.add("unseen attacker", attacker.unseen && melee, -10);
-            ev.add("on stairs", self.has(Status::OnStairs) && melee, -5);
-            ev.change("immobile", immobile, |ev| ev.min(100 * helpless.max(1)));
-            ev.hundredths
-        } else {
-            ev.change("immobile", immobile, |ev| ev.min(100 * helpless));
-            let rounded_first = ev.hundredths;
-            ev.add("repulsion", repelled, 15);
-            ev.add("unseen attacker", attacker.unseen && attacker.attack != Kind::Beam, -10);
-            rounded_first
+    pub fn against(&self, attacker: &Attacker, workings: &mut Workings) -> Rounded {
+        let Self { hundredths, ref defender, edition } = *self;
+        let immobile =
+            defender.has(Status::Paralysed) || defender.has(Status::Petrified) || defender.form == Form::Tree;
+        let cap = immobile_cap(edition, defender.size_factor());
+        let mut ev = Running { hundredths, workings };
+        let met = match edition {
+            Edition::Wiki => {
+                if defender.has(Status::Repulsion) && attacker.attack != Kind::Melee {
+                    ev.add("repulsion", 15 * POINT);
+                }
+                if attacker.unseen && attacker.attack == Kind::Melee {
+                    ev.add("unseen attacker", -10 * POINT);
+                }
+                if defender.has(Status::OnStairs) && attacker.attack == Kind::Melee {
+                    ev.add("on stairs", -5 * POINT);
+                }
+                if immobile {
+                    ev.change("immobile", |ev| ev.min(cap));
+                }
+                rounded(ev.hundredths)
+            }
+            Edition::V0_34 => {
+                if immobile {
+                    ev.change("immobile", |ev| ev.min(cap));
+                }
+                // The game rounds here, and the attack then adds whole points.
+                let own = ev.hundredths;
+                if defender.has(Status::Repulsion) && attacker.attack != Kind::Melee {
+                    ev.add("repulsion", 15 * POINT);
+                }
+                if attacker.unseen && attacker.attack != Kind::Beam {
+                    ev.add("unseen attacker", -10 * POINT);
+                }
+                let Rounded { down, up_chance } = rounded(own);
+                Rounded { down: down + (ev.hundredths - own) / POINT, up_chance }
+            }
         };
         ev.workings.derive("ev", points(ev.hundredths));
-        (rounded / 100 + (ev.hundredths - rounded) / 100, points((rounded % 100).max(0)))
+        met
     }
 }
 
-fn from_build(table: &Table, species: Species, size: i64, workings: &mut Workings) -> Result<i64> {
-    let build = Build::read(table)?;
-    let (Some(dexterity), Some(strength)) = (build.dexterity, build.strength) else {
-        return Err(table.place.error("the defender needs `ev`, or both `dexterity` and `strength`"));
-    };
-    let (armour, shield) = (build.armour.rating(), build.shield.rating());
+fn from_build(
+    defender: &Defender,
+    build: &Build,
+    dexterity: i64,
+    strength: i64,
+    workings: &mut Workings,
+) -> Hundredths {
+    let (size_factor, armour, shield) = (defender.size_factor(), build.armour.rating(), build.shield.rating());
+    let base = base_ev(size_factor);
+    let unhindered = dodge_bonus(build.dodging, dexterity, size_factor);
+    let dodge = dodge_bonus_in_armour(unhindered, armour, strength);
+    let lasting = lasting_bonus(build, defender.species);
 
-    let unhindered = (800 + 8 * build.dodging.0 * dexterity) / (20 - size);
-    let dodge = match armour - 3 {
-        weight if weight >= strength => unhindered * strength / (2 * weight),
-        weight if weight > 0 => unhindered - unhindered * weight / (2 * strength),
-        _ => unhindered,
-    };
-    let armour_penalty = 200 * armour * armour * (450 - build.armour_skill.0) / (5 * (strength + 3)) / 450;
-    let shield_penalty = 200 * shield * shield * (270 - build.shield_skill.0) / (25 + 5 * strength) / 270;
-    let repulsion_field = if build.repulsion_field > 0 { build.repulsion_field + 1 } else { 0 };
-    let flight = if species.0 == "tengu" && build.level >= 7 { 4 } else { 0 };
-    let permanent = build.ev_bonus + build.gelatinous_body + repulsion_field - 5 * build.ru_sacrifices + flight;
+    workings.step(format!("base EV at size factor {size_factor}: {}", points(base)));
+    let mut ev = Running { hundredths: base, workings };
+    ev.add(&format!("dodge bonus of {}, or {} in this armour", points(unhindered), points(dodge)), dodge);
+    if armour > 0 {
+        ev.add("armour penalty", -armour_penalty(armour, build.armour_skill, strength));
+    }
+    if shield > 0 {
+        ev.add("shield penalty", -shield_penalty(shield, build.shield_skill, strength));
+    }
+    if build.barding {
+        ev.add("barding", -2 * POINT);
+    }
+    if lasting != 0 {
+        ev.add("rings, mutations, sacrifices and flight", lasting);
+    }
+    ev.hundredths
+}
 
-    workings.step(format!("base EV at size factor {size}: {}", 10 + size));
-    let mut ev = Running { hundredths: 100 * (10 + size), workings };
-    ev.change(&format!("dodge bonus of {}, or {} in this armour", points(unhindered), points(dodge)), true, |ev| {
-        ev + dodge
-    });
-    ev.change("armour penalty", armour > 0, |ev| ev - armour_penalty);
-    ev.change("shield penalty", shield > 0, |ev| ev - shield_penalty);
-    ev.add("barding", build.barding, -2);
-    ev.add("rings, mutations, sacrifices and flight", permanent != 0, permanent);
-    Ok(ev.hundredths)
+fn with_statuses(hundredths: Hundredths, defender: &Defender, edition: Edition, workings: &mut Workings) -> Hundredths {
+    let mut ev = Running { hundredths, workings };
+    if defender.form == Form::Statue {
+        ev.change("statue form", |ev| ev * 4 / 5);
+    }
+    if defender.has(Status::Netted) || defender.has(Status::Petrifying) {
+        ev.change("netted or petrifying", |ev| ev / 2);
+    }
+    if defender.species == Species::Merfolk && defender.has(Status::InWater) {
+        ev.change("a merfolk in water", |ev| ev + swimming_bonus(ev));
+    }
+    if defender.has(Status::Vertigo) {
+        ev.add("vertigo", -5 * POINT);
+    }
+    if defender.has(Status::Constricted) {
+        ev.add("constricted", -10 * POINT);
+    }
+    if defender.has(Status::Agile) {
+        ev.add("agile", 5 * POINT);
+    }
+    if defender.has(Status::Acrobat) && acrobat_works(edition, defender) {
+        ev.add("acrobat", 15 * POINT);
+    }
+    ev.hundredths
 }
 
 /// EV on its way through the modifiers, each of which is recorded.
 struct Running<'a> {
-    hundredths: i64,
+    hundredths: Hundredths,
     workings: &'a mut Workings,
 }
 
 impl Running<'_> {
-    fn change(&mut self, why: &str, applies: bool, to: impl FnOnce(i64) -> i64) {
-        if applies {
-            let before = self.hundredths;
-            self.hundredths = to(before);
-            self.workings.step(format!("{why}: {} → {}", points(before), points(self.hundredths)));
-        }
+    fn change(&mut self, why: &str, to: impl FnOnce(Hundredths) -> Hundredths) {
+        let before = self.hundredths;
+        self.hundredths = to(before);
+        self.workings.change(why, points(before), points(self.hundredths));
     }
 
-    fn add(&mut self, why: &str, applies: bool, points: i64) {
-        self.change(why, applies, |ev| ev + 100 * points);
+    fn add(&mut self, why: &str, amount: Hundredths) {
+        self.change(why, |ev| ev + amount);
     }
 }
 
-fn points(hundredths: i64) -> f64 {
-    hundredths as f64 / 100.0
+fn points(ev: Hundredths) -> f64 {
+    ev as f64 / POINT as f64
 }

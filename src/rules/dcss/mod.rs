@@ -1,19 +1,21 @@
 //! Dungeon Crawl Stone Soup: a to-hit roll against a roll of EV.
 
+mod defender;
 mod ev;
 
-use ev::{Build, Defender, Ev};
+use defender::{Build, Defender};
+use ev::Ev;
 
-use super::{Attack, Rule, Ruleset, Setup, Workings};
+use super::{Roll, Rule, Ruleset, Setup, Workings, editions};
 use crate::dice::{Dice, Die};
 use crate::error::Result;
-use crate::input::{Fields, fields, named};
+use crate::input::{Fields, Table, fields, named};
 use crate::outcome::Outcome;
 
 pub const RULESET: Ruleset = Ruleset {
     name: "dcss",
     game: "Dungeon Crawl Stone Soup",
-    editions: &[("wiki", "the wiki's Evasion page"), ("0.34", "the game's source")],
+    editions: EDITIONS,
     default_luck: "independent",
     attacker: &[Attacker::FIELDS],
     defender: &[Defender::FIELDS, Build::FIELDS],
@@ -26,6 +28,11 @@ pub const RULESET: Ruleset = Ruleset {
               defender = { dexterity = 15, strength = 10, dodging = 10, armour = \"leather\" }",
     build,
 };
+
+editions! {
+    Wiki = "wiki": "the wiki's Evasion page",
+    V0_34 = "0.34": "the game's source",
+}
 
 fields! {
     struct Attacker {
@@ -42,23 +49,16 @@ fields! {
 
 named! { enum Kind { Melee = "melee", Ranged = "ranged", Beam = "beam" } }
 
-#[derive(Clone, Copy, PartialEq)]
-enum Edition {
-    Wiki,
-    Source,
-}
-
 const AUTOMATIC_HIT: i64 = 1500;
 
-struct Swing {
-    automatic: bool,
-    /// Whether one attack in twenty is settled by a coin, whatever the dice.
-    forced: bool,
-    to_hit: Die,
-    /// The chance that EV is rounded up.
-    round_up: f64,
-    /// With EV rounded down, and rounded up.
-    defence: [Defence; 2],
+/// The wiki has one way to roll an attack, and the game has four.
+#[derive(Clone, Copy)]
+enum Contest {
+    Wiki,
+    MonsterWeapon,
+    MonsterBeam,
+    PlayerWeapon,
+    PlayerBeam,
 }
 
 enum Defence {
@@ -67,40 +67,40 @@ enum Defence {
     RolledTwice(Die),
 }
 
-fn build(setup: &Setup<'_>, workings: &mut Workings) -> Result<Box<dyn Rule>> {
-    let edition = if setup.edition == "wiki" { Edition::Wiki } else { Edition::Source };
-    let player = Attacker::read(setup.attackers[0])?.player;
-    let ev = Ev::of(setup.defender, player, edition, workings)?;
-    let swings = setup.each(workings, |attacker: Attacker, table, workings| {
-        if attacker.player != player {
-            return Err(table.error("player", "`player` must be the same on every attacker"));
+impl Contest {
+    fn of(edition: Edition, attacker: &Attacker) -> Self {
+        match (edition, attacker.player, attacker.attack) {
+            (Edition::Wiki, ..) => Self::Wiki,
+            (Edition::V0_34, false, Kind::Melee | Kind::Ranged) => Self::MonsterWeapon,
+            (Edition::V0_34, false, Kind::Beam) => Self::MonsterBeam,
+            (Edition::V0_34, true, Kind::Melee | Kind::Ranged) => Self::PlayerWeapon,
+            (Edition::V0_34, true, Kind::Beam) => Self::PlayerBeam,
         }
-        if player && attacker.unseen {
-            return Err(table.error("unseen", "`unseen` does not apply when the player attacks").help("take it out"));
-        }
-        let (whole, round_up) = ev.against(&attacker, workings);
-        let defence = [whole, whole + 1].map(|ev| defence(ev, &attacker, edition));
-        let wiki_or_monster_weapon = edition == Edition::Wiki || (!player && attacker.attack != Kind::Beam);
-        let swing = Swing {
-            automatic: attacker.to_hit >= AUTOMATIC_HIT,
-            forced: edition == Edition::Wiki || attacker.attack != Kind::Beam,
-            to_hit: Die::below(attacker.to_hit + i64::from(wiki_or_monster_weapon)),
-            round_up,
-            defence,
-        };
-        swing.describe(whole, workings);
-        Ok(swing)
-    })?;
-    Ok(Box::new(swings))
-}
+    }
 
-fn defence(ev: i64, attacker: &Attacker, edition: Edition) -> Defence {
-    match (edition, attacker.player, attacker.attack == Kind::Beam) {
-        (Edition::Wiki, ..) => Defence::Rolled((Die::below(2 * ev) + Die::below(2 * ev)) / 2),
-        (Edition::Source, false, false) => Defence::Rolled(averaged(2 * ev)),
-        (Edition::Source, false, true) => Defence::Rolled(averaged(ev)),
-        (Edition::Source, true, false) => Defence::Rolled(Die::fixed(ev)),
-        (Edition::Source, true, true) => Defence::RolledTwice(Die::below(ev)),
+    fn to_hit_roll(self, to_hit: i64) -> Die {
+        match self {
+            Self::Wiki | Self::MonsterWeapon => Die::below(to_hit + 1),
+            Self::MonsterBeam | Self::PlayerWeapon | Self::PlayerBeam => Die::below(to_hit),
+        }
+    }
+
+    fn defence(self, ev: i64) -> Defence {
+        match self {
+            Self::Wiki => Defence::Rolled((Die::below(2 * ev) + Die::below(2 * ev)) / 2),
+            Self::MonsterWeapon => Defence::Rolled(averaged(2 * ev)),
+            Self::MonsterBeam => Defence::Rolled(averaged(ev)),
+            Self::PlayerWeapon => Defence::Rolled(Die::fixed(ev)),
+            Self::PlayerBeam => Defence::RolledTwice(Die::below(ev)),
+        }
+    }
+
+    /// Whether one attack in twenty is settled by a coin, whatever the dice.
+    fn can_be_forced(self) -> bool {
+        match self {
+            Self::Wiki | Self::MonsterWeapon | Self::PlayerWeapon => true,
+            Self::MonsterBeam | Self::PlayerBeam => false,
+        }
     }
 }
 
@@ -109,15 +109,89 @@ fn averaged(max: i64) -> Die {
     (Die::below(max) + Die::below(max + 1)) / 2
 }
 
-impl Swing {
-    fn describe(&self, ev: i64, workings: &mut Workings) {
+struct Attack {
+    automatic: bool,
+    can_be_forced: bool,
+    to_hit: Die,
+    /// The chance that EV is rounded up.
+    round_up: f64,
+    rounded_down: Defence,
+    rounded_up: Defence,
+}
+
+impl Roll for Attack {
+    fn roll(&self, dice: &mut dyn Dice) -> Outcome {
+        if self.automatic {
+            return Outcome::Hit;
+        }
+        if self.can_be_forced && dice.chance("forced", 0.05) {
+            return Outcome::hit_if(dice.chance("forced hit", 0.5));
+        }
+        let defence = if dice.chance("EV rounds up", self.round_up) { &self.rounded_up } else { &self.rounded_down };
+        Outcome::hit_if(match defence {
+            Defence::Rolled(die) => dice.at_least("to-hit against EV", &self.to_hit, die),
+            Defence::RolledTwice(die) => {
+                let ev = dice.roll("EV", die);
+                dice.at_least("to-hit against EV", &self.to_hit, &averaged(ev))
+            }
+        })
+    }
+}
+
+fn build(setup: &Setup<'_>, workings: &mut Workings) -> Result<Box<dyn Rule>> {
+    let edition = setup.edition()?;
+    let player = Attacker::read(setup.attackers[0])?.player;
+    if player {
+        check_monster(setup.defender)?;
+    }
+    let ev = Ev::of(setup.defender, edition, workings)?;
+    let attacks = setup.each(workings, |attacker: Attacker, table, workings| {
+        check_attacker(&attacker, player, table)?;
+        let contest = Contest::of(edition, &attacker);
+        let ev = ev.against(&attacker, workings);
+        let attack = Attack {
+            automatic: attacker.to_hit >= AUTOMATIC_HIT,
+            can_be_forced: contest.can_be_forced(),
+            to_hit: contest.to_hit_roll(attacker.to_hit),
+            round_up: ev.up_chance,
+            rounded_down: contest.defence(ev.down),
+            rounded_up: contest.defence(ev.down + 1),
+        };
+        attack.explain(ev.down, workings);
+        Ok(attack)
+    })?;
+    Ok(Box::new(attacks))
+}
+
+fn check_monster(defender: &Table) -> Result<()> {
+    let mut fields = Defender::FIELDS.iter().chain(Build::FIELDS).map(|field| field.name);
+    match fields.find(|name| *name != "ev" && defender.has(name)) {
+        Some(extra) => Err(defender
+            .error(extra, format!("`{extra}` does not apply to a monster"))
+            .help("with `player = true`, the defender takes `ev` alone")),
+        None => Ok(()),
+    }
+}
+
+fn check_attacker(attacker: &Attacker, player: bool, table: &Table) -> Result<()> {
+    if attacker.player != player {
+        return Err(table.error("player", "`player` must be the same on every attacker"));
+    }
+    if player && attacker.unseen {
+        return Err(table.error("unseen", "`unseen` does not apply when the player attacks").help("take it out"));
+    }
+    Ok(())
+}
+
+impl Attack {
+    fn explain(&self, ev: i64, workings: &mut Workings) {
         if self.automatic {
             return workings.step(format!("a to-hit of {AUTOMATIC_HIT} or more always hits"));
         }
-        if self.forced {
+        if self.can_be_forced {
             workings.step("2.5% of attacks miss and 2.5% hit, whatever the dice");
         }
-        let defence = match &self.defence[0] {
+        let defence = match &self.rounded_down {
             Defence::Rolled(die) => die.to_string(),
             Defence::RolledTwice(die) => format!("the average of two rolls under a roll of {die}"),
         };
@@ -125,23 +199,5 @@ impl Swing {
         if self.round_up > 0.0 {
             workings.step(format!("{:.0}% of attacks meet EV {} instead", self.round_up * 100.0, ev + 1));
         }
-    }
-}
-
-impl Attack for Swing {
-    fn roll(&self, dice: &mut dyn Dice) -> Outcome {
-        if self.automatic {
-            return Outcome::Hit;
-        }
-        if self.forced && dice.chance("forced", 0.05) {
-            return Outcome::hit_if(dice.chance("forced hit", 0.5));
-        }
-        Outcome::hit_if(match &self.defence[usize::from(dice.chance("EV rounds up", self.round_up))] {
-            Defence::Rolled(die) => dice.at_least("to-hit against EV", &self.to_hit, die),
-            Defence::RolledTwice(die) => {
-                let ev = dice.roll("EV", die);
-                dice.at_least("to-hit against EV", &self.to_hit, &averaged(ev))
-            }
-        })
     }
 }
