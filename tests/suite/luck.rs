@@ -37,6 +37,33 @@ fn entropy_bounds_streaks() {
 }
 
 #[test]
+fn entropy_is_drawn_again_after_every_so_many_attacks() {
+    let case = |options: &str| {
+        run(&format!("fights = 4000\nattacks = 6\nluck = 'entropy({options})'\n{QUARTER}"), Engine::Dice)
+            .cases
+            .remove(0)
+    };
+    // Three quarters of the values reach the top within three attacks, and none does twice. So six attacks are two
+    // separate tries at 75%, and two hits meet only if the first try hits last and the second hits first.
+    let threes = case("reset_every=3");
+    let hits = threes.details.as_ref().unwrap().distribution(Measure::HitsPerFight);
+    assert_eq!(Vec::from_iter(hits.iter().map(|row| row.value)), [0, 1, 2]);
+    for (row, sixteenths) in hits.iter().zip([1.0, 6.0, 9.0]) {
+        assert_close(row.share.exact.unwrap(), sixteenths / 16.0, 1e-12);
+    }
+    assert_close(exact(&threes, Metric::HitStreakChance(2)), 0.25 * 0.25, 1e-12);
+
+    // A fresh value for every attack is plain dice.
+    assert_close(exact(&case("reset_every=1"), Metric::HitsSd).powi(2), 6.0 * 0.25 * 0.75, 1e-9);
+
+    // `start` holds until the first reset, and no longer.
+    let timeline = case("start=100, reset_every=2").details.unwrap().timeline;
+    for (found, chance) in timeline.into_iter().zip([1.0, 0.0, 0.25, 0.25, 0.25, 0.25]) {
+        assert_close(found, chance, 1e-12);
+    }
+}
+
+#[test]
 fn rounding_error_does_not_change_what_is_possible() {
     // 0.07 × 100 is a hair above 7 in floating point, and 0.7 + 3 × 0.1 a hair below 1.
     assert_eq!(flat("7%", "entropy").details.unwrap().distribution(Measure::HitsPerFight).len(), 1);

@@ -2,75 +2,99 @@
 
 use proptest::prelude::*;
 use proptest::sample::select;
-use proptest::test_runner::RngSeed;
+use proptest::strategy::{Union, ValueTree};
+use proptest::test_runner::{RngSeed, TestRunner};
 use tohit::{CaseFigures, Engine, Measure, Metric};
 
 use crate::common::*;
 
-/// A matchup with `DEFENCE` in place of a stat of which more is better for the defender.
-fn matchup() -> impl Strategy<Value = String> {
-    let chance = || prop_oneof![Just(0), Just(100), 0..=100].prop_map(|percent| format!("'{percent}%'"));
-    let sides = |rules: &str, attacker: String, defender: String| {
-        format!("rules = {rules}\nattacker = {{ {attacker}, damage = 'd4' }}\ndefender = {{ {defender}, health = 9 }}")
-    };
-    prop_oneof![
-        (chance(), chance()).prop_map(move |(hit, crit)| sides(
-            "'flat'",
-            format!("hit_chance = {hit}, crit_chance = {crit}"),
-            "regen = DEFENCE".into()
-        )),
-        (select(&["3.6", "3.15", "3.16", "poe2-0.3.1"][..]), 1..40, any::<bool>(), chance(), chance()).prop_map(
-            move |(edition, accuracy, blind, crit, dodge)| {
-                let attacker = format!("accuracy = {accuracy}, blind = {blind}, crit_chance = {crit}");
-                sides(
-                    &format!("'poe'\nedition = '{edition}'"),
-                    attacker,
-                    format!("evasion = DEFENCE0, dodge_chance = {dodge}"),
-                )
-            }
-        ),
-        (
-            select(&["wiki", "0.34"][..]),
-            0..60,
-            select(&["melee", "ranged", "beam"][..]),
-            1..30,
-            0..24,
-            select(&["none", "netted", "paralysed", "repulsion"][..])
+/// One matchup at each of ten levels of a defence, from none upwards.
+type Ladder = [String; 10];
+
+/// `sides` gives the attacker's and the defender's stats at a level.
+fn ladder(rules: &str, edition: Option<&str>, sides: impl Fn(usize) -> [String; 2]) -> Ladder {
+    let edition = edition.map(|edition| format!("edition = '{edition}'")).unwrap_or_default();
+    std::array::from_fn(|level| {
+        let [attacker, defender] = sides(level);
+        format!(
+            "rules = '{rules}'\n{edition}\n\
+             attacker = {{ damage = 'd4', {attacker} }}\ndefender = {{ health = 9, {defender} }}"
         )
-            .prop_map(move |(edition, to_hit, attack, strength, armour, status)| {
-                let defender = format!(
-                    "dodging = DEFENCE, dexterity = 15, strength = {strength}, armour = {armour}, status = '{status}'"
-                );
-                sides(
-                    &format!("'dcss'\nedition = '{edition}'"),
-                    format!("to_hit = {to_hit}, attack = '{attack}'"),
-                    defender,
-                )
-            }),
-        (select(&["wiki", "1.22"][..]), 0..200, 0..=30, 0..30, select(&["none", "dimmed", "asleep", "blind"][..]))
-            .prop_map(move |(edition, accuracy, crit, greater, status)| {
-                let defender = format!("evasion = DEFENCE0, greater_evasion = {greater}, status = '{status}'");
-                sides(
-                    &format!("'elona'\nedition = '{edition}'"),
-                    format!("accuracy = {accuracy}, crit_rating = {crit}"),
-                    defender,
-                )
-            }),
-        (-50..250, 5..=20, select(&["none", "small", "tower"][..]), chance()).prop_map(
-            move |(strength, armor, shield, parry)| {
-                let defender =
-                    format!("dodge_ranks = DEFENCE0, armor = {armor}, shield = '{shield}', parry_chance = {parry}");
-                sides("'gemstone'", format!("attack_strength = {strength}, level = 50"), defender)
-            }
-        ),
-        (0..25, 8..=10, any::<bool>(), any::<bool>()).prop_map(move |(pool, again, rote, dodge)| {
-            sides(
-                "'wod'",
-                format!("pool = {pool}, again = {again}, rote = {rote}"),
-                format!("defense = DEFENCE, dodge = {dodge}"),
-            )
-        }),
-    ]
+    })
+}
+
+fn percent() -> impl Strategy<Value = usize> {
+    prop_oneof![Just(0), Just(100), 0..=100usize]
+}
+
+fn one_of(names: &'static [&'static str]) -> impl Strategy<Value = &'static str> {
+    select(names)
+}
+
+/// Its defender has no stat that bears on a hit, so its defence is a cut in the chance.
+fn flat() -> impl Strategy<Value = Ladder> {
+    (percent(), percent()).prop_map(|(hit, crit)| {
+        ladder("flat", None, |level| {
+            let hit = hit * (10 - level) / 10;
+            [format!("hit_chance = '{hit}%', crit_chance = '{crit}%'"), format!("regen = {}", level % 3)]
+        })
+    })
+}
+
+fn poe() -> impl Strategy<Value = Ladder> {
+    let stats = (one_of(&["3.6", "3.15", "3.16", "poe2-0.3.1"]), 1..40, any::<bool>(), percent(), percent());
+    stats.prop_map(|(edition, accuracy, blind, crit, dodge)| {
+        ladder("poe", Some(edition), |level| {
+            let attacker = format!("accuracy = {accuracy}, blind = {blind}, crit_chance = '{crit}%'");
+            [attacker, format!("evasion = {}, dodge_chance = '{dodge}%'", 30 * level)]
+        })
+    })
+}
+
+fn dcss() -> impl Strategy<Value = Ladder> {
+    let status = one_of(&["none", "netted", "paralysed", "repulsion"]);
+    let stats = (one_of(&["wiki", "0.34"]), 0..60, one_of(&["melee", "ranged", "beam"]), 1..30, 0..24, status);
+    stats.prop_map(|(edition, to_hit, attack, strength, armour, status)| {
+        let build = format!("dexterity = 15, strength = {strength}, armour = {armour}, status = '{status}'");
+        ladder("dcss", Some(edition), |level| {
+            [format!("to_hit = {to_hit}, attack = '{attack}'"), format!("dodging = {}, {build}", 3 * level)]
+        })
+    })
+}
+
+fn elona() -> impl Strategy<Value = Ladder> {
+    let stats = (one_of(&["wiki", "1.22"]), 0..200, 0..=30, 0..30, one_of(&["none", "dimmed", "asleep", "blind"]));
+    stats.prop_map(|(edition, accuracy, crit, greater, status)| {
+        ladder("elona", Some(edition), |level| {
+            let defender = format!("evasion = {}, greater_evasion = {greater}, status = '{status}'", 30 * level);
+            [format!("accuracy = {accuracy}, crit_rating = {crit}"), defender]
+        })
+    })
+}
+
+fn gemstone() -> impl Strategy<Value = Ladder> {
+    (-50..250, 5..=20, one_of(&["none", "small", "tower"]), percent()).prop_map(|(strength, armor, shield, parry)| {
+        let gear = format!("armor = {armor}, shield = '{shield}', parry_chance = '{parry}%'");
+        ladder("gemstone", None, |level| {
+            [format!("attack_strength = {strength}, level = 50"), format!("dodge_ranks = {}, {gear}", 30 * level)]
+        })
+    })
+}
+
+fn wod() -> impl Strategy<Value = Ladder> {
+    (0..25, 8..=10, any::<bool>(), any::<bool>()).prop_map(|(pool, again, rote, dodge)| {
+        ladder("wod", None, |level| {
+            [format!("pool = {pool}, again = {again}, rote = {rote}"), format!("defense = {level}, dodge = {dodge}")]
+        })
+    })
+}
+
+fn games() -> [BoxedStrategy<Ladder>; 6] {
+    [flat().boxed(), poe().boxed(), dcss().boxed(), elona().boxed(), gemstone().boxed(), wod().boxed()]
+}
+
+fn seeded(cases: u32) -> ProptestConfig {
+    ProptestConfig { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() }
 }
 
 const LUCKS: &str = "['independent', 'entropy', 'prd', 'bag(size=6)', 'streakbreaker', 'pity', 'true_hit']";
@@ -104,12 +128,12 @@ fn assert_tables_agree(case: &CaseFigures) {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 60, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(seeded(60))]
 
     /// `run` holds each simulation against the exact figures.
     #[test]
-    fn the_engines_and_the_tables_agree(matchup in matchup(), defence in 1..=27u32, attacks in 1..25u32) {
-        let text = format!("fights = 1500\nattacks = {attacks}\nluck = {LUCKS}\n[[matchup]]\n{}", matchup.replace("DEFENCE", &defence.to_string()));
+    fn the_engines_and_the_tables_agree(ladder in Union::new(games()), level in 0..10usize, attacks in 1..25u32) {
+        let text = format!("fights = 1500\nattacks = {attacks}\nluck = {LUCKS}\n[[matchup]]\n{}", ladder[level]);
         let [auto, dice, solved] = [Engine::Auto, Engine::Dice, Engine::Exact].map(|engine| run(&text, engine).cases);
         for ((auto, dice), solved) in auto.iter().zip(&dice).zip(&solved) {
             assert_tables_agree(auto);
@@ -117,10 +141,20 @@ proptest! {
             prop_assert_eq!(auto.figure(Metric::DeathChance).exact, solved.figure(Metric::DeathChance).exact);
         }
     }
+}
 
-    #[test]
-    fn a_better_defence_never_raises_the_hit_rate(matchup in matchup(), defence in 1..20, more in 1..=7) {
-        let rate = |defence: i32| exact(&solve(&format!("attacks = 1\n{}", matchup.replace("DEFENCE", &defence.to_string())))[0], Metric::HitRate);
-        prop_assert!(rate(defence + more) <= rate(defence) + 1e-12);
+#[test]
+fn a_better_defence_lowers_the_hit_rate_and_never_raises_it() {
+    let hit_rate = |matchup: &String| exact(&solve(&format!("attacks = 1\n{matchup}"))[0], Metric::HitRate);
+    for game in games() {
+        let mut runner = TestRunner::new(seeded(1));
+        let ladders = Vec::from_iter((0..20).map(|_| game.new_tree(&mut runner).unwrap().current()));
+        let mut lowered = false;
+        for ladder in &ladders {
+            let rates = ladder.each_ref().map(hit_rate);
+            assert!(rates.is_sorted_by(|weaker, better| *better <= weaker + 1e-12), "{rates:?} from\n{}", ladder[0]);
+            lowered |= rates[9] < rates[0] - 1e-12;
+        }
+        assert!(lowered, "the defence never counts in the likes of\n{}", ladders[0][0]);
     }
 }

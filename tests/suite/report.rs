@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::fs;
 
-use resvg::usvg::roxmltree::Document;
+use resvg::usvg::roxmltree::{Document, Node};
 use tohit::{Engine, Format, Overrides, RunOptions, Scenario};
 
 const ENTROPY: &str = r#"
@@ -39,16 +39,11 @@ impl Report {
     /// The chart is well-formed, and everything in it has a place on the sheet.
     fn check_bounds(&self, chart: &str) {
         let svg = Document::parse(self.svg(chart)).unwrap();
-        let numbers = |text: &str| -> Vec<f64> {
-            text.split([' ', ',']).filter(|part| !part.is_empty()).map(|part| part.parse().unwrap()).collect()
-        };
         let sheet = numbers(svg.root_element().attribute("viewBox").unwrap());
         for node in svg.descendants() {
-            let place = ["x", "y", "cx", "cy", "points"].iter().filter_map(|name| node.attribute(*name));
-            for point in place.flat_map(numbers).collect::<Vec<_>>().chunks(2) {
-                let inside = (0.0..=sheet[2]).contains(&point[0]) && (0.0..=sheet[3]).contains(&point[1]);
-                assert!(inside, "{chart} has {node:?} off its sheet");
-            }
+            let (xs, ys) = coordinates(node);
+            assert!(xs.iter().all(|x| (0.0..=sheet[2]).contains(x)), "{chart} has {node:?} off a side of its sheet");
+            assert!(ys.iter().all(|y| (0.0..=sheet[3]).contains(y)), "{chart} has {node:?} above or below its sheet");
         }
     }
 
@@ -77,6 +72,36 @@ impl Report {
         let labels: Vec<_> = svg.root_element().children().filter_map(|node| node.text()).map(str::trim).collect();
         assert!(labels.contains(&label), "no {label:?} in {labels:?}");
     }
+}
+
+fn numbers(text: &str) -> Vec<f64> {
+    text.split([' ', ',']).filter(|part| !part.is_empty()).map(|part| part.parse().unwrap()).collect()
+}
+
+/// Every x and every y of an element.
+fn coordinates(node: Node<'_, '_>) -> (Vec<f64>, Vec<f64>) {
+    let attributes = |names: &[&str]| -> Vec<f64> {
+        names.iter().filter_map(|name| node.attribute(*name)).flat_map(numbers).collect()
+    };
+    let (mut xs, mut ys) = (attributes(&["x", "cx", "x1", "x2"]), attributes(&["y", "cy", "y1", "y2"]));
+    let mut pairs = attributes(&["points"]);
+    let mut path = node.attribute("d").unwrap_or_default();
+    while let Some(at) = path.rfind(char::is_alphabetic) {
+        let operands = numbers(&path[at + 1..]);
+        match &path[at..=at] {
+            "M" | "L" => pairs.extend(operands),
+            "H" => xs.extend(operands),
+            "V" => ys.extend(operands),
+            "Z" | "z" => {}
+            command => panic!("cannot follow the path command {command} in {node:?}"),
+        }
+        path = &path[..at];
+    }
+    for pair in pairs.chunks(2) {
+        xs.push(pair[0]);
+        ys.push(pair[1]);
+    }
+    (xs, ys)
 }
 
 fn on(engine: Engine, threads: usize) -> RunOptions<'static> {

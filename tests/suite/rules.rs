@@ -189,15 +189,15 @@ fn gemstone_truncates_after_every_step() {
             0.8,
         ),
     ] {
-        let swing = case(
+        let gemstone = case(
             "gemstone",
             "",
             &format!("attack_strength = 70, avd = 30, level = 60, attack = '{attack}'"),
             &defender,
         );
-        assert_eq!(derived(&swing, "evade_ds"), [evade_ds]);
-        assert_lands(&swing, hit_rate);
-        assert_has(&swing.notes.concat(), "estimate");
+        assert_eq!(derived(&gemstone, "evade_ds"), [evade_ds]);
+        assert_lands(&gemstone, hit_rate);
+        assert_has(&gemstone.notes.concat(), "estimate");
     }
 }
 
@@ -205,9 +205,9 @@ fn gemstone_truncates_after_every_step() {
 fn gemstone_takes_measured_chances_without_a_note() {
     let defender = "dodge_ranks = 84, armor = 20, armor_hindrance = '90%', shield = 'medium', stance = 'advanced', block_ds = 65, \
                     parry_ds = 71, generic_ds = 10, evade_chance = '12%', block_chance = '8%', parry_chance = '5%'";
-    let swing = case("gemstone", "", "attack_strength = 200, avd = 42", defender);
-    assert_eq!((derived(&swing, "ds"), swing.notes.len()), (vec![187.0], 0));
-    assert_lands(&swing, 0.88 * 0.92 * 0.95 * 0.55);
+    let gemstone = case("gemstone", "", "attack_strength = 200, avd = 42", defender);
+    assert_eq!((derived(&gemstone, "ds"), gemstone.notes.len()), (vec![187.0], 0));
+    assert_lands(&gemstone, 0.88 * 0.92 * 0.95 * 0.55);
 }
 
 #[test]
