@@ -83,9 +83,12 @@ fn confused_accuracy(edition: Edition, attack: Kind, accuracy: i64) -> i64 {
     }
 }
 
-/// Greater Evasion works against an accuracy of under ten times the skill.
-fn greater_evasion_applies(accuracy: i64, skill: i64) -> bool {
-    accuracy < 10 * skill
+/// Greater Evasion works against an accuracy of under ten times the skill. The game skips it at no accuracy.
+fn greater_evasion_applies(edition: Edition, accuracy: i64, skill: i64) -> bool {
+    match edition {
+        Edition::Wiki => accuracy < 10 * skill,
+        Edition::V1_22 => accuracy < 10 * skill && accuracy > 0,
+    }
 }
 
 /// Evasion as a percent of accuracy. The game cuts it to a whole number.
@@ -103,7 +106,7 @@ const MISPRINT: i64 = 1;
 /// Each tier of evasion over accuracy gives a Greater Evasion roll, which evades if it is above the tier's bar.
 fn greater_evasion_bars(edition: Edition, accuracy: i64, evasion: i64, skill: i64) -> Vec<i64> {
     let mut bars = Vec::new();
-    if !greater_evasion_applies(accuracy, skill) {
+    if !greater_evasion_applies(edition, accuracy, skill) {
         return bars;
     }
     let percent = evasion_percent(edition, accuracy, evasion);

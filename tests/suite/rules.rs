@@ -132,7 +132,13 @@ fn elona_takes_its_steps_in_order() {
     for (attacker, defender, wiki, game) in [
         ("accuracy = 100", "evasion = 50", 0.6117654, 0.6117654),
         ("accuracy = 100", "evasion = 0", 0.9506, 0.9506),
-        ("accuracy = 0", "evasion = 50, greater_evasion = 10", 0.0002035258, 0.0102780512),
+        ("accuracy = 0", "evasion = 50, greater_evasion = 10", 0.0002035258, 0.012 + 0.988 * 0.95 * 0.05),
+        (
+            "accuracy = 4, attack = 'ranged', status = ['confused']",
+            "evasion = 50, greater_evasion = 10",
+            0.0002035258,
+            0.012 + 0.988 * 0.95 * 0.05,
+        ),
         ("accuracy = 100", "evasion = 100, status = ['dimmed']", 0.514885825, 0.70882405),
         ("accuracy = 100", "evasion = 100, status = ['asleep', 'dimmed']", 1.0, 1.0),
         ("accuracy = 101, status = ['confused']", "evasion = 50", 0.4512648, 0.4453203333),
