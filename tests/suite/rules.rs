@@ -120,11 +120,27 @@ fn crawl_statuses_differ_by_edition() {
         ("attack = 'ranged',", "species = 'spriggan', form = 'tree', status = ['repulsion']", [4.0, 19.0]),
         ("unseen = true,", "status = ['on_stairs']", [6.04, 11.04]),
         ("attack = 'ranged', unseen = true,", "form = 'bat', status = ['repulsion']", [46.77, 36.77]),
+        ("attack = 'ranged',", "repulsion_field = 3", [25.04, 40.04]),
+        ("attack = 'beam',", "repulsion_field = 3, status = ['repulsion']", [40.04, 40.04]),
+        ("attack = 'beam',", "repulsion_field = 3, status = ['paralysed']", [2.0, 17.0]),
+        ("attack = 'ranged',", "repulsion_field = 2", [24.04, 24.04]),
+        ("", "repulsion_field = 3", [25.04, 25.04]),
     ] {
         let (attacker, defender) =
             (format!("{attacker} to_hit = 30"), format!("dodging = 14, dexterity = 19, strength = 10, {defender}"));
         assert_eq!(["wiki", "0.34"].map(|edition| derived(&case("dcss", edition, &attacker, &defender), "ev")[0]), evs);
     }
+}
+
+#[test]
+fn crawl_notes_a_gelatinous_body_that_the_game_would_set_otherwise() {
+    let notes = |defender: &str| {
+        case("dcss", "0.34", "to_hit = 25", &format!("dexterity = 15, strength = 10, {defender}")).notes.concat()
+    };
+    assert_has(&notes("species = 'octopode'"), "give gelatinous_body = 1");
+    assert_has(&notes("form = 'statue', gelatinous_body = 2"), "suppresses");
+    assert_eq!(notes("species = 'octopode', gelatinous_body = 1"), "");
+    assert_eq!(notes("species = 'octopode', form = 'wisp'"), "");
 }
 
 #[test]

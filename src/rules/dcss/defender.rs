@@ -46,7 +46,7 @@ fields! {
         barding: bool = false,
         /// EV from rings and artefacts.
         ev_bonus: i64 [-1_000..=1_000] = 0,
-        /// The mutation's level.
+        /// The mutation's level. In 0.34, level 3 also gives repulsion.
         repulsion_field: i64 [0..=3] = 0,
         /// The mutation's level.
         gelatinous_body: i64 [0..=3] = 0,

@@ -64,6 +64,14 @@ fn acrobat_works(edition: Edition, defender: &Defender) -> bool {
     }
 }
 
+/// In the game, a full repulsion field is one more source of repulsion, and sources do not stack.
+fn repels(edition: Edition, defender: &Defender, build: &Build) -> bool {
+    match edition {
+        Edition::Wiki => defender.has(Status::Repulsion),
+        Edition::V0_34 => defender.has(Status::Repulsion) || build.repulsion_field == 3,
+    }
+}
+
 /// An immobile defender has at most 2 + size factor ÷ 2. The wiki leaves it at least 1.
 fn immobile_cap(edition: Edition, size_factor: i64) -> Hundredths {
     let cap = 2 + size_factor / 2;
@@ -87,6 +95,7 @@ fn rounded(ev: Hundredths) -> Rounded {
 /// The defender's EV, before what depends on the attacker.
 pub(super) struct Ev {
     hundredths: Hundredths,
+    repels: bool,
     defender: Defender,
     edition: Edition,
 }
@@ -103,18 +112,22 @@ impl Ev {
         };
         workings.step(format!("EV before statuses: {}", points(natural)));
         let hundredths = with_statuses(natural, &defender, edition, workings);
-        Ok(Self { hundredths, defender, edition })
+        match edition {
+            Edition::Wiki => {}
+            Edition::V0_34 => note_gelatinous_body(&defender, &build, workings),
+        }
+        Ok(Self { hundredths, repels: repels(edition, &defender, &build), defender, edition })
     }
 
     pub fn against(&self, attacker: &Attacker, workings: &mut Workings) -> Rounded {
-        let Self { hundredths, ref defender, edition } = *self;
+        let Self { hundredths, repels, ref defender, edition } = *self;
         let immobile =
             defender.has(Status::Paralysed) || defender.has(Status::Petrified) || defender.form == Form::Tree;
         let cap = immobile_cap(edition, defender.size_factor());
         let mut ev = Running { hundredths, workings };
         let met = match edition {
             Edition::Wiki => {
-                if defender.has(Status::Repulsion) && attacker.attack != Kind::Melee {
+                if repels && attacker.attack != Kind::Melee {
                     ev.add("repulsion", 15 * POINT);
                 }
                 if attacker.unseen && attacker.attack == Kind::Melee {
@@ -134,7 +147,7 @@ impl Ev {
                 }
                 // The game rounds here, and the attack then adds whole points.
                 let own = ev.hundredths;
-                if defender.has(Status::Repulsion) && attacker.attack != Kind::Melee {
+                if repels && attacker.attack != Kind::Melee {
                     ev.add("repulsion", 15 * POINT);
                 }
                 if attacker.unseen && attacker.attack != Kind::Beam {
@@ -204,6 +217,17 @@ fn with_statuses(hundredths: Hundredths, defender: &Defender, edition: Edition, 
         ev.add("acrobat", 15 * POINT);
     }
     ev.hundredths
+}
+
+/// The mutation counts as given, though the game would set it otherwise.
+fn note_gelatinous_body(defender: &Defender, build: &Build, workings: &mut Workings) {
+    let suppressed = matches!(defender.form, Form::Statue | Form::Wisp | Form::Tree);
+    if suppressed && build.gelatinous_body > 0 {
+        workings.note("The game suppresses a gelatinous body in this form; gelatinous_body is applied all the same.");
+    }
+    if !suppressed && defender.species == Species::Octopode && defender.ev.is_none() && build.gelatinous_body == 0 {
+        workings.note("An octopode is born with a gelatinous body, worth 1 EV; give gelatinous_body = 1 to count it.");
+    }
 }
 
 /// EV on its way through the modifiers, each of which is recorded.
