@@ -5,7 +5,7 @@ use libm::pow;
 use super::{EvasionCheck, Roll, Rule, Ruleset, Setup, Workings, editions, refuse_both};
 use crate::dice::Dice;
 use crate::error::Result;
-use crate::input::{Chance, Fields, Table, fields};
+use crate::input::{Chance, Fields, Named, Table, fields};
 use crate::number::{exact_percent, significant, trimmed};
 use crate::outcome::Outcome;
 
@@ -100,6 +100,22 @@ impl Edition {
         }
     }
 
+    /// The edition that has since replaced it. Path of Exile 2 is a game of its own.
+    fn successor(self) -> Option<Self> {
+        match self {
+            Self::V3_6 | Self::V3_15 => Some(Self::V3_16),
+            Self::V3_16 | Self::Poe2 => None,
+        }
+    }
+
+    /// The most that a player blocks without a modifier that raises it.
+    fn base_block_cap(self) -> f64 {
+        match self {
+            Self::V3_6 | Self::V3_15 | Self::V3_16 => 0.75,
+            Self::Poe2 => 0.5,
+        }
+    }
+
     fn has_attack_dodge(self) -> bool {
         match self {
             Self::V3_6 | Self::V3_15 => true,
@@ -190,6 +206,7 @@ fn build(setup: &Setup<'_>, workings: &mut Workings) -> Result<Box<dyn Rule>> {
         };
         explain_check(edition, aim, blindness, workings);
         attack.explain(workings);
+        note_successor(edition, aim, attacker.blind, workings);
         Ok(attack)
     })?;
     Ok(Box::new(attacks))
@@ -214,14 +231,36 @@ impl Aim {
 
 fn note_defences(defender: &Defender, edition: Edition, workings: &mut Workings) {
     let (Chance(dodge), Chance(block)) = (defender.dodge_chance, defender.block_chance);
-    if dodge > DODGE_AND_BLOCK_CAP {
+    if dodge > 0.0 && !edition.has_attack_dodge() {
+        workings.note("The game dropped attack dodge in 3.16; dodge_chance is applied all the same, up to 75%.");
+    } else if dodge > DODGE_AND_BLOCK_CAP {
         workings.note("dodge_chance is capped at 75%, as in the game.");
     }
-    if block > DODGE_AND_BLOCK_CAP {
+    let base_cap = edition.base_block_cap();
+    if block > base_cap && base_cap < DODGE_AND_BLOCK_CAP {
+        let cap = exact_percent(base_cap);
+        workings
+            .note(format!("This game's base cap on block is {cap}; block_chance is applied all the same, up to 75%."));
+    } else if block > DODGE_AND_BLOCK_CAP {
         workings.note("block_chance is capped at 75%, as in the game.");
     }
-    if dodge > 0.0 && !edition.has_attack_dodge() {
-        workings.note("The game dropped attack dodge in 3.16; dodge_chance is applied all the same.");
+}
+
+fn note_successor(edition: Edition, aim: Aim, blind: bool, workings: &mut Workings) {
+    let Some(successor) = edition.successor() else { return };
+    let chance = |edition: Edition| exact_percent(check_chance(edition, aim, blind.then(|| edition.blindness())));
+    let (old, new) = (edition.name(), successor.name());
+    match aim {
+        Aim::Given(_) if blind => {
+            workings.note(format!(
+                "Blindness halves the chance in edition {old}; from {new} on, it cuts accuracy instead."
+            ));
+        }
+        Aim::Rated { .. } if chance(edition) != chance(successor) => {
+            let (then, now) = (chance(edition), chance(successor));
+            workings.note(format!("The evasion check passes {then} in edition {old}, but {now} from {new} on."));
+        }
+        Aim::Given(_) | Aim::Rated { .. } => {}
     }
 }
 

@@ -67,6 +67,30 @@ fn poe_dodges_then_blocks_then_confirms_its_crits() {
 }
 
 #[test]
+fn poe_says_what_the_newer_edition_would_give() {
+    let notes = |edition, attacker, defender| case("poe", edition, attacker, defender).notes.concat();
+    assert_has(&notes("", "accuracy = 518", "evasion = 24_200"), "38% in edition 3.15, but 25% from 3.16 on");
+    assert_has(&notes("3.6", "accuracy = 538, blind = true", "evasion = 20_000"), "18.5% in edition 3.6, but 25%");
+    assert_has(&notes("", "hit_chance = 0.5, blind = true", ""), "from 3.16 on, it cuts accuracy");
+    for (edition, evasion) in [("", "evasion = 0"), ("3.16", "evasion = 24_200"), ("poe2-0.3.1", "evasion = 24_200")] {
+        assert_eq!(notes(edition, "accuracy = 518", evasion), "");
+    }
+    assert_eq!(notes("", "hit_chance = 0.5", ""), "");
+}
+
+#[test]
+fn poe2_notes_a_block_above_its_base_cap() {
+    let blocking = |edition, block: f64| case("poe", edition, "hit_chance = 1", &format!("block_chance = {block}"));
+    for (block, hit_rate) in [(0.7, 0.3), (0.9, 0.25)] {
+        let poe2 = blocking("poe2-0.3.1", block);
+        assert_lands(&poe2, hit_rate);
+        assert_eq!(poe2.notes.len(), 1);
+        assert_has(&poe2.notes[0], "base cap on block is 50%");
+    }
+    assert!(blocking("poe2-0.3.1", 0.5).notes.is_empty() && blocking("3.16", 0.7).notes.is_empty());
+}
+
+#[test]
 fn crawl_rolls_by_edition_and_kind_of_attack() {
     for (attacker, ev, wiki, game) in [
         ("to_hit = 20", 10, 187.0 / 336.0, 229.0 / 420.0),
