@@ -10,6 +10,7 @@ pub const RULESET: Ruleset = Ruleset {
     name: "elona",
     game: "Elona",
     editions: EDITIONS,
+    current_since: None,
     default_luck: "independent",
     attacker: &[Attacker::FIELDS],
     defender: &[Defender::FIELDS],

@@ -11,6 +11,7 @@ pub const RULESET: Ruleset = Ruleset {
     name: "flat",
     game: "a plain percentage",
     editions: &[],
+    current_since: None,
     default_luck: "independent",
     attacker: &[Attacker::FIELDS],
     defender: &[],

@@ -28,6 +28,8 @@ pub(crate) struct Ruleset {
     pub game: &'static str,
     /// Each edition's name and what it follows. The default comes first.
     pub editions: &'static [(&'static str, &'static str)],
+    /// The edition that every later version of the game still follows.
+    pub current_since: Option<&'static str>,
     pub default_luck: &'static str,
     pub attacker: &'static [&'static [Field]],
     pub defender: &'static [&'static [Field]],
@@ -47,6 +49,19 @@ impl Ruleset {
     pub fn edition_names(&self) -> Vec<&'static str> {
         self.editions.iter().map(|(name, _)| *name).collect()
     }
+
+    /// The edition that a later version of the game follows, such as `3.16` for `3.25`. `3.150` is no version.
+    pub fn edition_of_version(&self, version: &str) -> Option<&'static str> {
+        let edition = self.current_since?;
+        match (&version_numbers(version)?[..], &version_numbers(edition)?[..]) {
+            ([major, minor @ ..100, ..], [same_major, first]) if major == same_major && minor >= first => Some(edition),
+            _ => None,
+        }
+    }
+}
+
+fn version_numbers(version: &str) -> Option<Vec<u32>> {
+    version.trim().split('.').map(|number| number.parse().ok()).collect()
 }
 
 /// Declares a game's `Edition`, and the `EDITIONS` of its [`Ruleset`]. Each line is `Variant = name: what it follows`.

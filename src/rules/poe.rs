@@ -13,6 +13,7 @@ pub const RULESET: Ruleset = Ruleset {
     name: "poe",
     game: "Path of Exile",
     editions: EDITIONS,
+    current_since: Some("3.16"),
     default_luck: "entropy",
     attacker: &[Attacker::FIELDS],
     defender: &[Defender::FIELDS],
@@ -29,7 +30,7 @@ pub const RULESET: Ruleset = Ruleset {
 editions! {
     V3_15 = "3.15": "the published formula",
     V3_6 = "3.6": "the older formula, capped at 95%",
-    V3_16 = "3.16": "the reworked formula; blindness cuts accuracy",
+    V3_16 = "3.16": "the formula of every version since; blindness cuts accuracy",
     Poe2 = "poe2-0.3.1": "Path of Exile 2, with a player defending",
 }
 

@@ -10,6 +10,7 @@ pub const RULESET: Ruleset = Ruleset {
     name: "wod",
     game: "World of Darkness (the Storytelling system, first edition)",
     editions: &[],
+    current_since: None,
     default_luck: "independent",
     attacker: &[Attacker::FIELDS],
     defender: &[Defender::FIELDS],

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::files::{Files, short_name};
 use super::sides::Side;
 use crate::error::Result;
-use crate::input::{Field, Node, Place, Table, plain, unknown};
+use crate::input::{Field, Node, Place, Table, Value, plain, unknown};
 use crate::rules::{RULESETS, Rule, Ruleset, Script, Setup, Workings};
 
 pub(crate) enum Game {
@@ -55,9 +55,15 @@ impl Game {
     pub(super) fn edition(&self, node: &Node) -> Result<&'static str> {
         let name = node.value.to_string();
         let found = self.editions().find(|edition| plain(edition) == plain(&name));
+        let of_version = |version: &str| self.ruleset()?.edition_of_version(version);
         // Editions differ by a digit, so the nearest one would be a poor guess.
-        found.ok_or_else(|| {
+        found.or_else(|| of_version(&name)).ok_or_else(|| {
             let error = node.place.error(format!("`{}` has no edition `{name}`", self.name()));
+            // The number 3.2 may have been written 3.20, a far later version.
+            if let (Value::Decimal(_), Some(edition)) = (&node.value, of_version(&format!("{name}0"))) {
+                let error = error.note(format!("without quotes, {name}0 is read as the number {name}"));
+                return error.help(format!("for version {name}0, write \"{name}0\", or {edition}, which it follows"));
+            }
             match self.editions().collect::<Vec<_>>() {
                 editions if editions.is_empty() => error.help("it has no editions; take `edition` out"),
                 editions => error.help(format!("choose from {}", crate::input::listed(&editions, "or"))),

@@ -79,6 +79,24 @@ fn poe_says_what_the_newer_edition_would_give() {
 }
 
 #[test]
+fn poe_takes_a_later_version_as_3_16_and_never_guesses_a_lost_zero() {
+    let matchup = |edition: &str| {
+        format!("rules = 'poe'\nedition = {edition}\nattacker.accuracy = 518\ndefender.evasion = 24_200")
+    };
+    for version in ["3.17", "3.25", "'3.20'", "'3.25.1'"] {
+        let poe = solve(&matchup(version)).remove(0);
+        assert_eq!(poe.edition, Some("3.16"));
+        assert_lands(&poe, 0.25);
+    }
+    let refusal = |edition| Desk::with(&format!("[[matchup]]\n{}", matchup(edition))).refusal();
+    assert_has(&refusal("3.20"), "write \"3.20\", or 3.16");
+    for version in ["'3.2'", "3.14", "'3.150'", "'4.20'", "'3.'"] {
+        assert_has(&refusal(version), "choose from");
+    }
+    assert_has(&Desk::new().tohit("try poe edition=3.30 attacker.hit_chance=1").exits(2).err, "write \"3.30\"");
+}
+
+#[test]
 fn poe2_notes_a_block_above_its_base_cap() {
     let blocking = |edition, block: f64| case("poe", edition, "hit_chance = 1", &format!("block_chance = {block}"));
     for (block, hit_rate) in [(0.7, 0.3), (0.9, 0.25)] {

@@ -16,6 +16,7 @@ pub const RULESET: Ruleset = Ruleset {
     name: "dcss",
     game: "Dungeon Crawl Stone Soup",
     editions: EDITIONS,
+    current_since: None,
     default_luck: "independent",
     attacker: &[Attacker::FIELDS],
     defender: &[Defender::FIELDS, Build::FIELDS],

@@ -15,6 +15,7 @@ pub const RULESET: Ruleset = Ruleset {
     name: "gemstone",
     game: "GemStone IV",
     editions: &[],
+    current_since: None,
     default_luck: "independent",
     attacker: &[Attacker::FIELDS],
     defender: &[Defender::FIELDS],
