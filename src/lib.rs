@@ -55,6 +55,7 @@ mod budget;
 mod limits;
 mod number;
 mod outcome;
+mod printable;
 mod source;
 
 mod error;

@@ -91,7 +91,7 @@ impl Source {
 
     fn line_and_column(&self, at: usize) -> (usize, usize) {
         let lines = self.text[..at].split('\n');
-        (lines.clone().count(), lines.last().map_or(0, |line| line.chars().count()) + 1)
+        (lines.clone().count(), lines.next_back().map_or(0, |line| line.chars().count()) + 1)
     }
 
     pub fn place(self: &Arc<Self>, span: Range<usize>) -> Place {

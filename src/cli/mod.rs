@@ -56,11 +56,11 @@ fn perform(command: Command) -> Result<Passed> {
             trace::trace(&scenario, case, attacks)?;
         }
         Command::Rules { name } => terminal::print(&catalogue::describe(name.as_deref())?)?,
-        Command::New { rules } => terminal::print(&crate::catalogue::starter(&rules)?)?,
+        Command::New { rules } => terminal::print_file(&crate::catalogue::starter(&rules)?)?,
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Arguments::command(), "tohit", &mut script);
-            terminal::print(&String::from_utf8_lossy(&script))?;
+            terminal::print_file(&String::from_utf8_lossy(&script))?;
         }
     }
     Ok(true)

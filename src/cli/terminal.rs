@@ -5,6 +5,7 @@ use std::io::{self, BufWriter, ErrorKind, StdoutLock, Write};
 use comfy_table::{CellAlignment, ColumnConstraint, ContentArrangement, Table, presets};
 
 use crate::error::{Error, Result};
+use crate::printable::printable;
 
 const WIDTH: u16 = 100;
 
@@ -18,12 +19,12 @@ pub(super) fn stream(write: impl FnOnce(&mut BufWriter<StdoutLock<'_>>) -> io::R
 }
 
 pub(super) fn print(text: &str) -> Result<()> {
-    stream(|out| writeln!(out, "{}", harmless(text.trim_end())))
+    stream(|out| writeln!(out, "{}", printable(text.trim_end())))
 }
 
 /// Writes to standard error. If that fails, there is nowhere left to say so.
 pub(super) fn tell(text: &str) {
-    writeln!(io::stderr(), "{}", harmless(text)).ok();
+    writeln!(io::stderr(), "{}", printable(text)).ok();
 }
 
 /// A line such as `note: ...`, wrapped under its own start.
@@ -34,19 +35,20 @@ pub(super) fn remark(kind: &str, text: &str) {
 pub(super) fn wrapped(lead: &str, text: &str) -> String {
     let indent = " ".repeat(lead.chars().count());
     let options = textwrap::Options::new(WIDTH.into()).initial_indent(lead).subsequent_indent(&indent);
-    textwrap::fill(&harmless(text), options.word_splitter(textwrap::WordSplitter::NoHyphenation).break_words(false))
+    textwrap::fill(&printable(text), options.word_splitter(textwrap::WordSplitter::NoHyphenation).break_words(false))
 }
 
-/// A user's text must not steer the terminal.
-pub(super) fn harmless(text: &str) -> String {
-    text.replace(|c: char| c.is_control() && c != '\n' && c != '\t', "\u{fffd}")
+/// Text that is to be saved or read by a program, just as it is.
+pub(super) fn print_file(text: &str) -> Result<()> {
+    stream(|out| writeln!(out, "{}", text.trim_end()))
 }
 
 /// A table without borders that fits the width. Figures are set right and never wrapped.
 pub(super) fn table(header: Vec<String>, rows: Vec<Vec<String>>, is_figure: impl Fn(usize) -> bool) -> String {
     let mut table = Table::new();
     table.load_style(presets::NOTHING).set_width(WIDTH).set_content_arrangement(ContentArrangement::Dynamic);
-    table.set_header(header).add_rows(rows);
+    let on_one_line = |cell: &String| printable(cell).replace(['\n', '\t'], " ");
+    table.set_header(header).add_rows(rows.iter().map(|row| row.iter().map(on_one_line)));
     for (index, column) in table.column_iter_mut().enumerate() {
         column.set_padding((if index == 0 { 0 } else { 2 }, 0));
         if is_figure(index) {

@@ -2,9 +2,10 @@
 
 use std::io::Write;
 
-use super::terminal::{self, harmless};
+use super::terminal;
 use crate::error::Result;
 use crate::number::counted;
+use crate::printable::printable;
 use crate::run::TracedAttack;
 use crate::scenario::Scenario;
 
@@ -16,13 +17,14 @@ pub(super) fn trace(scenario: &Scenario, case: u64, attacks: Option<u64>) -> Res
     let attacks = attacks.unwrap_or(trace.attacks.min(MOST_ATTACKS));
     let (mut hits, mut failure) = (0, None);
     terminal::stream(|out| {
-        writeln!(out, "{}, seed {}\n", harmless(&trace.case), scenario.seed)?;
+        let edition = trace.edition.map(|edition| format!(", edition {edition}")).unwrap_or_default();
+        writeln!(out, "{}{edition}, seed {}\n", printable(&trace.case), scenario.seed)?;
         if !trace.start.remarks.is_empty() {
-            writeln!(out, "start  {}", harmless(&trace.start.to_string()))?;
+            writeln!(out, "start  {}", printable(&trace.start.to_string()))?;
         }
         for number in 1..=attacks {
             let attack = trace.attack();
-            writeln!(out, "{number:>5}  {}", harmless(&line(&attack)))?;
+            writeln!(out, "{number:>5}  {}", printable(&line(&attack)))?;
             match attack.outcome {
                 Ok(outcome) => hits += u64::from(outcome.lands()),
                 Err(error) => {

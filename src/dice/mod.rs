@@ -16,7 +16,9 @@ pub(crate) use distribution::Distribution;
 pub(crate) use explorer::{Explorer, Halt};
 pub(crate) use narrator::Narrator;
 pub use narrator::Story;
-pub(crate) use real::{RealDice, Rng};
+pub(crate) use real::RealDice;
+
+pub(crate) type Rng = rand_xoshiro::Xoshiro256PlusPlus;
 
 /// A source of chance. `what` names the roll in a trace.
 pub(crate) trait Dice {

@@ -2,9 +2,7 @@
 
 use rand::RngExt;
 
-use super::{Dice, Die};
-
-pub(crate) type Rng = rand_xoshiro::Xoshiro256PlusPlus;
+use super::{Dice, Die, Rng};
 
 pub(crate) struct RealDice(pub Rng);
 

@@ -2,10 +2,11 @@
 
 mod case;
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 
 pub use case::{AttackerRow, CaseFigures, Details, DistributionRow, Figure, Interval, OutcomeRow};
 
+use crate::input::listed;
 use crate::label::SweepColumn;
 use crate::request::{ChartRequest, Engine, Recipe};
 
@@ -44,6 +45,10 @@ impl Results {
         }
     }
 
+    pub(crate) fn editions(&self) -> Vec<String> {
+        editions(self.cases.iter().map(|case| (&*case.rules, case.edition)))
+    }
+
     pub(crate) fn attacks_in_all(&self) -> u128 {
         self.cases.iter().map(|case| u128::from(case.fights) * u128::from(case.attacks)).sum()
     }
@@ -52,6 +57,19 @@ impl Results {
     pub fn sweep_keys(&self) -> impl Iterator<Item = &str> {
         self.columns.iter().map(|column| column.name.as_str())
     }
+}
+
+/// The editions in use, from each case's rules and edition: `poe edition 3.15`, `dcss editions 0.33 and 0.34`.
+pub(crate) fn editions<'a>(cases: impl Iterator<Item = (&'a str, Option<&'static str>)>) -> Vec<String> {
+    let mut used = IndexMap::<&str, IndexSet<&str>>::new();
+    for (rules, edition) in cases {
+        edition.into_iter().for_each(|edition| _ = used.entry(rules).or_default().insert(edition));
+    }
+    let named = |(rules, editions): (&str, IndexSet<&str>)| {
+        let plural = if editions.len() == 1 { "" } else { "s" };
+        format!("{rules} edition{plural} {}", listed(&Vec::from_iter(editions), "and"))
+    };
+    used.into_iter().map(named).collect()
 }
 
 /// Each note once, with the numbers of the cases that carry it.

@@ -153,6 +153,17 @@ impl Field {
     }
 }
 
+impl Table {
+    /// The table with the defaults of these fields filled in.
+    pub fn filled<'a>(&self, fields: impl IntoIterator<Item = &'a Field>) -> Self {
+        let mut filled = self.clone();
+        for field in fields.into_iter().filter(|field| !self.has(field.name)) {
+            field.default.into_iter().for_each(|default| filled.set(field.name, Node::new(default(), &self.place)));
+        }
+        filled
+    }
+}
+
 /// What a field can hold.
 pub(crate) trait FieldType: Sized {
     const OPTIONAL: bool = false;

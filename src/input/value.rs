@@ -7,7 +7,7 @@ use std::sync::Arc;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use super::{Field, Place, Source, unknown};
+use super::{Place, Source, unknown};
 use crate::error::{Error, Result};
 use crate::limits;
 
@@ -265,15 +265,6 @@ impl Table {
         // TOML gathers `a.x`, `b.y`, `a.z` under `a`, but the order as written is what counts.
         entries.sort_by_key(|entry| if let Place::Span(_, span) = &entry.place { span.start } else { usize::MAX });
         entries
-    }
-
-    /// The table with the defaults of these fields filled in.
-    pub fn filled<'a>(&self, fields: impl IntoIterator<Item = &'a Field>) -> Self {
-        let mut filled = self.clone();
-        for field in fields.into_iter().filter(|field| !self.has(field.name)) {
-            field.default.into_iter().for_each(|default| filled.set(field.name, Node::new(default(), &self.place)));
-        }
-        filled
     }
 
     pub fn to_json(&self) -> serde_json::Value {

@@ -35,21 +35,20 @@ fn build(options: &Table) -> Result<Box<dyn Luck>> {
 }
 
 impl Entropy {
-    fn draw(&self, dice: &mut dyn Dice) -> u64 {
-        dice.roll("entropy", &Die::d(self.steps)) as u64
+    fn draw(&self, what: &str, dice: &mut dyn Dice) -> u64 {
+        dice.roll(what, &Die::d(self.steps)) as u64
     }
 }
 
 impl Luck for Entropy {
     fn start(&self, dice: &mut dyn Dice) -> LuckState {
-        [self.start.map_or_else(|| self.draw(dice), |start| start as u64), 0, 0]
+        [self.start.map_or_else(|| self.draw("entropy", dice), |start| start as u64), 0, 0]
     }
 
     fn check(&self, p: f64, [value, since_reset, _]: &mut LuckState, dice: &mut dyn Dice) -> Result<bool> {
         let steps = self.steps as u64;
         if *value == UNDRAWN {
-            *value = self.draw(dice);
-            dice.remark(format_args!("drawn again:"));
+            *value = self.draw("entropy, drawn again", dice);
         }
         let sum = *value + round_at_random(p * steps as f64, dice);
         dice.remark(format_args!("{value} → {sum}"));

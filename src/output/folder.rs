@@ -1,7 +1,7 @@
 //! Replacing a folder's results without losing anything.
 //!
 //! A run writes into a hidden folder of its own, which it keeps locked. Only when all is on disk does it lock the
-//! output folder and move its files in, `run.json` last. A run that finds a hidden folder unlocked knows that its owner
+//! output folder and move its files in, with signals held. A run that finds a hidden folder unlocked knows that its owner
 //! died: it finishes the move if that had begun, and deletes the rest.
 
 use std::fs::{self, File};
@@ -11,11 +11,11 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 use tempfile::TempDir;
 
-use super::manifest;
+use super::handover::{CHARTS, Handover, is_inside};
+use super::{lock, manifest, signals};
 use crate::error::{Error, Result};
 
 const PREFIX: &str = ".tohit-unfinished-";
-const CHARTS: &str = "charts";
 
 pub(super) struct Staging {
     folder: PathBuf,
@@ -48,7 +48,7 @@ impl Staging {
         })?;
         let _folder_lock = lock_and_clear(folder)?;
         let hidden = tempfile::Builder::new().prefix(PREFIX).tempdir_in(folder).map_err(failure)?;
-        let lock = lock_file(hidden.path()).and_then(|file| file.lock().map(|()| file)).map_err(failure)?;
+        let lock = lock::wait_for(hidden.path()).map_err(failure)?;
         let (files, handles) = (Vec::new(), Vec::new());
         Ok(Self { folder: folder.to_owned(), files, handles, _lock: lock, hidden, _created: created })
     }
@@ -81,7 +81,8 @@ impl Staging {
     }
 
     pub fn commit(mut self, manifest: &str) -> Result<()> {
-        let failure = |error| failure(&self.folder, &error);
+        let folder = self.folder.clone();
+        let failure = |error| failure(&folder, &error);
         let (draft, ready) = (self.hidden.path().join("draft"), self.hidden.path().join(manifest::NAME));
         self.handles.push(
             File::create(&draft)
@@ -90,12 +91,26 @@ impl Staging {
         );
         std::mem::take(&mut self.handles).into_par_iter().try_for_each(|file| file.sync_all()).map_err(failure)?;
 
-        let _folder_lock = lock_and_clear(&self.folder)?;
-        check_replaceable(&self.folder, &self.files)?;
-        self.files.iter().try_for_each(|name| make_parent(&self.folder.join(name))).map_err(failure)?;
-        fs::rename(draft, ready).map_err(failure)?;
-        // Should the move fail halfway, the next run finishes it.
-        move_in(self.hidden.path(), &self.folder).inspect_err(|_| self.hidden.disable_cleanup(true))
+        let _folder_lock = lock_and_clear(&folder)?;
+        check_replaceable(&folder, &self.files)?;
+        let earlier = manifest::files_in(&folder)?;
+        let handover = Handover::plan(self.hidden.path(), &folder, &earlier, &self.files).beginning_with(draft, ready);
+        let charts_is_users = folder.join(CHARTS).exists() && !earlier.iter().any(|name| name.starts_with(CHARTS));
+        signals::held_during(|| {
+            let moved = handover.rehearse().and_then(|()| {
+                handover.perform().map_err(|setback| {
+                    // What could not be taken back, the next run finishes.
+                    self.hidden.disable_cleanup(!setback.undone);
+                    setback.error
+                })
+            });
+            if !charts_is_users {
+                // This fails, as it should, if anything is in there.
+                fs::remove_dir(folder.join(CHARTS)).ok();
+            }
+            drop(self);
+            moved.map_err(failure)
+        })
     }
 }
 
@@ -108,32 +123,22 @@ fn make_parent(path: &Path) -> io::Result<()> {
     path.parent().map_or(Ok(()), fs::create_dir_all)
 }
 
-/// Only Unix can lock a folder itself.
-fn lock_file(folder: &Path) -> io::Result<File> {
-    if cfg!(unix) { File::open(folder) } else { File::create(folder.join(".tohit-lock")) }
-}
-
 /// Waits for the output folder, and clears up after any run that died there.
 fn lock_and_clear(folder: &Path) -> Result<File> {
     let failure = |error| failure(folder, &error);
-    let lock = lock_file(folder).and_then(|file| file.lock().map(|()| file)).map_err(failure)?;
+    let lock = lock::wait_for(folder).map_err(failure)?;
     for entry in fs::read_dir(folder).map_err(failure)?.flatten() {
         let is_hidden = entry.file_name().to_string_lossy().starts_with(PREFIX)
             && entry.file_type().is_ok_and(|kind| kind.is_dir());
-        if is_hidden && lock_file(&entry.path()).is_ok_and(|file| file.try_lock().is_ok()) {
+        if is_hidden && lock::is_free(&entry.path()) {
             if entry.path().join(manifest::NAME).exists() {
-                move_in(&entry.path(), folder)?;
+                finish_moving(&entry.path(), folder)?;
             }
             // Its owner may be removing it this very moment.
             fs::remove_dir_all(entry.path()).ok();
         }
     }
     Ok(lock)
-}
-
-/// Whether a path stays inside the folder, which it would not through a link in place of `charts`.
-fn is_inside(folder: &Path, name: &str) -> bool {
-    !name.starts_with(CHARTS) || !folder.join(CHARTS).symlink_metadata().is_ok_and(|found| !found.is_dir())
 }
 
 fn check_replaceable(folder: &Path, names: &[String]) -> Result<()> {
@@ -150,20 +155,9 @@ fn check_replaceable(folder: &Path, names: &[String]) -> Result<()> {
     })
 }
 
-/// It can be done again after being cut short, since the earlier `run.json` stays until the end.
-fn move_in(hidden: &Path, folder: &Path) -> Result<()> {
-    let (earlier, files) = (manifest::files_in(folder)?, manifest::files_in(hidden)?);
-    let stale = earlier.iter().filter(|name| !files.contains(name) && is_inside(folder, name));
-    let mut stale = stale.map(|name| folder.join(name)).filter(|path| path.is_file());
-    stale.try_for_each(fs::remove_file).map_err(|error| failure(folder, &error))?;
-    if earlier.iter().any(|name| name.starts_with(CHARTS)) && !files.iter().any(|name| name.starts_with(CHARTS)) {
-        // This fails, as it should, if the user keeps files of their own there.
-        fs::remove_dir(folder.join(CHARTS)).ok();
-    }
-    let names = files.iter().map(String::as_str).chain([manifest::NAME]);
-    let mut waiting = names.filter(|name| hidden.join(name).exists() && is_inside(folder, name));
-    let moved = waiting.try_for_each(|name| {
-        make_parent(&folder.join(name)).and_then(|()| fs::rename(hidden.join(name), folder.join(name)))
-    });
+fn finish_moving(hidden: &Path, folder: &Path) -> Result<()> {
+    let handover = Handover::plan(hidden, folder, &manifest::files_in(folder)?, &manifest::files_in(hidden)?);
+    let moved =
+        signals::held_during(|| handover.rehearse().and_then(|()| handover.perform().map_err(|setback| setback.error)));
     moved.map_err(|error| failure(folder, &error))
 }

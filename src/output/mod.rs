@@ -1,9 +1,12 @@
 //! Writing results: the tables, the report and `run.json`.
 
 mod folder;
+mod handover;
+mod lock;
 mod manifest;
 mod parquet;
 mod png;
+mod signals;
 mod writer;
 
 use std::io::Write;

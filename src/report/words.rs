@@ -115,17 +115,6 @@ pub(super) fn capitalised(text: &str) -> String {
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
-/// Replaces the characters that XML forbids, and those that would reverse the text around them.
-pub(super) fn printable(text: &str) -> String {
-    let shown = |character| match character {
-        '\r' => None,
-        '\n' | '\t' => Some(character),
-        '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}' | '\u{FFFE}' | '\u{FFFF}' => Some('\u{FFFD}'),
-        _ => Some(if character.is_control() { '\u{FFFD}' } else { character }),
-    };
-    text.chars().filter_map(shown).collect()
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;

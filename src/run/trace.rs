@@ -14,6 +14,8 @@ use crate::scenario::Scenario;
 pub struct Trace {
     /// The case's number, matchup, sweep point and luck.
     pub case: String,
+    /// The ruleset's edition, if it has editions.
+    pub edition: Option<&'static str>,
     /// The attacks in a fight. Playing may go on past them.
     pub attacks: u64,
     /// What was thrown before the first attack.
@@ -56,6 +58,7 @@ impl Scenario {
         let health = Health::of(case.survival.as_ref());
         Ok(Trace {
             case: case.name.to_string(),
+            edition: case.edition,
             attacks: case.attacks,
             start: dice.story(),
             referee,

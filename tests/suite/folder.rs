@@ -94,3 +94,27 @@ fn runs_into_one_folder_never_leave_a_mixture() {
         assert!(alone.contains(&desk.files("o")));
     }
 }
+
+#[test]
+fn an_interrupt_while_the_files_move_in_waits_for_the_last() {
+    let desk = Desk::with(QUARTER);
+    let visible = |folder: &str| {
+        let mut files = desk.files(folder);
+        files.retain(|name, _| !name.starts_with('.'));
+        files
+    };
+    for (seed, signal) in [(1, libc::SIGINT), (2, libc::SIGTERM), (3, libc::SIGINT)] {
+        desk.tohit(RUN).exits(0);
+        let run = format!("run s.toml --fights 20 --quiet --seed {seed} --out");
+        desk.tohit(&format!("{run} alone")).exits(0);
+        let (first, mut child) = (desk.path("o/summary.csv"), desk.command(&format!("{run} o")).spawn().unwrap());
+        let earlier = fs::read(&first).ok();
+        while fs::read(&first).ok() == earlier && child.try_wait().unwrap().is_none() {}
+        if child.try_wait().unwrap().is_none() {
+            // SAFETY: the process is this test's own child, and has not been waited for.
+            unsafe { libc::kill(child.id() as i32, signal) };
+        }
+        child.wait().unwrap();
+        assert!(visible("o") == visible("alone"));
+    }
+}

@@ -7,7 +7,8 @@ mod sweeps;
 
 use super::cases::{self, Cases, is_small, matchups, without};
 use super::draw::{Body, Chart};
-use crate::figures::{CaseFigures, Results};
+use crate::figures::{CaseFigures, Results, editions};
+use crate::label::Swept;
 use crate::number::counted;
 use crate::request::{ChartRequest, Plot};
 use series::{Planner, Room};
@@ -58,6 +59,8 @@ impl Planner<'_> {
             (None, None) => String::new(),
         };
         let name = self.results.case_name(first, &without(&self.results.dimensions(), &self.results.varying(cases)));
-        [name, size].into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" · ")
+        let is_swept = self.results.columns.iter().any(|column| column.swept == Swept::Edition);
+        let editions = editions(cases.iter().filter(|_| !is_swept).map(|case| (&*case.rules, case.edition)));
+        [name, editions.join(", "), size].into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" · ")
     }
 }

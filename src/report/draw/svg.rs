@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::style::{Colour, INK, PAPER};
 use super::text::{FAMILY, Font};
-use crate::report::words::printable;
+use crate::printable::printable;
 
 /// Whole tenths of a pixel keep curves smooth and files short.
 const UNITS_PER_PIXEL: f64 = 10.0;

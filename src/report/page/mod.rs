@@ -11,10 +11,10 @@ use serde::Serialize;
 use super::cases::{Cases, is_small, matchups, settings};
 use super::draw::Drawing;
 use super::findings::Finding;
-use super::words::printable;
 use crate::error::{Error, Result};
 use crate::figures::Results;
 use crate::number::{counted, grouped};
+use crate::printable::printable;
 use crate::request::Engine;
 
 /// The start of a list that may be too long to show.
@@ -86,5 +86,6 @@ fn scope(results: &Results) -> String {
         (_, attacks) => format!("{} attacks simulated", grouped(attacks)),
     };
     let matchups = counted(matchups(results).count() as u64, "matchup");
-    format!("{} in {matchups} · {work}", counted(results.cases.len() as u64, "case"))
+    let cases = format!("{} in {matchups}", counted(results.cases.len() as u64, "case"));
+    [vec![cases, work], results.editions()].concat().join(" · ")
 }
