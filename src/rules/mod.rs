@@ -11,7 +11,7 @@ mod wod;
 mod workings;
 
 pub(crate) use memory::Memory;
-pub(crate) use script::{STARTER as SCRIPT_STARTER, Script, never_read};
+pub(crate) use script::{STARTER as SCRIPT_STARTER, Script};
 pub(crate) use workings::Workings;
 
 use crate::dice::{Dice, Halt};
@@ -115,6 +115,11 @@ pub(crate) trait Rule: Send + Sync {
     /// The step that luck governs, where that is not the whole attack.
     fn evasion_check(&self, _attacker: usize) -> Option<&dyn EvasionCheck> {
         None
+    }
+
+    /// The keys that it was given and has not read so far, such as `attacker.skill`.
+    fn unread(&self) -> Vec<String> {
+        Vec::new()
     }
 
     /// The notes that only playing the rule can show.

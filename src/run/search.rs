@@ -11,7 +11,6 @@ use crate::input::{Chance, Field, FieldType, Node, Place, Value};
 use crate::number::{close, exact_percent, significant};
 use crate::parallel;
 use crate::request::Engine;
-use crate::rules::never_read;
 use crate::scenario::{Condition, Scenario, assignment};
 
 pub(crate) struct Search {
@@ -35,6 +34,8 @@ pub(crate) struct Trial {
     pub value: Value,
     pub verdict: Verdict,
     pub notes: Vec<String>,
+    /// Whether the rule never read the key.
+    is_unread: bool,
 }
 
 /// A chance moves in steps of 0.01%.
@@ -93,7 +94,8 @@ impl Search {
             )?;
             let wanted = Wanted { metrics: &[self.condition.metric], ..Wanted::default() };
             let figures = Job { wanted, only: Some(self.condition.metric), ..Job::new(engine) }.figures(&case)?;
-            Ok(self.condition.judge(&figures).map(|verdict| Trial { value, verdict, notes: figures.notes }))
+            let is_unread = case.rule.unread().contains(&self.key);
+            Ok(self.condition.judge(&figures).map(|verdict| Trial { value, verdict, notes: figures.notes, is_unread }))
         };
         let simulate = |step: i64| {
             simulating();
@@ -108,7 +110,7 @@ impl Search {
         let exhaustive = trials.find_smallest(self.steps(is_chance)?)?;
 
         let mut tried = trials.tried.values();
-        if tried.clone().all(|trial| trial.notes.contains(&never_read(&self.key))) {
+        if tried.clone().all(|trial| trial.is_unread) {
             return Err(place
                 .error(format!("{} never reads {}", matchup.game.name(), self.key))
                 .help("is it misspelt?"));

@@ -115,10 +115,7 @@ impl Game {
     pub(super) fn rule(&self, setup: &Setup<'_>, workings: &mut Workings) -> Result<Box<dyn Rule>> {
         match self {
             Self::BuiltIn(ruleset) => (ruleset.build)(setup, workings),
-            Self::Script { script, .. } => {
-                let own = Side::BOTH.into_iter().flat_map(Side::common_fields);
-                script.rule(setup, &own.map(|field| field.name).collect::<Vec<_>>())
-            }
+            Self::Script { script, .. } => script.rule(setup, Side::BOTH.map(Side::common_fields), workings),
         }
     }
 }

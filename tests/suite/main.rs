@@ -17,6 +17,7 @@ mod randomness;
 mod report;
 mod rosters;
 mod rules;
+mod script_values;
 mod scripts;
 mod sweeps;
 mod tables;

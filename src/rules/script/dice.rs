@@ -1,13 +1,14 @@
 //! The dice functions that a script calls.
 
-use rhai::{Dynamic, Engine, EvalAltResult};
+use rhai::{Dynamic, Engine, ImmutableString};
 use scoped_tls_hkt::scoped_thread_local;
 
+use super::arithmetic::changing;
+use super::kind::{Fallible, Kind, number_in, shown};
+use super::undefined::defined;
 use crate::dice::{Dice, Die, Operator};
 use crate::limits;
 use crate::number::grouped;
-
-type Result<T> = std::result::Result<T, Box<EvalAltResult>>;
 
 // Rhai's functions must own what they capture, so the dice of the running call are lent through the thread.
 scoped_thread_local!(static mut DICE: for<'a> &'a mut (dyn Dice + 'a));
@@ -30,7 +31,7 @@ pub(super) fn remark(text: &str) {
     }
 }
 
-fn throw<T>(with: impl FnOnce(&mut dyn Dice) -> T) -> Result<T> {
+fn throw<T>(with: impl FnOnce(&mut dyn Dice) -> T) -> Fallible<T> {
     if DICE.is_set() {
         Ok(DICE.with(|dice| with(dice)))
     } else {
@@ -45,10 +46,10 @@ pub(super) fn register(engine: &mut Engine) {
         .register_fn("to_debug", |die: &mut Die| die.to_string())
         .register_fn("d", d)
         .register_fn("uniform", uniform)
-        .register_fn("dice", |text: &str| -> Result<Die> {
+        .register_fn("dice", |text: &str| -> Fallible<Die> {
             text.parse().map_err(|help| format!("dice(\"{text}\"): {help}").into())
         })
-        .register_fn("dice", |whole: i64| die(whole.into()))
+        .register_fn("dice", die)
         .register_fn("successes", successes)
         .register_fn("highest", |a: Dynamic, b: Dynamic| combine(a, Operator::Highest, b))
         .register_fn("lowest", |a: Dynamic, b: Dynamic| combine(a, Operator::Lowest, b))
@@ -61,18 +62,25 @@ pub(super) fn register(engine: &mut Engine) {
     {
         register_operator(engine, symbol, move |a, b| combine(a, operator, b));
     }
-    // Rhai would quietly call a die unequal to every number.
-    for symbol in ["<", "<=", ">", ">=", "==", "!="] {
-        register_operator(engine, symbol, |_, _| {
-            Err("a die must be thrown before it is compared: use roll(die) or at_least(a, b)".into())
-        });
+    engine
+        .register_fn("+", |die: Die, text: &str| joinable(text).map(|text| format!("{die}{text}")))
+        .register_fn("+", |text: &str, die: Die| joinable(text).map(|text| format!("{text}{die}")));
+    changing("+=").register_into_engine(engine, |text: &mut ImmutableString, die: Die| {
+        joinable(text).map(|text| format!("{text}{die}")).map(|joined| *text = joined.into())
+    });
+}
+
+fn joinable(text: &str) -> Fallible<&str> {
+    match number_in(text) {
+        Some(_) => Err(format!("a die is added to the text \"{text}\"; give it as a number, without quotes").into()),
+        None => Ok(text),
     }
 }
 
 fn register_operator(
     engine: &mut Engine,
     symbol: &str,
-    apply: impl Fn(Dynamic, Dynamic) -> Result<Die> + Copy + Send + Sync + 'static,
+    apply: impl Fn(Dynamic, Dynamic) -> Fallible<Die> + Copy + Send + Sync + 'static,
 ) {
     engine
         .register_fn(symbol, move |a: Die, b: Die| apply(Dynamic::from(a), Dynamic::from(b)))
@@ -82,36 +90,41 @@ fn register_operator(
         .register_fn(symbol, move |a: f64, b: Die| apply(a.into(), Dynamic::from(b)));
 }
 
-fn whole(value: &Dynamic) -> Result<i64> {
+fn whole(value: &Dynamic) -> Fallible<i64> {
     let from_float = || value.as_float().ok().filter(|number| number.fract() == 0.0).map(|number| number as i64);
     match value.as_int().ok().or_else(from_float) {
         Some(whole) if whole.unsigned_abs() <= limits::DIE_VALUE as u64 => Ok(whole),
         Some(whole) => Err(format!("{whole} is past the limit for dice, ±{}", grouped(limits::DIE_VALUE)).into()),
         None => {
-            Err(format!("dice take whole numbers, not {value:?}; round a decimal with .floor() or .round()").into())
+            let remedy = match value.as_float() {
+                Ok(decimal) if defined(decimal)?.is_infinite() => "cap it with min and max",
+                Ok(_) => "round it with .floor() or .round()",
+                Err(_) => Kind::of(value).remedy(),
+            };
+            Err(format!("dice take whole numbers, not {}; {remedy}", shown(value)).into())
         }
     }
 }
 
-fn die(value: Dynamic) -> Result<Die> {
+fn die(value: Dynamic) -> Fallible<Die> {
     value.try_cast_result::<Die>().or_else(|other| whole(&other).map(Die::fixed))
 }
 
-fn d(sides: Dynamic) -> Result<Die> {
+fn d(sides: Dynamic) -> Fallible<Die> {
     match whole(&sides)? {
         sides @ 1.. => Ok(Die::d(sides)),
         sides => Err(format!("d({sides}): a die needs at least one side").into()),
     }
 }
 
-fn uniform(low: Dynamic, high: Dynamic) -> Result<Die> {
+fn uniform(low: Dynamic, high: Dynamic) -> Fallible<Die> {
     match (whole(&low)?, whole(&high)?) {
         (low, high) if low <= high => Ok(Die::uniform(low, high)),
         (low, high) => Err(format!("uniform({low}, {high}): the low end is above the high end").into()),
     }
 }
 
-fn successes(count: Dynamic, sides: Dynamic, target: Dynamic, again: Dynamic) -> Result<Die> {
+fn successes(count: Dynamic, sides: Dynamic, target: Dynamic, again: Dynamic) -> Fallible<Die> {
     let (count, sides, target, again) = (whole(&count)?, d(sides)?.high, whole(&target)?, whole(&again)?);
     if !(0..=limits::DICE as i64).contains(&count) {
         return Err(format!("successes: a pool has from 0 to {} dice, not {count}", grouped(limits::DICE)).into());
@@ -126,7 +139,7 @@ fn successes(count: Dynamic, sides: Dynamic, target: Dynamic, again: Dynamic) ->
     Ok(Die::successes(count as u64, sides, target, again, false))
 }
 
-fn combine(a: Dynamic, operator: Operator, b: Dynamic) -> Result<Die> {
+fn combine(a: Dynamic, operator: Operator, b: Dynamic) -> Fallible<Die> {
     let (a, b) = (die(a)?, die(b)?);
     if operator == Operator::Divide && (b.low..=b.high).contains(&0) {
         return Err(format!("cannot divide by {b}, which ranges over 0").into());
@@ -134,21 +147,23 @@ fn combine(a: Dynamic, operator: Operator, b: Dynamic) -> Result<Die> {
     Ok(a.combine(operator, b).checked()?)
 }
 
-fn roll(value: Dynamic) -> Result<i64> {
+fn roll(value: Dynamic) -> Fallible<i64> {
     let die = die(value)?;
     throw(|dice| dice.roll("roll", &die))
 }
 
-fn at_least(a: Dynamic, b: Dynamic) -> Result<bool> {
+fn at_least(a: Dynamic, b: Dynamic) -> Fallible<bool> {
     let (a, b) = (die(a)?, die(b)?);
     throw(|dice| dice.at_least("at_least", &a, &b))
 }
 
-fn chance(value: Dynamic) -> Result<bool> {
+fn chance(value: Dynamic) -> Fallible<bool> {
+    let Ok(p) = value.as_float().or_else(|_| value.as_int().map(|whole| whole as f64)) else {
+        return Err(format!("`chance` takes a number, not {}; {}", shown(&value), Kind::of(&value).remedy()).into());
+    };
     // A sum such as 0.7 + 3 * 0.1 should be certain, and no error.
-    let p = value.as_float().or_else(|_| value.as_int().map(|whole| whole as f64)).map(crate::number::significant);
-    match p {
-        Ok(p) if (0.0..=1.0).contains(&p) => throw(|dice| dice.chance("chance", p)),
+    match crate::number::significant(defined(p)?) {
+        p if (0.0..=1.0).contains(&p) => throw(|dice| dice.chance("chance", p)),
         _ => {
             Err(format!("chance({value:?}): a chance is from 0 to 1, such as 0.25; cap a sum with min(p, 1.0)").into())
         }

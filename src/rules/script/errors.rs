@@ -1,28 +1,54 @@
-//! Rhai's errors, as messages that point into the script.
+//! Rhai's errors, as messages that point into the script and say what to write.
 
-use std::ops::Range;
 use std::sync::Arc;
 
-use rhai::{EvalAltResult, Position};
+use rhai::{AST, Engine, EvalAltResult, ParseError, ParseErrorType};
 
+use super::changes::CONSTANT_MARK;
+use super::kind::Kind;
+use super::listing::Listing;
+use super::meter::{self, Limit};
+use super::tokens::Tokens;
 use crate::error::Error;
-use crate::input::{Place, Source};
+use crate::input::{Place, Source, nearest};
 use crate::limits;
 use crate::number::grouped;
 
 pub(super) fn is_limit(error: &EvalAltResult) -> bool {
-    use EvalAltResult::{ErrorDataTooLarge, ErrorStackOverflow, ErrorTooManyOperations};
-    matches!(error.unwrap_inner(), ErrorStackOverflow(_) | ErrorTooManyOperations(_) | ErrorDataTooLarge(..))
+    use EvalAltResult::{ErrorDataTooLarge, ErrorStackOverflow};
+    let cause = error.unwrap_inner();
+    matches!(cause, ErrorStackOverflow(_) | ErrorDataTooLarge(..)) || meter::passed(cause).is_some()
 }
 
-pub(super) fn describe(source: &Arc<Source>, error: &EvalAltResult) -> Error {
-    let cause = error.unwrap_inner();
+pub(super) fn syntax(listing: &Listing, error: &ParseError) -> Error {
+    let place = listing.place_at(error.position()).unwrap_or_else(|| whole(&listing.source));
+    match error.err_type() {
+        ParseErrorType::ExprTooDeep => place
+            .error(format!(
+                "the script is nested past its limit of {} levels, of which each `else if` and each operator takes one",
+                limits::SCRIPT_DEPTH
+            ))
+            .help(
+                "write a long ladder as a `switch`, an array or `if`s that `return`, and split a long sum with `let`",
+            ),
+        problem => place.error(format!("syntax error: {problem}")),
+    }
+}
+
+pub(super) fn describe(listing: &Listing, engine: &Engine, ast: &AST, error: &EvalAltResult) -> Error {
+    let (source, cause) = (&listing.source, error.unwrap_inner());
     let position = if cause.position().is_none() { error.position() } else { cause.position() };
-    let place = place_at(source, position).or_else(|| suspect(source, cause)).unwrap_or_else(|| whole(source));
+    let place = listing.place_at(position).or_else(|| suspect(source, cause)).unwrap_or_else(|| whole(source));
+    let as_rhai_says = || {
+        let text = cause.to_string();
+        place.error(text.strip_suffix(&format!(" ({})", cause.position())).unwrap_or(&text))
+    };
     match cause {
-        EvalAltResult::ErrorParsing(problem, _) => place.error(format!("syntax error: {problem}")),
         EvalAltResult::ErrorRuntime(message, _) => place.error(message.to_string()),
-        EvalAltResult::ErrorTooManyOperations(_) => place
+        _ if meter::passed(cause) == Some(Limit::Stack) => place
+            .error("the script's calls and expressions are nested too deep together")
+            .help("write a loop in place of the recursion, or split a long sum with `let`"),
+        _ if meter::passed(cause) == Some(Limit::Operations) => place
             .error(format!(
                 "the script passed its limit of {} operations in one call",
                 grouped(limits::SCRIPT_OPERATIONS)
@@ -41,64 +67,108 @@ pub(super) fn describe(source: &Arc<Source>, error: &EvalAltResult) -> Error {
         EvalAltResult::ErrorPropertyNotFound(name, _) => place
             .error(format!("there is no `{name}` here"))
             .help("if it belongs to `this`, give it a value in `start`"),
-        EvalAltResult::ErrorFunctionNotFound(signature, _) if signature.contains("(()") => place
-            .error(format!("something here has no value yet: {signature}"))
-            .help("if it belongs to `this`, give it a value in `start`"),
-        other => {
-            let text = other.to_string();
-            place.error(text.strip_suffix(&format!(" ({})", other.position())).unwrap_or(&text))
+        EvalAltResult::ErrorVariableNotFound(name, _) => missing_variable(&place, name),
+        EvalAltResult::ErrorFunctionNotFound(signature, _) => {
+            missing_function(&place, signature, engine, ast).unwrap_or_else(as_rhai_says)
         }
+        EvalAltResult::ErrorMismatchDataType(wanted, found, _) => mismatch(&place, wanted, found),
+        EvalAltResult::ErrorUnboundThis(_) => place
+            .error("there is no `this` here")
+            .help("call a function that uses it as `this.name()`; in place of a closure, write a `for` loop"),
+        EvalAltResult::ErrorFor(_) => place.error("`for` takes an array or a range").help("write `for i in 0..n`"),
+        EvalAltResult::ErrorArithmetic(..) => {
+            as_rhai_says().help("deal with that case first, or work in decimals with .to_float() or parse_float")
+        }
+        EvalAltResult::ErrorArrayBounds(..) => {
+            as_rhai_says().help("items are counted from 0; cap the index with min(i, list.len() - 1)")
+        }
+        _ => as_rhai_says(),
     }
+}
+
+fn missing_variable(place: &Place, name: &str) -> Error {
+    match name.strip_prefix(CONSTANT_MARK) {
+        Some(name) => place
+            .error(format!("`{name}` is defined at the top of the file, so a function cannot change it"))
+            .help("keep what changes during a fight in `this`, and give it its first value in `start`"),
+        None => place.error(format!("there is no variable `{name}` here")).help(
+            "a function or a closure sees only its own variables and the top of the file: pass this one as an \
+            argument, or write a `for` loop in place of the closure",
+        ),
+    }
+}
+
+/// Rhai gives the call as `name (type, type)`.
+fn missing_function(place: &Place, signature: &str, engine: &Engine, ast: &AST) -> Option<Error> {
+    let (name, types) = signature.strip_suffix(')')?.split_once(" (")?;
+    let kinds: Vec<Kind> = types.split(", ").filter(|name| !name.is_empty()).map(Kind::named).collect();
+    let mut known =
+        engine.collect_fn_metadata(None, |f| Some((f.metadata.name.to_string(), f.metadata.num_params)), true);
+    known.extend(ast.iter_functions().map(|function| (function.name.to_owned(), function.params.len())));
+    known.sort_unstable();
+    let is_operator = !name.starts_with(|c: char| c.is_alphabetic() || c == '_');
+    let arities: Vec<usize> = known.iter().filter(|(known, _)| known == name).map(|(_, arity)| *arity).collect();
+    if !is_operator && arities.is_empty() {
+        let error = place.error(format!("there is no function `{name}`"));
+        let names = || known.iter().map(|(name, _)| name.as_str());
+        let meant = nearest(name, names()).or_else(|| names().find(|known| known.starts_with(name)));
+        return Some(
+            error.help(meant.map_or(format!("define it with `fn {name}`"), |it| format!("did you mean `{it}`?"))),
+        );
+    }
+    let nouns: Vec<&str> = kinds.iter().map(|kind| kind.noun()).collect();
+    let given = if nouns.is_empty() { "no arguments".to_owned() } else { nouns.join(" and ") };
+    let help = match name {
+        _ if !is_operator && !arities.contains(&kinds.len()) => {
+            format!("it takes {}; a function that is called as `x.{name}()` has x as `this`", arities[0])
+        }
+        "!" => CONDITION.to_owned(),
+        "contains" => {
+            "`in` looks for an item in an array, a number in a range, or text in text, stats or a map".to_owned()
+        }
+        _ => kinds.iter().min()?.remedy().to_owned(),
+    };
+    Some(place.error(format!("`{name}` cannot take {given}")).help(help))
+}
+
+const CONDITION: &str = "compare it, as in `x != 0` or `roll(die) > 10`, or give the stat as true or false";
+
+fn mismatch(place: &Place, wanted: &str, found: &str) -> Error {
+    let (wanted, found) = (Kind::named(wanted), Kind::named(found));
+    place.error(format!("this is {}, where {} is needed", found.noun(), wanted.noun())).help(match (wanted, found) {
+        (_, Kind::Nothing) => found.remedy(),
+        (Kind::Flag, _) => CONDITION,
+        (Kind::Text, _) => "make it text with .to_string()",
+        _ => found.remedy(),
+    })
 }
 
 fn whole(source: &Source) -> Place {
     Place::Described(source.name.as_str().into())
 }
 
-fn place_at(source: &Arc<Source>, position: Position) -> Option<Place> {
-    let line_start: usize = source.text.split_inclusive('\n').take(position.line()? - 1).map(str::len).sum();
-    let before = source.text[line_start..].chars().take(position.position().unwrap_or(1) - 1);
-    let at = line_start + before.map(char::len_utf8).sum::<usize>();
-    Some(source.place(at..at + 1))
-}
-
 /// Rhai does not say where a limit was passed. If only one loop or one recursive call can be at fault, this is it.
 fn suspect(source: &Arc<Source>, cause: &EvalAltResult) -> Option<Place> {
-    let is_recursion = matches!(cause, EvalAltResult::ErrorStackOverflow(_));
-    let (mut function, mut previous, mut suspects) = ("", "", Vec::new());
-    for span in words(&source.text).filter(|span| is_code(source, span.start)) {
-        let word = &source.text[span.clone()];
-        let recurses = word == function && source.text[span.end..].starts_with('(');
+    let is_recursion =
+        matches!(cause, EvalAltResult::ErrorStackOverflow(_)) || meter::passed(cause) == Some(Limit::Stack);
+    let tokens = Tokens::new(&source.text);
+    let (mut function, mut suspects) = ("", Vec::new());
+    for at in tokens.all() {
+        let word = &tokens[at];
+        let recurses = word == function && tokens[at + 1] == *"(";
         let repeats = if is_recursion { recurses } else { ["loop", "while", "until", "for"].contains(&word) };
-        if previous == "fn" {
+        if tokens.before(at, 1) == "fn" {
             function = word;
         } else if repeats {
-            suspects.push(span);
+            suspects.push(tokens.span(at));
         }
-        previous = word;
     }
     suspects.pop().filter(|_| suspects.is_empty() && is_limit(cause)).map(|span| source.place(span))
 }
 
-fn words(text: &str) -> impl Iterator<Item = Range<usize>> {
-    let is_letter = |c: char| c.is_alphanumeric() || c == '_';
-    let mut end = 0;
-    std::iter::from_fn(move || {
-        let start = end + text[end..].find(is_letter)?;
-        end = text[start..].find(|c| !is_letter(c)).map_or(text.len(), |length| start + length);
-        Some(start..end)
-    })
-}
-
-fn is_code(source: &Source, at: usize) -> bool {
-    // Looking back no further keeps a script of one huge line quick.
-    const LINE_BYTES: usize = 200;
-    let before = &source.text[source.text.floor_char_boundary(at.saturating_sub(LINE_BYTES))..at];
-    !before.rsplit('\n').next().is_some_and(|line| line.contains("//"))
-}
-
 /// Where some text first stands outside a comment, or else the script as a whole.
 pub(super) fn place_of(source: &Arc<Source>, text: &str) -> Place {
-    let found = source.text.match_indices(text).find(|(at, _)| is_code(source, *at));
-    found.map_or_else(|| whole(source), |(at, _)| source.place(at..at + text.len()))
+    let tokens = Tokens::new(&source.text);
+    let found = tokens.all().map(|at| tokens.span(at).start).find(|at| source.text[*at..].starts_with(text));
+    found.map_or_else(|| whole(source), |at| source.place(at..at + text.len()))
 }

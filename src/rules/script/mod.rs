@@ -1,35 +1,61 @@
 //! A designer's own rule, written in Rhai. To the engines it is one more [`Rule`].
 
+mod arithmetic;
+mod changes;
+mod collections;
+mod comparison;
 mod dice;
+mod doubts;
 mod errors;
+mod kind;
+mod listing;
+mod memory;
+mod meter;
 mod sandbox;
-mod values;
+mod stats;
+mod switch;
+mod tokens;
+mod undefined;
 
 use std::sync::{Arc, OnceLock};
 
+use changes::Changes;
+use kind::Kind;
+use listing::Listing;
 use rhai::{AST, CallFnOptions, Dynamic, Engine, FuncArgs, Map, Module, Scope};
-use values::Stats;
-pub(crate) use values::never_read;
+use stats::Stats;
+use tokens::Tokens;
 
-use super::{Memory, Rule, Setup};
+use super::{Memory, Rule, Setup, Workings};
 use crate::dice::{Dice, Halt};
 use crate::error::{Error, Result};
-use crate::input::{Place, Source, unknown};
+use crate::input::{Field, Place, Source, unknown};
 use crate::outcome::Outcome;
 
 pub(crate) const STARTER: &str = include_str!("starter.rhai");
 
 pub(crate) struct Script {
     pub source: Arc<Source>,
+    listing: Listing,
     engine: Engine,
     ast: AST,
     has_start: bool,
+    notes: Vec<String>,
 }
 
 impl Script {
     pub fn compile(source: Arc<Source>) -> Result<Self> {
         let mut engine = sandbox::engine();
-        let ast = engine.compile(&source.text).map_err(|error| errors::describe(&source, &error.into()))?;
+        begin_call();
+        let tokens = Tokens::new(&source.text);
+        let changes = Changes::new(&tokens);
+        let mut edits = switch::register(&mut engine, &tokens);
+        edits.extend(listing::free_reserved_names(&tokens).chain(listing::open_ranges(&tokens)));
+        edits.extend(changes.mark_constants());
+        let listing = Listing::new(source.clone(), edits);
+        let ast = sandbox::compile(&engine, &listing.text).map_err(|error| errors::syntax(&listing, &error))?;
+        doubts::refuse_negated_squares(&source, &tokens)?;
+        let notes = doubts::notes(&source, &tokens, &changes);
         let defines =
             |name: &str, arity: usize| ast.iter_functions().any(|f| f.name == name && f.params.len() == arity);
         if !defines("attack", 2) {
@@ -44,12 +70,12 @@ impl Script {
         }
         // Rhai's functions cannot see the top of their file, so its constants are worked out once and made global.
         let (mut top, mut constants) = (Scope::new(), Module::new());
-        engine.run_ast_with_scope(&mut top, &ast).map_err(|error| errors::describe(&source, &error))?;
+        engine.run_ast_with_scope(&mut top, &ast).map_err(|error| errors::describe(&listing, &engine, &ast, &error))?;
         for (name, _, value) in top.iter() {
             constants.set_var(name, value);
         }
         engine.register_global_module(constants.into());
-        Ok(Self { source, engine, ast, has_start })
+        Ok(Self { source, listing, engine, ast, has_start, notes })
     }
 
     /// The words that the script may be reading as stats: those after a dot or a quote, less methods and outcomes.
@@ -71,19 +97,25 @@ impl Script {
         words
     }
 
-    /// `own` are the fields that tohit reads itself, so that the script need not.
-    pub fn rule(self: &Arc<Self>, setup: &Setup<'_>, own: &[&str]) -> Result<Box<dyn Rule>> {
-        let attackers =
-            setup.attackers.iter().map(|table| Stats::new("attacker", table, own)).collect::<Result<_>>()?;
-        Ok(Box::new(ScriptRule {
-            script: self.clone(),
-            attackers,
-            defender: Stats::new("defender", setup.defender, own)?,
-            misspelling: OnceLock::new(),
-        }))
+    /// `own` are the attacker's and the defender's fields that tohit reads itself, so that the script need not.
+    pub fn rule(
+        self: &Arc<Self>,
+        setup: &Setup<'_>,
+        own: [&'static [Field]; 2],
+        workings: &mut Workings,
+    ) -> Result<Box<dyn Rule>> {
+        self.notes.iter().for_each(|note| workings.note(note));
+        let defender = Stats::new("defender", setup.defender, own[1], workings)?;
+        let attackers = setup.attackers.iter().map(|table| {
+            workings.next_attacker();
+            Stats::new("attacker", table, own[0], workings)
+        });
+        let attackers = attackers.collect::<Result<_>>()?;
+        Ok(Box::new(ScriptRule { script: self.clone(), attackers, defender, own, misspelling: OnceLock::new() }))
     }
 
     fn call(&self, name: &str, args: impl FuncArgs, this: &mut Dynamic, dice: &mut dyn Dice) -> Result<Dynamic, Halt> {
+        begin_call();
         let options = CallFnOptions::new().eval_ast(false).bind_this_ptr(this);
         let result =
             dice::lend(dice, || self.engine.call_fn_with_options(options, &mut Scope::new(), &self.ast, name, args));
@@ -92,19 +124,19 @@ impl Script {
             if errors::is_limit(&error) && dice.is_far_fetched() {
                 Halt::Branches
             } else {
-                errors::describe(&self.source, &error).into()
+                errors::describe(&self.listing, &self.engine, &self.ast, &error).into()
             }
         })
     }
 
     fn remember(&self, this: &Dynamic) -> Result<Memory> {
-        values::to_memory(this).map_err(|problem| self.place_of("this").error(problem))
+        memory::to_memory(this).map_err(|problem| self.place_of("this").error(problem))
     }
 
     fn outcome(&self, returned: &Dynamic) -> Result<Outcome> {
         let names = Outcome::ALL.map(Outcome::name);
         let Ok(name) = returned.as_immutable_string_ref() else {
-            let found = if returned.is_unit() { "nothing" } else { self.engine.map_type_name(returned.type_name()) };
+            let found = Kind::of(returned).noun();
             let error =
                 self.place_of("fn attack").error(format!("`attack` must return an outcome's name, but gave {found}"));
             return Err(error.help("end every path with such as \"hit\" or \"miss\""));
@@ -118,10 +150,17 @@ impl Script {
     }
 }
 
+/// What one call leaves on its thread must not touch the next.
+fn begin_call() {
+    meter::reset();
+    arithmetic::forget_remainders();
+}
+
 struct ScriptRule {
     script: Arc<Script>,
     attackers: Vec<Stats>,
     defender: Stats,
+    own: [&'static [Field]; 2],
     misspelling: OnceLock<String>,
 }
 
@@ -138,20 +177,22 @@ impl Rule for ScriptRule {
     }
 
     fn attack(&self, attacker: usize, memory: &mut Memory, dice: &mut dyn Dice) -> Result<Outcome, Halt> {
-        let mut this = values::from_memory(memory);
+        let mut this = memory::from_memory(memory);
         let sides = (self.attackers[attacker].clone(), self.defender.clone());
         let returned = self.script.call("attack", sides, &mut this, dice)?;
         let before = std::mem::replace(memory, self.script.remember(&this)?);
-        if let Some((key, meant)) = values::misspelt_key(&before, memory).filter(|_| self.script.has_start) {
+        if let Some((key, meant)) = memory::misspelt_key(&before, memory).filter(|_| self.script.has_start) {
             self.misspelling.get_or_init(|| format!("The script adds `{key}` to `this`; did you mean `{meant}`?"));
         }
         Ok(self.script.outcome(&returned)?)
     }
 
+    fn unread(&self) -> Vec<String> {
+        stats::unread(self.attackers.iter().chain([&self.defender]))
+    }
+
     fn afterthoughts(&self) -> Vec<String> {
-        let mut notes = values::unread(&self.attackers);
-        notes.extend(values::unread(std::slice::from_ref(&self.defender)));
-        notes.extend(self.misspelling.get().cloned());
-        notes
+        let unread = self.unread().into_iter().map(|key| stats::unread_note(&key, self.own));
+        unread.chain(self.misspelling.get().cloned()).collect()
     }
 }

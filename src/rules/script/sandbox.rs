@@ -1,35 +1,50 @@
 //! An engine in which a stranger's script can do nothing but roll dice, within limits.
 
-use rhai::{Dynamic, Engine, EvalAltResult};
+use rhai::{AST, Engine, OptimizationLevel, ParseError, Scope};
 
-use super::{dice, values};
+use super::kind::Fallible;
+use super::{arithmetic, collections, comparison, dice, meter, stats};
 use crate::limits;
 
 /// Modules and clocks are compiled out of Rhai by its features, and it has no files or network to begin with.
 pub(super) fn engine() -> Engine {
-    let mut engine = Engine::new();
+    let mut engine = with_operators(Engine::new());
     engine
-        .set_max_operations(limits::SCRIPT_OPERATIONS)
+        .set_optimization_level(OptimizationLevel::None)
         .set_max_call_levels(limits::SCRIPT_DEPTH)
         .set_max_expr_depths(limits::SCRIPT_DEPTH, limits::SCRIPT_DEPTH)
-        .set_max_string_size(limits::SCRIPT_STRING_BYTES)
-        .set_max_array_size(limits::SCRIPT_ITEMS)
-        .set_max_map_size(limits::SCRIPT_ITEMS)
         .set_max_variables(limits::SCRIPT_ITEMS)
         .set_fail_on_invalid_map_property(true)
-        // The fast ones pass over the comparisons that `values` refuses.
-        .set_fast_operators(false)
         .disable_symbol("eval")
         // Curried arguments escape the limits on size.
         .disable_symbol("curry");
     engine.register_fn("sleep", |_: i64| no_clock()).register_fn("sleep", |_: f64| no_clock());
-    engine.on_print(dice::remark).on_debug(|text, _, _| dice::remark(text));
-    engine.on_progress(|_| (!dice::afford_operation()).then_some(Dynamic::UNIT));
+    engine.on_print(dice::remark).on_debug(|text, _, _| dice::remark(text)).on_progress(meter::count);
+    arithmetic::register_functions(&mut engine);
+    collections::register(&mut engine);
     dice::register(&mut engine);
-    values::register(&mut engine);
+    stats::register(&mut engine);
     engine
 }
 
-fn no_clock() -> Result<(), Box<EvalAltResult>> {
+/// The simple optimiser folds constants with Rhai's operators, and so would pass `1 == "1"`. The full one uses ours,
+/// but calls every function that it knows, so it is given an engine that knows no others.
+pub(super) fn compile(engine: &Engine, text: &str) -> Result<AST, ParseError> {
+    Ok(with_operators(Engine::new_raw()).optimize_ast(&Scope::new(), engine.compile(text)?, OptimizationLevel::Full))
+}
+
+fn with_operators(mut engine: Engine) -> Engine {
+    engine
+        .set_max_string_size(limits::SCRIPT_STRING_BYTES)
+        .set_max_array_size(limits::SCRIPT_ITEMS)
+        .set_max_map_size(limits::SCRIPT_ITEMS)
+        // The fast ones would pass over ours.
+        .set_fast_operators(false);
+    arithmetic::register_operators(&mut engine);
+    comparison::register(&mut engine);
+    engine
+}
+
+fn no_clock() -> Fallible<()> {
     Err("a rule script has no clock, so it cannot sleep".into())
 }

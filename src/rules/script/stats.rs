@@ -1,0 +1,114 @@
+//! The attacker's and the defender's stats, as a script reads them.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use rhai::{Dynamic, Engine};
+
+use super::kind::{Fallible, Kind};
+use crate::error::Result;
+use crate::input::{Entry, Field, Node, Table, Value, listed, nearest};
+use crate::rules::Workings;
+
+/// One side's table. It refuses a stat that the scenario lacks, and knows which were read.
+#[derive(Clone)]
+pub(super) struct Stats {
+    side: &'static str,
+    stats: Arc<[Stat]>,
+}
+
+struct Stat {
+    name: String,
+    value: Dynamic,
+    read: AtomicBool,
+}
+
+impl Stats {
+    /// `own` are the fields that tohit reads itself, so that the script need not.
+    pub fn new(side: &'static str, table: &Table, own: &[Field], workings: &mut Workings) -> Result<Self> {
+        let stat = |Entry { key, node, .. }: &Entry| {
+            let value = from_input(key, node)?;
+            workings.step(format!("{key} = {value:?}, {}", Kind::of(&value).noun()));
+            Ok(Stat { name: key.clone(), value, read: own.iter().any(|field| field.name == key).into() })
+        };
+        Ok(Self { side, stats: table.entries.iter().map(stat).collect::<Result<_>>()? })
+    }
+
+    fn read(&self, name: &str) -> Option<&Dynamic> {
+        let stat = self.stats.iter().find(|stat| stat.name == name)?;
+        // Writing every time would make the threads fight over the cache line.
+        if !stat.read.load(Ordering::Relaxed) {
+            stat.read.store(true, Ordering::Relaxed);
+        }
+        Some(&stat.value)
+    }
+
+    fn get(&mut self, name: &str) -> Fallible<Dynamic> {
+        self.read(name).cloned().ok_or_else(|| {
+            let (side, names) = (self.side, Vec::from_iter(self.stats.iter().map(|stat| stat.name.as_str())));
+            let optional = format!("if it is optional, test `\"{name}\" in {side}` first");
+            let help = match nearest(name, names.iter().copied()) {
+                Some(nearest) => format!("did you mean `{nearest}`?"),
+                None if names.is_empty() => format!("set {side}.{name}, or {optional}"),
+                None => format!("it has {}; {optional}", listed(&names, "and")),
+            };
+            format!("the scenario's {side} has no `{name}`; {help}").into()
+        })
+    }
+
+    /// Rhai writes a stat back after any method, even `attacker.status.len()`, so only a change is refused.
+    fn set(&mut self, name: &str, value: Dynamic) -> Fallible<()> {
+        if self.read(name).is_some_and(|stat| format!("{stat:?}") == format!("{value:?}")) {
+            return Ok(());
+        }
+        Err(format!("{}.{name} cannot be changed; keep what changes during a fight in `this`", self.side).into())
+    }
+}
+
+pub(super) fn register(engine: &mut Engine) {
+    engine
+        .register_type_with_name::<Stats>("stats")
+        .register_indexer_get(Stats::get)
+        .register_indexer_set(Stats::set)
+        .register_fn("contains", |stats: &mut Stats, name: &str| stats.read(name).is_some())
+        // Rhai gives every value a property of this name.
+        .register_get("tag", |stats: &mut Stats| stats.get("tag"))
+        .register_set("tag", |stats: &mut Stats, value: Dynamic| stats.set("tag", value))
+        .register_set("tag", |stats: &mut Stats, value: i64| stats.set("tag", value.into()));
+}
+
+/// The key of each stat that was read from none of the tables, such as `attacker.skill`.
+pub(super) fn unread<'a>(tables: impl Iterator<Item = &'a Stats>) -> Vec<String> {
+    let mut read = indexmap::IndexMap::new();
+    for (side, stat) in tables.flat_map(|table| table.stats.iter().map(|stat| (table.side, stat))) {
+        *read.entry((side, &stat.name)).or_insert(false) |= stat.read.load(Ordering::Relaxed);
+    }
+    read.into_iter().filter(|(_, read)| !read).map(|((side, name), _)| format!("{side}.{name}")).collect()
+}
+
+/// `own` are the attacker's and the defender's fields that tohit reads itself.
+pub(super) fn unread_note(key: &str, own: [&[Field]; 2]) -> String {
+    let name = key.split_once('.').map_or(key, |(_, name)| name);
+    match ["attacker", "defender"].into_iter().zip(own).find(|(_, own)| own.iter().any(|field| field.name == name)) {
+        Some((side, _)) => format!("The script never read {key}; did you mean {side}.{name}?"),
+        None => format!("The script never read {key}; is it misspelt?"),
+    }
+}
+
+fn from_input(name: &str, node: &Node) -> Result<Dynamic> {
+    Ok(match &node.value {
+        Value::Flag(flag) => (*flag).into(),
+        Value::Whole(whole) => (*whole).into(),
+        Value::Decimal(decimal) if decimal.is_finite() => (*decimal).into(),
+        Value::Decimal(_) => return Err(node.mismatch(name, "a finite number")),
+        Value::Text(text) => node.value.as_percent().map_or_else(|| text.as_str().into(), Dynamic::from_float),
+        Value::List(items) => {
+            Dynamic::from_array(items.iter().map(|item| from_input(name, item)).collect::<Result<_>>()?)
+        }
+        Value::Table(table) => {
+            let entries =
+                table.entries.iter().map(|entry| Ok((entry.key.as_str().into(), from_input(name, &entry.node)?)));
+            Dynamic::from_map(entries.collect::<Result<_>>()?)
+        }
+    })
+}
