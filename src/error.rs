@@ -95,6 +95,20 @@ impl Error {
         self.0.help = Some(help.into());
         self
     }
+
+    /// Adds another way to mend it, if there is one.
+    pub(crate) fn more_help(mut self, more: Option<String>) -> Self {
+        self.0.help = self.0.help.take().into_iter().chain(more).reduce(|help, more| format!("{help}\nor, {more}"));
+        self
+    }
+
+    pub(crate) fn message(&self) -> &str {
+        &self.0.message
+    }
+
+    pub(crate) fn place(&self) -> Option<&Place> {
+        self.0.place.as_ref()
+    }
 }
 
 impl fmt::Display for Error {

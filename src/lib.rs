@@ -74,6 +74,7 @@ mod rules;
 mod case;
 
 mod machine;
+
 mod scenario;
 
 mod catalogue;

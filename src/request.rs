@@ -78,6 +78,21 @@ pub(crate) struct Recipe {
     pub scenario: serde_json::Value,
     /// What loading remarked on, such as a roster column left out.
     pub notices: Vec<String>,
+    pub skipped_rows: Vec<SkippedRow>,
+}
+
+/// A roster's row that `bad_rows = "skip"` left out.
+#[derive(Clone, Debug, serde::Serialize)]
+pub(crate) struct SkippedRow {
+    pub matchup: String,
+    /// The file, and the sheet if it has several.
+    pub roster: String,
+    /// Counted from 1.
+    pub row: usize,
+    /// The letters of the cell at fault, where one is.
+    pub column: Option<String>,
+    pub name: String,
+    pub reason: String,
 }
 
 /// A checked `[[chart]]`: it selects at least one case, and a heatmap has one case a cell at most.

@@ -78,10 +78,17 @@ impl fmt::Display for Place {
     }
 }
 
-fn column_letters(column: usize) -> String {
+pub(crate) fn column_letters(column: usize) -> String {
     let mut letters = (column / 26).checked_sub(1).map_or_else(String::new, column_letters);
     letters.push(char::from(b'A' + (column % 26) as u8));
     letters
+}
+
+/// The column that such as `AB` stands for.
+pub(crate) fn column_of_letters(letters: &str) -> Option<usize> {
+    let is_column = (1..=3).contains(&letters.len()) && letters.bytes().all(|letter| letter.is_ascii_alphabetic());
+    let digits = letters.bytes().map(|letter| usize::from(letter.to_ascii_uppercase() - b'A') + 1);
+    is_column.then(|| digits.fold(0, |column, digit| column * 26 + digit) - 1)
 }
 
 impl Source {
@@ -90,7 +97,7 @@ impl Source {
     }
 
     fn line_and_column(&self, at: usize) -> (usize, usize) {
-        let lines = self.text[..at].split('\n');
+        let mut lines = self.text[..at].split('\n');
         (lines.clone().count(), lines.next_back().map_or(0, |line| line.chars().count()) + 1)
     }
 

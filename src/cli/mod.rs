@@ -48,12 +48,14 @@ fn perform(command: Command) -> Result<Passed> {
         }
         Command::Explain { scenario, case, changes } => {
             let scenario = Scenario::load(scenario, &changes.into())?;
-            explain::explain(&scenario, case)?;
+            scenario.notices().iter().for_each(|notice| terminal::notice(notice));
+            explain::explain(&scenario, case).map_err(|error| scenario.with_bad_rows(error))?;
         }
         Command::Trace { scenario, case, changes } => {
             let attacks = changes.attacks;
             let scenario = Scenario::load(scenario, &changes.into())?;
-            trace::trace(&scenario, case, attacks)?;
+            scenario.notices().iter().for_each(|notice| terminal::notice(notice));
+            trace::trace(&scenario, case, attacks).map_err(|error| scenario.with_bad_rows(error))?;
         }
         Command::Rules { name } => terminal::print(&catalogue::describe(name.as_deref())?)?,
         Command::New { rules } => terminal::print_file(&crate::catalogue::starter(&rules)?)?,

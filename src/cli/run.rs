@@ -31,7 +31,7 @@ pub(super) fn run(scenario: &Scenario, flags: &RunFlags) -> Result<Passed> {
         let error = Error::input("--open has no report to show");
         return Err(error.help("write one: give a folder with --out, and keep html in --format"));
     }
-    scenario.notices().iter().for_each(|notice| terminal::remark("notice", notice));
+    scenario.notices().iter().for_each(|notice| terminal::notice(notice));
 
     let (results, written) = play(scenario, folder, flags)?;
     if as_csv {
@@ -41,6 +41,8 @@ pub(super) fn run(scenario: &Scenario, flags: &RunFlags) -> Result<Passed> {
     }
     if !flags.quiet {
         tell_notes(results.cases.iter().map(|case| (case.number, &case.notes)));
+    } else {
+        scenario.unread_sets(|index| &results.cases[index].unread).for_each(|notice| terminal::notice(&notice));
     }
     if let Some((folder, written)) = folder.zip(written) {
         announce(folder, &written, flags);

@@ -20,8 +20,8 @@ pub(super) fn solve(
 ) -> Result<Passed> {
     let search = Search::read(vary, until)?;
     let scenario = Scenario::load(path, &Overrides { varied: Some(search.first_assignment()), ..overrides })?;
-    scenario.notices().iter().for_each(|notice| terminal::remark("notice", notice));
-    let answers = search_all(&scenario, &search, threads)?;
+    scenario.notices().iter().for_each(|notice| terminal::notice(notice));
+    let answers = search_all(&scenario, &search, threads).map_err(|error| scenario.with_bad_rows(error))?;
 
     let row = |(index, answer): (usize, &Option<Answer>)| {
         let name = scenario.case_name(index);

@@ -32,6 +32,13 @@ pub(super) fn remark(kind: &str, text: &str) {
     tell(&wrapped(&format!("{kind}: "), text));
 }
 
+/// The lines after a notice's first are to be copied, so they are not wrapped.
+pub(super) fn notice(text: &str) {
+    let mut lines = text.lines();
+    remark("notice", lines.next().unwrap_or_default());
+    lines.for_each(|line| tell(&format!("        {line}")));
+}
+
 pub(super) fn wrapped(lead: &str, text: &str) -> String {
     let indent = " ".repeat(lead.chars().count());
     let options = textwrap::Options::new(WIDTH.into()).initial_indent(lead).subsequent_indent(&indent);

@@ -60,6 +60,9 @@ pub struct CaseFigures {
     pub death_chance_interval: Option<Interval>,
     /// The estimates, caps and doubts behind the figures, and why any is missing.
     pub notes: Vec<String>,
+    /// The keys that its script was given and never read.
+    #[cfg_attr(not(feature = "cli"), allow(dead_code))]
+    pub(crate) unread: Vec<String>,
     /// The long tables. [`Scenario::run_into`](crate::Scenario::run_into) keeps them only for the cases that its report shows.
     pub details: Option<Box<Details>>,
     /// The place of the luck's kind among all kinds, which is the same in every run.

@@ -62,7 +62,7 @@ pub enum Takes {
     Whole(RangeInclusive<i64>),
     /// Any number in this range.
     Number(RangeInclusive<i64>),
-    /// A fraction from 0 to 1, or a percent.
+    /// A fraction from 0 to 1, a percent, or a ratio such as `4/6`.
     Chance,
     /// True or false.
     Flag,
@@ -277,7 +277,7 @@ pub(crate) struct Chance(pub f64);
 impl FieldType for Chance {
     fn read(node: &Node, field: &Field) -> Result<Self> {
         let error = || node.mismatch(field.name, "a chance from 0 to 1, or from \"0%\" to \"100%\"");
-        match (node.value.as_percent(), node.value.as_number()) {
+        match (node.value.as_percent().or_else(|| node.value.as_ratio()), node.value.as_number()) {
             (Some(chance), _) | (_, Some(chance)) if (0.0..=1.0).contains(&chance) => Ok(Self(chance.abs())),
             (_, Some(bare)) if (1.0..=100.0).contains(&bare) => {
                 Err(error().help(format!("write \"{bare}%\" or {}", significant(bare / 100.0))))
@@ -318,6 +318,7 @@ impl Multiplier {
 
 impl FieldType for Multiplier {
     fn read(node: &Node, field: &Field) -> Result<Self> {
+        node.check_commas()?;
         let value = node.value.as_percent().map_or_else(|| node.value.clone(), Value::Decimal);
         Ok(Self((field.in_range(&Node::new(value, &node.place))? * Self::ONE as f64).round() as i64))
     }

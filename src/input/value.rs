@@ -81,6 +81,14 @@ impl Value {
         format!("{percent}e-2").parse().ok()
     }
 
+    /// The fraction that text such as `"4/6"` stands for.
+    pub fn as_ratio(&self) -> Option<f64> {
+        let Self::Text(text) = self else { return None };
+        let (part, whole) = text.split_once('/')?;
+        let ratio = Self::typed(part).as_number()? / Self::typed(whole).as_number().filter(|whole| *whole > 0.0)?;
+        Some(ratio).filter(|ratio| ratio.is_finite())
+    }
+
     pub fn is_decimal(&self) -> bool {
         matches!(self, Self::Decimal(_)) || self.as_percent().is_some()
     }
@@ -153,6 +161,29 @@ impl Node {
         }
         let parsed = DeValue::parse(text.trim()).map_err(|error| place.error(error.message()))?;
         convert(parsed, &|_| place.clone(), 0)
+    }
+
+    /// Refuses a percent such as `1,000%`, which is a thousand times more in one locale than in another.
+    pub fn check_commas(&self) -> Result<()> {
+        let number = match &self.value {
+            Value::List(items) => return items.iter().try_for_each(Self::check_commas),
+            Value::Table(table) => return table.entries.iter().try_for_each(|entry| entry.node.check_commas()),
+            Value::Text(text) => text.trim().strip_suffix('%').unwrap_or_default().trim_end(),
+            _ => return Ok(()),
+        };
+        let is_digits = |text: &str| text.bytes().all(|byte| byte.is_ascii_digit());
+        match number.trim_start_matches(['-', '+', '\u{2212}']).split_once(',') {
+            Some((whole, rest))
+                if matches!((whole.len(), rest.len()), (1..=3, 3))
+                    && !whole.starts_with('0')
+                    && is_digits(whole)
+                    && is_digits(rest) =>
+            {
+                let error = self.place.error(format!("the comma in `{number}%` can mark thousands or decimals"));
+                Err(error.help(format!("write \"{}%\" or \"{}%\"", number.replace(',', ""), number.replace(',', "."))))
+            }
+            _ => Ok(()),
+        }
     }
 
     /// The error for a value that is not what `name` takes.

@@ -28,6 +28,7 @@ pub(super) fn text(results: &Results, written: &Written) -> String {
         "scenario": results.recipe.scenario,
         "sources": results.recipe.files.iter().cloned().collect::<Value>(),
         "notes": notes,
+        "skipped_rows": results.recipe.skipped_rows,
         "missed_targets": results.missed_targets,
         "files": written.files,
     });

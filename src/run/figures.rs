@@ -38,6 +38,7 @@ pub(super) fn gather(case: &Case, tally: Option<&Tally>, exact: &Exact, wanted: 
         hit_rate_interval: tally.map(|tally| interval::of_hit_rate(tally.measure(Measure::HitsPerFight), case.attacks)),
         death_chance_interval: deaths.map(|deaths| interval::of_share(deaths, case.fights)),
         notes: Vec::new(),
+        unread: Vec::new(),
         details: Some(Box::new(details(case, tally, exact))),
         luck_kind: case.luck_kind.place(),
         featured: wanted.featured,

@@ -73,6 +73,7 @@ impl<'a> Job<'a> {
         notes.extend(fallback.or_else(|| self.skipped_note(case, machine.as_ref()?, &exact)));
         let mut figures = figures::gather(case, tally.as_ref(), &exact, self.wanted);
         figures.notes = notes;
+        figures.unread = case.rule.unread();
         if let Some(details) = figures.details.as_mut().filter(|_| self.wanted.featured && tally.is_some()) {
             details.samples = simulate::sample_fights(case)?;
         }

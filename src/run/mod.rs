@@ -75,7 +75,10 @@ impl Scenario {
     ) -> Result<Results> {
         let (meter, featured) = (Meter::new(self, options), self.featured());
         // A fault that only playing shows, such as one in a script, should not wait for a long case before it.
-        featured.iter().try_for_each(|index| simulate::rehearse(&self.case(*index)?))?;
+        featured
+            .iter()
+            .try_for_each(|index| simulate::rehearse(&self.case(*index)?))
+            .map_err(|error| self.with_bad_rows(error))?;
         let (mut results, solutions) = (self.no_results(options.engine), Solutions::default());
         for first in (0..self.case_count()).step_by(BATCH) {
             let indices = Vec::from_iter(first..self.case_count().min(first + BATCH));
@@ -92,7 +95,8 @@ impl Scenario {
                     ..Job::new(options.engine)
                 };
                 job.figures(&self.case(index)?).inspect(|_| meter.advance(1, 0))
-            })?;
+            })
+            .map_err(|error| self.with_bad_rows(error))?;
             batch.iter_mut().for_each(|case| self.judge(case, &mut results));
             pass_on(&mut batch)?;
             results.cases.append(&mut batch);

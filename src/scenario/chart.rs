@@ -1,6 +1,6 @@
 //! `[[chart]]`: a figure of one's own, checked against the cases before any is played.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 
 use super::condition;
 use super::matchup::Matchup;
@@ -10,6 +10,7 @@ use crate::input::{Entry, Fields, Named, Node, Place, Table, Value, fields, name
 use crate::label::{Dimension, Label, SweepColumn, Swept};
 use crate::limits;
 use crate::metric::{Measure, Metric};
+use crate::number::significant;
 use crate::request::{ChartRequest, Plot};
 
 fields! {
@@ -173,7 +174,7 @@ impl Reader<'_> {
             Plot::Heatmap { x, y, colour } => (vec![x, y], Metric::needs_health(colour)),
             Plot::Distribution { measure, .. } => (Vec::new(), measure == Measure::AttacksToKill),
         };
-        let (mut cases, mut cells) = (Vec::new(), BTreeSet::new());
+        let (mut cases, mut cells) = (Vec::new(), BTreeMap::new());
         for (index, (matchup, name)) in self.names().enumerate() {
             let passes = |(dimension, labels): &(Dimension, Vec<Label>)| {
                 self.label(&name, *dimension).is_some_and(|label| labels.contains(&label))
@@ -182,11 +183,13 @@ impl Reader<'_> {
                 axes.iter().map(|axis| Some(self.label(&name, *axis)?.to_string())).collect();
             let measurable = !needs_health || matchup.has_health();
             let Some(cell) = cell.filter(|_| measurable && only.iter().all(passes)) else { continue };
-            if matches!(plot, Plot::Heatmap { .. }) && !cells.insert(cell) {
+            if matches!(plot, Plot::Heatmap { .. })
+                && let Some(earlier) = cells.insert(cell, name.clone())
+            {
                 let error = self.table.error("kind", "several cases fall in one cell of this heatmap");
                 return Err(error
-                    .note(format!("such as {name}"))
-                    .help("choose among them: only = { luck = \"entropy\" }"));
+                    .note(format!("such as {earlier} and {name}"))
+                    .help(self.choice(&earlier, &axes, only)));
             }
             cases.push(index);
         }
@@ -197,12 +200,46 @@ impl Reader<'_> {
         }
         Ok(cases)
     }
+
+    /// The `only` that keeps one case of a cell, by all that tells it from the others there.
+    fn choice(&self, kept: &CaseName, axes: &[Dimension], only: &[(Dimension, Vec<Label>)]) -> String {
+        let agree =
+            |name: &CaseName, dimension: &Dimension| self.label(name, *dimension) == self.label(kept, *dimension);
+        let names = self.names().map(|(_, name)| name);
+        let mut rivals = Vec::from_iter(names.filter(|name| axes.iter().all(|axis| agree(name, axis))));
+        let swept =
+            self.columns.iter().enumerate().map(|(index, column)| (column.name.as_str(), Dimension::Sweep(index)));
+        let mut entries = Vec::new();
+        for (key, dimension) in [("matchup", Dimension::Matchup), ("luck", Dimension::Luck)].into_iter().chain(swept) {
+            let given = only.iter().find(|(own, _)| *own == dimension).map(|(_, labels)| labels.clone());
+            let differs = rivals.iter().any(|name| !agree(name, &dimension));
+            let Some(labels) = self.label(kept, dimension).filter(|_| differs).map(|label| vec![label]).or(given)
+            else {
+                continue;
+            };
+            rivals.retain(|name| agree(name, &dimension));
+            let written = |label: &Label| match label {
+                Label::Number(number) => number.to_string(),
+                _ => serde_json::Value::from(label.to_string()).to_string(),
+            };
+            let values = Vec::from_iter(labels.iter().map(written)).join(", ");
+            let key = if key.contains('.') { format!("\"{key}\"") } else { key.to_owned() };
+            entries.push(if labels.len() == 1 { format!("{key} = {values}") } else { format!("{key} = [{values}]") });
+        }
+        match rivals.len() {
+            1 => format!("choose among them: only = {{ {} }}", entries.join(", ")),
+            _ => "they have the same name or value in the sweep; give each its own".to_owned(),
+        }
+    }
 }
 
 fn is_written(label: &Label, value: &Value) -> bool {
     let squeezed = |text: String| plain(&text).replace('_', "");
     match label.number() {
-        Some(number) => value.as_percent().or_else(|| value.as_number()) == Some(number),
+        Some(number) => {
+            value.as_percent().or_else(|| value.as_ratio().map(significant)).or_else(|| value.as_number())
+                == Some(number)
+        }
         None => squeezed(label.to_string()) == squeezed(value.to_string()),
     }
 }

@@ -11,6 +11,7 @@ use crate::error::Result;
 use crate::input::{Loaded, Loader, Place};
 use crate::limits;
 use crate::parallel::with_deep_stack;
+use crate::request::{Recipe, SkippedRow};
 use crate::rules::Script;
 
 pub(super) struct Files<'a> {
@@ -18,11 +19,18 @@ pub(super) struct Files<'a> {
     scripts: BTreeMap<String, Arc<Script>>,
     texts: IndexMap<String, String>,
     notices: IndexSet<String>,
+    skipped_rows: Vec<SkippedRow>,
 }
 
 impl<'a> Files<'a> {
     pub fn new(loader: &'a dyn Loader) -> Self {
-        Self { loader, scripts: BTreeMap::new(), texts: IndexMap::new(), notices: IndexSet::new() }
+        Self {
+            loader,
+            scripts: BTreeMap::new(),
+            texts: IndexMap::new(),
+            notices: IndexSet::new(),
+            skipped_rows: Vec::new(),
+        }
     }
 
     /// Reads a file that is named at `place`.
@@ -53,9 +61,14 @@ impl<'a> Files<'a> {
         self.notices.insert(notice);
     }
 
-    /// The texts and the notices.
-    pub fn finish(self) -> (Vec<(String, String)>, Vec<String>) {
-        (self.texts.into_iter().collect(), self.notices.into_iter().collect())
+    pub fn skip(&mut self, notice: String, row: SkippedRow) {
+        self.notice(notice);
+        self.skipped_rows.push(row);
+    }
+
+    pub fn finish(self, command: String, scenario: serde_json::Value) -> Recipe {
+        let (files, notices) = (self.texts.into_iter().collect(), self.notices.into_iter().collect());
+        Recipe { command, files, scenario, notices, skipped_rows: self.skipped_rows }
     }
 }
 

@@ -102,7 +102,10 @@ impl Game {
         let mut table = node.table(side.name())?.clone();
         for index in 0..table.entries.len() {
             let entry = &table.entries[index];
-            let Some(field) = self.field(side, &entry.key, &entry.place)? else { continue };
+            let Some(field) = self.field(side, &entry.key, &entry.place)? else {
+                entry.node.check_commas()?;
+                continue;
+            };
             if field.name != entry.key && table.has(field.name) {
                 return Err(entry.place.error(format!("`{}` and `{}` are one field; keep one", entry.key, field.name)));
             }

@@ -5,17 +5,19 @@ use std::sync::Arc;
 
 use serde_json::json;
 
+use super::assign::Assigner;
 use super::condition::Condition;
 use super::files::Files;
 use super::game::Game;
 use super::length::Length;
 use super::luck::LuckChoice;
 use super::overrides::{Assignment, Overrides};
+use super::roster::Options;
 use super::setting::{Draft, Key, Keys, Setting};
 use super::sides::{Lineup, Side};
 use super::sweep::Sweep;
 use crate::case::{Case, CaseName, Streams};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::input::{Fields, Named, Node, Place, Table, Value, fields, named};
 use crate::number::spread;
 use crate::rules::{Setup, Workings};
@@ -29,7 +31,10 @@ pub(crate) struct Matchup {
     pub(super) sweep: Sweep,
     draft: Draft,
     luck_labels: Vec<Arc<str>>,
-    random_order: Option<Place>,
+    /// The keys that the command line set.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
+    pub(super) assigned: Vec<Key>,
+    roster_options: Option<serde_json::Value>,
 }
 
 fields! {
@@ -73,7 +78,7 @@ impl<'a> Inherited<'a> {
         [&self.forced, matchup, self.top].into_iter().find_map(|table| table.get(key))
     }
 
-    fn draft(&self, table: &Table, game: &Game) -> Result<Draft> {
+    fn draft(&self, table: &Table, game: &Game, order: Order) -> Result<Draft> {
         let nobody = Node::new(Value::Table(Table::new(&table.place)), &table.place);
         let side = |side: Side| table.get(side.name()).unwrap_or(&nobody);
         let attackers = side(Side::Attacker).some_items("attacker")?.iter();
@@ -88,13 +93,16 @@ impl<'a> Inherited<'a> {
             lucks: LuckChoice::read_all(self.get("luck", table).unwrap_or(&Node::new(default_luck, &table.place)))?,
             edition: table.get("edition").map(|node| Ok(Node::new(game.edition(node)?, &node.place))).transpose()?,
             length,
+            random_order: (order == Order::Random).then(|| table.place_of("order").clone()),
         })
     }
 }
 
 impl Matchup {
-    pub(super) const KEYS: [&str; 11] =
-        ["name", "rules", "edition", "luck", "order", "fights", "attacks", "attacker", "defender", "sweep", "expect"];
+    pub(super) const KEYS: [&str; 12] = [
+        "name", "rules", "edition", "luck", "order", "fights", "attacks", "attacker", "defender", "sweep", "roster",
+        "expect",
+    ];
 
     pub(super) fn read(
         table: &Table,
@@ -108,23 +116,20 @@ impl Matchup {
             return Err(error.help("move it above the first [[matchup]]"));
         }
         table.allow("matchup key", Self::KEYS)?;
+        Options::check_all(table)?;
         let Heading { name, rules, order } = Heading::read(table)?;
         let game = Game::named(&rules, table.place_of("rules"), files)?;
-        let mut draft = inherited.draft(table, &game)?;
+        let mut draft = inherited.draft(table, &game, order)?;
 
         let lucks = draft.lucks.clone();
         let keys = Keys { game: &game, lucks: &lucks };
-        let mut sweep = Sweep::read(table.get("sweep"), &keys, &draft, first_case, files)?;
-        let mut varied = Vec::new();
+        let mut sweep = Sweep::read(table, &keys, &draft, first_case, files)?;
+        let (mut varied, mut assigned) = (Vec::new(), Vec::new());
+        let mut assigner = Assigner { keys: &keys, draft: &mut draft, sweep: &mut sweep };
         for assignment in &mut inherited.assignments {
-            let Some(setting) = assignment.setting(&keys)? else { continue };
-            if assignment.beats_sweep {
-                sweep.remove(&setting.key);
-                varied.push(setting.key.clone());
-            } else if sweep.sets(&setting.key) {
-                files.notice(format!("{} is swept, and a sweep overrides --set", setting.key));
-            }
-            draft.apply(&setting);
+            let Some(key) = assigner.assign(assignment, files)? else { continue };
+            assigned.push(key.clone());
+            varied.extend(assignment.beats_sweep.then_some(key));
         }
 
         let is_swept =
@@ -140,7 +145,8 @@ impl Matchup {
             name: name.unwrap_or_else(|| format!("{} {number}", game.stem())).into(),
             cases: first_case..first_case + sweep.points() * lucks.len(),
             targets: targets.collect::<Result<_>>()?,
-            random_order: (order == Order::Random).then(|| table.place_of("order").clone()),
+            assigned,
+            roster_options: table.get("roster").map(|node| node.value.to_json()),
             game,
             sweep,
             draft,
@@ -187,6 +193,33 @@ impl Matchup {
         (own / lucks, own % lucks)
     }
 
+    /// The length of each axis of the sweep, and last the number of lucks.
+    pub(super) fn shape(&self) -> impl Iterator<Item = usize> {
+        self.sweep.axes().map(<[_]>::len).chain([self.luck_labels.len()])
+    }
+
+    /// Where a case lies in that shape.
+    pub(super) fn positions(&self, index: usize) -> impl Iterator<Item = usize> {
+        let (point, luck) = self.coordinates(index);
+        self.sweep.positions(point).chain([luck])
+    }
+
+    /// The cases in which a key has a value.
+    #[cfg(feature = "cli")]
+    pub(super) fn cases_with(&self, key: &Key) -> impl Iterator<Item = usize> {
+        let is_given = match key {
+            Key::Stat(side, name) => self.draft.tables(*side).iter().any(|table| table.has(name)),
+            _ => true,
+        };
+        let is_swept = move |index: usize| self.sweep.rows(self.coordinates(index).0).any(|(_, row)| row.sets(key));
+        self.cases.clone().filter(move |index| is_given || is_swept(*index))
+    }
+
+    pub(super) fn retain_rows(&mut self, keep: impl Fn(usize, usize) -> bool) {
+        self.sweep.retain_rows(keep);
+        self.cases.end = self.cases.start + self.shape().product::<usize>();
+    }
+
     pub(super) fn case_name(&self, index: usize) -> CaseName {
         let (point, luck) = self.coordinates(index);
         CaseName {
@@ -203,11 +236,18 @@ impl Matchup {
         let mut draft = self.draft.with_one_luck(luck);
         let swept = self.sweep.rows(point).flat_map(|(_, row)| &row.settings);
         swept.chain(varied).for_each(|setting| draft.apply(setting));
-        self.build(name.clone(), &draft, seed).map_err(|error| {
-            let places = self.sweep.rows(point).filter_map(|(_, row)| row.origin.as_ref());
-            let error = places.fold(error, |error, origin| error.note(format!("with {origin}")));
-            if name.point.is_empty() { error } else { error.note(format!("in {name}")) }
-        })
+        match self.sweep.rows(point).find_map(|(_, row)| row.faults.first()) {
+            Some(fault) => Err(fault.error.clone()),
+            None => self.build(name, &draft, seed).map_err(|error| self.in_case(index, error)),
+        }
+    }
+
+    /// Says in which case an error came up, and with which rows.
+    pub(super) fn in_case(&self, index: usize, error: Error) -> Error {
+        let (name, rows) = (self.case_name(index), self.sweep.rows(self.coordinates(index).0));
+        let origins = rows.filter_map(|(_, row)| row.origin.as_ref());
+        let error = origins.fold(error, |error, origin| error.note(format!("with {origin}")));
+        if name.point.is_empty() { error } else { error.note(format!("in {name}")) }
     }
 
     fn build(&self, name: CaseName, draft: &Draft, seed: u64) -> Result<Case> {
@@ -219,7 +259,7 @@ impl Matchup {
             edition: edition.unwrap_or_default(),
             attackers: &lineup.tables,
             defender: &draft.defender,
-            random_order: self.random_order.as_ref(),
+            random_order: draft.random_order.as_ref(),
         };
         let rule = self.game.rule(&setup, &mut workings)?;
         let survival = lineup.survival(&draft.defender, &mut workings)?;
@@ -232,7 +272,7 @@ impl Matchup {
             rule,
             luck_kind: luck.kind,
             luck: (luck.kind.build)(&luck.options)?,
-            shares: lineup.shares(self.random_order.is_some(), &mut workings)?,
+            shares: lineup.shares(draft.random_order.is_some(), &mut workings)?,
             attackers: lineup.names,
             survival,
             fights: fights as u64,
@@ -275,11 +315,12 @@ impl Matchup {
             "edition": self.edition(&self.draft),
             "fights": length["fights"],
             "attacks": length["attacks"],
-            "order": if self.random_order.is_some() { Order::Random } else { Order::InTurn }.name(),
+            "order": if self.draft.random_order.is_some() { Order::Random } else { Order::InTurn }.name(),
             "luck": lucks.iter().zip(&self.luck_labels).map(luck).collect::<Vec<_>>(),
             "attacker": attackers.iter().map(|attacker| stats(Side::Attacker, attacker)).collect::<Vec<_>>(),
             "defender": stats(Side::Defender, defender),
             "sweep": self.sweep.to_json(),
+            "roster": self.roster_options,
             "expect": self.targets.iter().map(Condition::to_string).collect::<Vec<_>>(),
         })
     }

@@ -1,5 +1,7 @@
 //! From a file and the command line to checked cases.
 
+mod assign;
+mod bad_rows;
 mod chart;
 mod condition;
 mod files;
@@ -125,7 +127,10 @@ impl Scenario {
         let keys = ["format", "title", "seed", "fights", "attacks", "luck", "matchup", "chart"];
         if let Some(key) = Matchup::KEYS.iter().find(|key| top.has(key) && !keys.contains(key)) {
             let error = top.error(key, format!("`{key}` belongs to a matchup"));
-            return Err(error.help("put a line with [[matchup]] above it"));
+            return Err(error.help(match *key {
+                "roster" => "write its heading as [matchup.roster.defender], or .attacker, or .rows",
+                _ => "put a line with [[matchup]] above it",
+            }));
         }
         top.allow("key", keys)?;
         let seed = top.get("seed").map_or(Ok(1), |seed| whole_number("seed", seed))?;
@@ -139,13 +144,32 @@ impl Scenario {
             recipe: Recipe::default(),
         };
         // A fault in the last case must not wait until all the others have run.
-        (0..scenario.case_count()).try_for_each(|index| scenario.case(index).map(drop))?;
+        for index in 0..scenario.case_count() {
+            scenario.case(index).map_err(|error| bad_rows::refusal(scenario.matchup_of(index)).unwrap_or(error))?;
+        }
         if let Some(charts) = top.get("chart").filter(|_| overrides.varied.is_none()) {
             scenario.charts = chart::read_all(charts, &scenario.matchups, &scenario.columns)?;
         }
-        let (files, notices) = files.finish();
-        scenario.recipe = Recipe { command, files, notices, scenario: scenario.to_json(top) };
+        scenario.recipe = files.finish(command, scenario.to_json(top));
         Ok(scenario)
+    }
+
+    /// In place of the error of one case that was played, that of all the bad rows, if a roster has any.
+    pub(crate) fn with_bad_rows(&self, error: Error) -> Error {
+        self.matchups.iter().filter(|_| error.is_bad_input()).find_map(bad_rows::refusal).unwrap_or(error)
+    }
+
+    /// A notice on each `--set` that no script ever read, given what each case left unread.
+    #[cfg(feature = "cli")]
+    pub(crate) fn unread_sets<'a>(&self, unread: impl Fn(usize) -> &'a Vec<String>) -> impl Iterator<Item = String> {
+        let keys = indexmap::IndexSet::<_>::from_iter(self.matchups.iter().flat_map(|matchup| &matchup.assigned));
+        let is_unread = move |key: &&setting::Key| {
+            let (text, takers) =
+                (key.to_string(), self.matchups.iter().filter(|matchup| matchup.assigned.contains(key)));
+            let mut cases = takers.flat_map(|matchup| matchup.cases_with(key)).peekable();
+            cases.peek().is_some() && cases.all(|index| unread(index).contains(&text))
+        };
+        keys.into_iter().filter(is_unread).map(|key| format!("--set {key} changes no case: the script never read it"))
     }
 
     /// Cases are counted from 0 here, and from 1 wherever users see them.
@@ -198,14 +222,15 @@ fn read_matchups(top: &Table, files: &mut Files<'_>, overrides: &Overrides) -> R
     for node in tables {
         let table = node.table("matchup")?;
         let first_case = matchups.last().map_or(0, |last| last.cases.end);
-        let matchup = Matchup::read(table, matchups.len() + 1, first_case, &mut inherited, files)?;
+        let mut matchup = Matchup::read(table, matchups.len() + 1, first_case, &mut inherited, files)?;
+        bad_rows::skip(&mut matchup, files)?;
         if !names.insert(matchup.name.clone()) {
             let error = table.error("name", format!("two matchups are named \"{}\"", matchup.name));
             return Err(error.help("give each its own name"));
         }
         matchups.push(matchup);
     }
-    inherited.assignments.into_iter().try_for_each(overrides::Assignment::check_used)?;
+    inherited.assignments.into_iter().try_for_each(|assignment| assignment.check_used(files))?;
     Ok(matchups)
 }
 

@@ -1,7 +1,8 @@
 //! What the command line changes in a scenario.
 
-use super::setting::{Keys, Setting};
-use crate::error::{Error, Result};
+use super::files::Files;
+use super::setting::{Keys, Setting, TypedKey};
+use crate::error::{Diagnostic, Error, Result};
 use crate::input::{Node, Place, Value};
 
 /// Changes to a scenario as it is loaded. They override the file, matchups too, but not a sweep.
@@ -15,6 +16,7 @@ pub struct Overrides {
     /// The attacks of each fight.
     pub attacks: Option<u64>,
     /// Each is `KEY=VALUE` with any sweep key, such as `"defender.evasion=8000"`, for every matchup that has the key.
+    /// `"defender.NAME.FIELD=VALUE"` sets one row of a roster. With `attacker`, it sets a named attacker too.
     pub set: Vec<String>,
     /// The lucks of every matchup, such as `"entropy"` or `"bag(size=10)"`.
     pub luck: Vec<String>,
@@ -24,11 +26,18 @@ pub struct Overrides {
 
 /// One `KEY=VALUE`, on its way through the matchups.
 pub(super) struct Assignment {
-    key: String,
-    node: Node,
+    pub key: String,
+    pub node: Node,
     pub beats_sweep: bool,
-    /// `Ok` once a matchup has taken it; until then, why the first one did not.
-    taken: Option<Result<()>>,
+    fate: Fate,
+}
+
+/// The best that any matchup has made of an assignment so far.
+enum Fate {
+    Untried,
+    Refused(Error),
+    Doubted(Error),
+    Taken,
 }
 
 impl Overrides {
@@ -36,7 +45,12 @@ impl Overrides {
         let given = self.set.iter().map(|text| (text, false)).chain(self.varied.iter().map(|text| (text, true)));
         let read = |(text, beats_sweep): (&String, bool)| {
             let (key, value, place) = assignment(text)?;
-            Ok(Assignment { key: key.to_owned(), node: Node::argument(value, &place)?, beats_sweep, taken: None })
+            Ok(Assignment {
+                key: key.to_owned(),
+                node: Node::argument(value, &place)?,
+                beats_sweep,
+                fate: Fate::Untried,
+            })
         };
         given.map(read).collect()
     }
@@ -74,21 +88,38 @@ fn for_shell(word: &str) -> String {
 
 impl Assignment {
     /// `None` if this matchup has no such key.
-    pub fn setting(&mut self, keys: &Keys<'_>) -> Result<Option<Setting>> {
-        match keys.find(&self.key, &self.node.place) {
+    pub fn setting(&mut self, keys: &Keys<'_>, found: Result<TypedKey>) -> Result<Option<Setting>> {
+        match found {
             Ok(key) => {
-                self.taken = Some(Ok(()));
+                self.fate = Fate::Taken;
                 keys.setting(key, self.node.clone()).map(Some)
             }
             Err(error) => {
-                self.taken.get_or_insert(Err(error));
+                if matches!(self.fate, Fate::Untried) {
+                    self.fate = Fate::Refused(error);
+                }
                 Ok(None)
             }
         }
     }
 
-    pub fn check_used(self) -> Result<()> {
-        self.taken.unwrap_or(Ok(()))
+    /// Records that a script took it as a stat, though it looks like the field of a row that is not there.
+    pub fn doubt(&mut self, why: Error) {
+        if !matches!(self.fate, Fate::Taken) {
+            self.fate = Fate::Doubted(why);
+        }
+    }
+
+    pub fn check_used(self, files: &mut Files<'_>) -> Result<()> {
+        match self.fate {
+            Fate::Refused(error) => return Err(error),
+            Fate::Doubted(why) => {
+                let Diagnostic { message, help, .. } = why.diagnostic();
+                files.notice(format!("--set {} changes no case: {message}; {}", self.key, help.unwrap_or_default()));
+            }
+            Fate::Untried | Fate::Taken => {}
+        }
+        Ok(())
     }
 }
 

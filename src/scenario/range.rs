@@ -25,6 +25,9 @@ impl Range {
             let error = table.place.error("a range needs `from` and `to`");
             return Err(error.help("write such as { from = 2_000, to = 30_000, step = 2_000 }"));
         };
+        if !is_chance {
+            table.entries.iter().try_for_each(|entry| entry.node.check_commas())?;
+        }
         let is_chance = is_chance || [from, to].iter().any(|end| end.value.as_percent().is_some());
         let default_step = Node::new(if is_chance { "1%" } else { "1" }, &table.place);
         let step = table.get("step").unwrap_or(&default_step);
@@ -43,7 +46,11 @@ impl Range {
             let error = table.error("step", "this range is empty: `step` leads away from `to`");
             return Err(error.help("swap `from` and `to`, or change the sign of `step`"));
         }
-        let (count, reaches_end) = (((to - from) / step) as u128 + 1, (to - from) % step == 0);
+        // A sixth has no last decimal, so each step may fall short by one.
+        let has_ratio = table.entries.iter().any(|entry| entry.node.value.as_ratio().is_some());
+        let slack = if has_ratio { (to - from) / step + 2 } else { 0 };
+        let to = to + step.signum() * slack;
+        let (count, reaches_end) = (((to - from) / step) as u128 + 1, ((to - from) % step).abs() <= 2 * slack);
         Ok(Self { from, step, decimals, is_chance, place: table.place.clone(), count, reaches_end })
     }
 
@@ -62,7 +69,8 @@ impl Range {
 }
 
 fn number(name: &'static str, node: &Node, is_chance: bool) -> Result<f64> {
-    match node.value.as_percent().or_else(|| node.value.as_number()) {
+    let ratio = node.value.as_ratio().filter(|_| is_chance);
+    match node.value.as_percent().or(ratio).or_else(|| node.value.as_number()) {
         // A bare 5 among percents is refused like any bare chance.
         Some(bare) if is_chance && bare > 1.0 && node.value.as_percent().is_none() => {
             Chance::read(node, &Field::of::<Chance>(name, "")).map(|chance| chance.0)

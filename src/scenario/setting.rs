@@ -7,9 +7,10 @@ use super::game::Game;
 use super::length::Length;
 use super::luck::LuckChoice;
 use super::sides::Side;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::input::{Field, Node, Place, Table, Value, unknown};
 use crate::label::Label;
+use crate::number::significant;
 
 /// Something that a sweep, a roster, `--set` or `solve` can set.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -25,6 +26,12 @@ pub(super) enum Key {
 pub(super) struct TypedKey {
     pub key: Key,
     pub field: Option<&'static Field>,
+}
+
+impl TypedKey {
+    pub fn is_chance(&self) -> bool {
+        self.field.is_some_and(Field::is_chance)
+    }
 }
 
 impl fmt::Display for Key {
@@ -46,8 +53,9 @@ pub(crate) struct Setting {
 }
 
 impl Setting {
-    pub fn label(&self) -> Label {
-        match (&self.key, &self.node.value, self.node.value.as_percent()) {
+    pub fn label(&self, is_chance: bool) -> Label {
+        let ratio = self.node.value.as_ratio().filter(|_| is_chance).map(significant);
+        match (&self.key, &self.node.value, self.node.value.as_percent().or(ratio)) {
             (_, _, Some(chance)) => Label::Chance(chance),
             (Key::Edition, value, _) | (_, value @ (Value::Text(_) | Value::Flag(_)), _) => {
                 Label::Text(value.to_string().into())
@@ -62,7 +70,39 @@ pub(super) struct Variant {
     pub label: Label,
     pub settings: Vec<Setting>,
     /// Where a roster's row stands in its file.
-    pub origin: Option<String>,
+    pub origin: Option<Origin>,
+    /// Whether the label is a row's name, as opposed to its number.
+    pub is_named: bool,
+    /// The cells that could not be read. A row that has any cannot be played.
+    pub faults: Vec<Fault>,
+}
+
+impl Variant {
+    pub fn new(label: Label, settings: Vec<Setting>) -> Self {
+        Self { label, settings, origin: None, is_named: false, faults: Vec::new() }
+    }
+
+    pub fn sets(&self, key: &Key) -> bool {
+        self.settings.iter().any(|setting| setting.key == *key)
+    }
+}
+
+pub(super) struct Origin {
+    pub title: Arc<str>,
+    /// Counted from 0.
+    pub row: usize,
+}
+
+impl fmt::Display for Origin {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}, row {}", self.title, self.row + 1)
+    }
+}
+
+pub(super) struct Fault {
+    /// What the cell would have set.
+    pub key: Option<Key>,
+    pub error: Error,
 }
 
 /// The keys that one matchup has.
@@ -114,9 +154,13 @@ impl Keys<'_> {
 
     pub fn setting(&self, TypedKey { key, field }: TypedKey, node: Node) -> Result<Setting> {
         let value = match field {
+            // No percent is exactly 4/6.
+            Some(field) if field.is_chance() && node.value.as_ratio().is_some() => {
+                field.tidy(&node).map(|_| node.value)?
+            }
             Some(field) => field.tidy(&node)?,
             None if key == Key::Edition => self.game.edition(&node)?.into(),
-            None => node.value,
+            None => node.check_commas().map(|()| node.value)?,
         };
         Ok(Setting { key, node: Node { value, place: node.place } })
     }
@@ -130,6 +174,8 @@ pub(super) struct Draft {
     pub edition: Option<Node>,
     /// `fights` and `attacks`.
     pub length: Table,
+    /// Where `order = "random"` was asked for, if it was.
+    pub random_order: Option<Place>,
 }
 
 impl Draft {
@@ -141,15 +187,24 @@ impl Draft {
             lucks: vec![self.lucks[luck].clone()],
             edition: self.edition.clone(),
             length: self.length.clone(),
+            random_order: self.random_order.clone(),
         }
     }
 
-    pub fn apply(&mut self, Setting { key, node }: &Setting) {
+    pub fn apply(&mut self, setting: &Setting) {
+        self.apply_where(setting, |_| true);
+    }
+
+    /// Sets a stat only in the tables that are chosen.
+    pub fn apply_where(&mut self, Setting { key, node }: &Setting, is_chosen: impl Fn(&Table) -> bool) {
         match key {
-            Key::Stat(Side::Attacker, name) => {
-                self.attackers.iter_mut().for_each(|attacker| set_stat(attacker, name, node));
+            Key::Stat(side, name) => {
+                let tables = match side {
+                    Side::Attacker => &mut self.attackers[..],
+                    Side::Defender => std::slice::from_mut(&mut self.defender),
+                };
+                tables.iter_mut().filter(|table| is_chosen(table)).for_each(|table| set_stat(table, name, node));
             }
-            Key::Stat(Side::Defender, name) => set_stat(&mut self.defender, name, node),
             Key::Luck(option) => self.lucks.iter_mut().for_each(|luck| luck.set(option, node)),
             Key::Edition => self.edition = Some(node.clone()),
             Key::Attacks => self.length.set("attacks", node.clone()),

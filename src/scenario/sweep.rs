@@ -6,10 +6,11 @@ use indexmap::IndexSet;
 
 use super::files::{Files, short_name};
 use super::range::Range;
-use super::roster::Roster;
+use super::roster::{Options, Roster};
 use super::setting::{Draft, Key, Keys, Setting, TypedKey, Variant};
+use super::sides::Side;
 use crate::error::{Error, Result};
-use crate::input::{Entry, Node, Place, Value};
+use crate::input::{Entry, Node, Place, Table, Value};
 use crate::label::{ColumnKind, Label, SweepColumn, Swept};
 use crate::limits;
 use crate::number::grouped;
@@ -24,30 +25,32 @@ struct Axis {
     rows: Vec<Variant>,
     keys: IndexSet<Key>,
     swept: Swept,
+    roster: Option<Roster>,
 }
 
 /// An axis whose length is known, but whose rows may not be worth making.
 enum Values<'a> {
     Listed(TypedKey, &'a [Node]),
     Range(TypedKey, Range),
-    Roster(&'static str, Vec<Variant>),
+    Roster(Box<Roster>, Vec<Variant>),
 }
 
 impl Sweep {
     pub fn read(
-        node: Option<&Node>,
+        matchup: &Table,
         keys: &Keys<'_>,
         draft: &Draft,
         cases_before: usize,
         files: &mut Files<'_>,
     ) -> Result<Self> {
+        let node = matchup.get("sweep");
         let entries = node.map(|node| node.table("sweep")).transpose()?.map(|table| table.flattened(Keys::GROUPS));
         let entries = entries.unwrap_or_default();
         if let Some(extra) = entries.get(limits::SWEEP_KEYS) {
             return Err(too_many_keys().at(&extra.place));
         }
         let values: Vec<_> =
-            entries.iter().map(|entry| Values::read(entry, keys, draft, files)).collect::<Result<_>>()?;
+            entries.iter().map(|entry| Values::read(entry, matchup, keys, draft, files)).collect::<Result<_>>()?;
         let cases = values.iter().fold(draft.lucks.len() as f64, |cases, values| cases * values.count());
         check_count(cases + cases_before as f64, node.map_or(&draft.length.place, |node| &node.place))?;
 
@@ -55,7 +58,13 @@ impl Sweep {
         for (entry, values) in entries.iter().zip(values) {
             let axis = Axis::of(entry, values, keys)?;
             if let Some(key) = axis.keys.iter().find(|key| sweep.sets(key)) {
-                return Err(entry.place.error(format!("the sweep sets `{key}` twice")).help("keep it in one place"));
+                let mut rosters = sweep.0.iter().chain([&axis]).filter_map(|axis| axis.roster.as_ref());
+                let advice = rosters.find_map(|roster| roster.ignore_advice(key));
+                return Err(entry
+                    .place
+                    .error(format!("the sweep sets `{key}` twice"))
+                    .help("keep it in one place")
+                    .more_help(advice));
             }
             sweep.0.push(axis);
         }
@@ -66,13 +75,57 @@ impl Sweep {
         self.0.iter().map(|axis| axis.rows.len()).product()
     }
 
-    /// Each axis's column and row at a point. The last axis moves fastest.
-    pub fn rows(&self, point: usize) -> impl Iterator<Item = (&Arc<str>, &Variant)> {
+    /// Where a point lies along each axis. The last axis moves fastest.
+    pub fn positions(&self, point: usize) -> impl Iterator<Item = usize> {
         let mut stride = self.points();
         self.0.iter().map(move |axis| {
             stride /= axis.rows.len();
-            (&axis.column, &axis.rows[point / stride % axis.rows.len()])
+            point / stride % axis.rows.len()
         })
+    }
+
+    /// Each axis's column and row at a point.
+    pub fn rows(&self, point: usize) -> impl Iterator<Item = (&Arc<str>, &Variant)> {
+        self.0.iter().zip(self.positions(point)).map(|(axis, position)| (&axis.column, &axis.rows[position]))
+    }
+
+    pub fn axes(&self) -> impl Iterator<Item = &[Variant]> {
+        self.0.iter().map(|axis| &axis.rows[..])
+    }
+
+    /// Each roster, with the number of its axis.
+    pub fn rosters(&self) -> impl Iterator<Item = (usize, &Roster)> {
+        self.0.iter().enumerate().filter_map(|(number, axis)| Some((number, axis.roster.as_ref()?)))
+    }
+
+    /// The rows of the rosters that move a side.
+    pub fn rows_of(&self, side: Side) -> impl Iterator<Item = &Variant> {
+        self.0.iter().filter(move |axis| axis.moves(side)).flat_map(|axis| &axis.rows)
+    }
+
+    /// Puts a setting in place of a cell of some rows, even of a bad one. Says whether any row was chosen.
+    pub fn set_in_rows(&mut self, side: Side, is_chosen: impl Fn(&Variant) -> bool, setting: &Setting) -> bool {
+        let mut axes = self.0.iter_mut().filter(|axis| axis.moves(side));
+        let Some(axis) = axes.find(|axis| axis.rows.iter().any(&is_chosen)) else { return false };
+        for row in axis.rows.iter_mut().filter(|row| is_chosen(row)) {
+            row.faults.retain(|fault| fault.key.as_ref() != Some(&setting.key));
+            row.settings.retain(|old| old.key != setting.key);
+            row.settings.push(setting.clone());
+        }
+        axis.settle();
+        true
+    }
+
+    /// Keeps the rows, by their axis and their place in it, that pass. Each axis must keep one.
+    pub fn retain_rows(&mut self, keep: impl Fn(usize, usize) -> bool) {
+        for (number, axis) in self.0.iter_mut().enumerate() {
+            let mut places = 0..;
+            axis.rows.retain(|_| places.next().is_some_and(|place| keep(number, place)));
+        }
+    }
+
+    pub fn axes_setting(&self, key: &Key) -> usize {
+        self.0.iter().filter(|axis| axis.keys.contains(key)).count()
     }
 
     pub fn keys(&self) -> impl Iterator<Item = &Key> {
@@ -107,9 +160,14 @@ fn check_count(cases: f64, place: &Place) -> Result<()> {
 }
 
 impl<'a> Values<'a> {
-    fn read(entry: &'a Entry, keys: &Keys<'_>, draft: &Draft, files: &mut Files<'_>) -> Result<Self> {
-        if let Some(roster) = Roster::named(&entry.key, keys, draft) {
-            return Ok(Self::Roster(roster.subject(), roster.rows(&entry.node, files)?));
+    fn read(entry: &'a Entry, matchup: &Table, keys: &Keys<'_>, draft: &Draft, files: &mut Files<'_>) -> Result<Self> {
+        if Roster::is_key(&entry.key) {
+            return Roster::read(entry, matchup, keys, draft, files)
+                .map(|(roster, rows)| Self::Roster(roster.into(), rows));
+        }
+        if Options::is_option(&entry.key) {
+            let error = entry.place.error(format!("`{}` stands under [matchup.sweep]", entry.key));
+            return Err(error.help("put [matchup.roster.defender] above it, or .attacker, or .rows"));
         }
         if entry.key == "expect" {
             return Err(entry.place.error("`expect` stands under [matchup.sweep]").help("move it above that line"));
@@ -118,7 +176,7 @@ impl<'a> Values<'a> {
         let Value::Table(table) = &entry.node.value else {
             return Ok(Self::Listed(typed, entry.node.some_items(&entry.key)?));
         };
-        let range = Range::read(table, typed.field.is_some_and(|field| field.is_chance()))?;
+        let range = Range::read(table, typed.is_chance())?;
         if !range.reaches_end {
             files.notice(format!("the sweep of {} stops short of `to`, which no step lands on", typed.key));
         }
@@ -137,37 +195,47 @@ impl<'a> Values<'a> {
 impl Axis {
     fn of(entry: &Entry, values: Values<'_>, keys: &Keys<'_>) -> Result<Self> {
         let rows_of = |typed: TypedKey, nodes: &mut dyn Iterator<Item = Node>| {
-            let row = |setting: Setting| Variant { label: setting.label(), settings: vec![setting], origin: None };
+            let row = |setting: Setting| Variant::new(setting.label(typed.is_chance()), vec![setting]);
             nodes.map(|node| keys.setting(typed.clone(), node).map(row)).collect::<Result<Vec<_>>>()
         };
         let swept = match &values {
-            Values::Roster(subject, _) => Swept::Roster(subject),
+            Values::Roster(roster, _) => Swept::Roster(roster.subject()),
             Values::Listed(typed, _) | Values::Range(typed, _) => match typed.key {
                 Key::Edition => Swept::Edition,
                 Key::Attacks => Swept::Attacks,
                 Key::Stat(..) | Key::Luck(_) => Swept::Value,
             },
         };
-        let (column, mut rows) = match values {
-            Values::Listed(typed, nodes) => (entry.key.clone(), rows_of(typed, &mut nodes.iter().cloned())?),
-            Values::Range(typed, range) => (entry.key.clone(), rows_of(typed, &mut range.nodes())?),
-            Values::Roster(subject, rows) => (format!("{subject}_name"), rows),
+        let (column, rows, roster) = match values {
+            Values::Listed(typed, nodes) => (entry.key.clone(), rows_of(typed, &mut nodes.iter().cloned())?, None),
+            Values::Range(typed, range) => (entry.key.clone(), rows_of(typed, &mut range.nodes())?, None),
+            Values::Roster(roster, rows) => (format!("{}_name", roster.subject()), rows, Some(*roster)),
         };
-        let settings = rows.iter().flat_map(|row| &row.settings);
-        let set = settings.clone().map(|setting| setting.key.clone()).collect();
+        let written = match &entry.node.value {
+            Value::Text(file) if roster.is_some() => short_name(file).into(),
+            value => value.to_json(),
+        };
+        let (written, keys) = ((entry.key.clone(), written), IndexSet::new());
+        let mut axis = Self { written, column: column.into(), rows, keys, swept, roster };
+        axis.settle();
+        Ok(axis)
+    }
+
+    fn moves(&self, side: Side) -> bool {
+        self.roster.as_ref().is_some_and(|roster| roster.side != Some(side.other()))
+    }
+
+    /// Works out what follows from all its rows together.
+    fn settle(&mut self) {
+        let settings = self.rows.iter().flat_map(|row| &row.settings);
+        self.keys = settings.clone().map(|setting| setting.key.clone()).collect();
         // To a script, a stat is a decimal in every row if it is one in any.
         let decimal = settings.filter(|setting| setting.node.value.is_decimal());
         let decimal: IndexSet<Key> = decimal.map(|setting| setting.key.clone()).collect();
-        for setting in
-            rows.iter_mut().flat_map(|row| &mut row.settings).filter(|setting| decimal.contains(&setting.key))
-        {
+        let settings = self.rows.iter_mut().flat_map(|row| &mut row.settings);
+        for setting in settings.filter(|setting| decimal.contains(&setting.key)) {
             setting.node.value = setting.node.value.clone().into_decimal();
         }
-        let written = match &entry.node.value {
-            Value::Text(file) if matches!(swept, Swept::Roster(_)) => short_name(file).into(),
-            value => value.to_json(),
-        };
-        Ok(Self { written: (entry.key.clone(), written), column: column.into(), rows, keys: set, swept })
     }
 }
 

@@ -1,7 +1,8 @@
 //! The manual's examples, done as a reader would do them.
 //!
-//! A `toml` or `rhai` block whose first line is a comment with a file's name is saved under that name. The `tohit`
-//! commands of `sh` and `console` blocks are run, and a `console` block's other lines must be in what they print.
+//! A `toml`, `rhai` or `csv` block whose first line is a comment with a file's name is saved under that name. The
+//! `tohit` commands of `sh` and `console` blocks are run, and a `console` block's other lines must be in what they
+//! print.
 
 use std::fs;
 use std::path::Path;
@@ -20,7 +21,7 @@ fn follow(page: &Path) -> usize {
     for block in fs::read_to_string(page).unwrap().split("```").skip(1).step_by(2) {
         let (language, body) = block.split_once('\n').unwrap();
         match language {
-            "toml" | "rhai" => {
+            "toml" | "rhai" | "csv" => {
                 let name = body.lines().next().unwrap().trim_start_matches(['#', '/', ' ']);
                 assert!(name.ends_with(language), "an example in {} has no file name: {body}", page.display());
                 desk = desk.and(name, body);

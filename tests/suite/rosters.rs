@@ -21,6 +21,8 @@ fn every_way_of_saving_gives_the_clean_result() {
         &format!("\u{feff}{}", CLEAN.replace('\n', "\r\n")),
         &CLEAN.replace('\n', "\r"),
         &CLEAN.replace(',', "\t"),
+        "name, evasion, dodge_chance\n \"Ranger\" , \"20,000.0\", 0.125\nZoë,  \"1,500\",",
+        "name,evasion,dodge_chance\nRanger,２００００,０．１２５\nZoë,1500,\n",
         "sep=;\nname;evasion;dodge_chance\nRanger;20000;0,125\nZoë;1500;",
         "name;evasion;dodge_chance\nRanger;20.000;12,5 %\nZoë;1.500;\n",
         "name;evasion;dodge_chance\nRanger;20\u{a0}000,0;1,25E-01\nZoë;1 500\n",
@@ -61,12 +63,19 @@ fn a_fault_is_reported_with_its_file_row_and_column() {
         (b"name,evasion\nZo\xeb,1\n", &["save it as UTF-8"]),
         (b"name,dodge_chance\nA,0.1\n", &["needs the defender's `evasion`", "r.csv, row 2"]),
         (b"name,evasion\n", &["no rows"]),
-        (format!("evasion\n{}", "1\n".repeat(200_000)).as_bytes(), &["more rows than the limit of 200,000"]),
+        (format!("evasion\n{}", "1\n".repeat(200_001)).as_bytes(), &["more rows than the limit of 200,000"]),
         (b"", &["no row of headers"]),
     ] {
         let message = desk(roster).refusal();
         parts.iter().for_each(|part| assert_has(&message, part));
     }
+}
+
+#[test]
+fn the_limit_on_rows_counts_neither_titles_nor_headers() {
+    // Only the first row has a field, which keeps this quick.
+    let roster = format!("My builds\nevasion,notes\n1,\n{}", ",x\n".repeat(199_999));
+    assert_eq!(desk(roster).summary("").len(), 1);
 }
 
 #[test]

@@ -35,6 +35,8 @@ impl<T> Excerpt<T> {
 
 /// How many missed targets, disagreements or notes are listed.
 const MOST_REMARKS: usize = 12;
+/// A roster's skipped rows are among the notices, and each is to be named.
+const MOST_NOTICES: usize = 10_000;
 /// How many lines of the scenario, a script or a roster are shown.
 const MOST_LINES: usize = 300;
 
@@ -57,7 +59,7 @@ pub(super) fn html(results: &Results, findings: &[Finding], drawings: &[Drawing]
         has_long_sweep => matchups(results).any(|cases| !is_small(&cases) && settings(&cases).len() > 1),
         case_count => cases.len(),
         cards => Serde(Vec::from_iter(described.iter().map(|case| details::Card::new(results, case)))),
-        notices => remarks(&results.recipe.notices),
+        notices => Serde(Excerpt::of(&results.recipe.notices, MOST_NOTICES)),
         other_notes => Serde(Excerpt::of(details::other_notes(results, &described), MOST_REMARKS)),
         command => results.command(),
         seed => results.seed,

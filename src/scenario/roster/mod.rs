@@ -1,47 +1,88 @@
 //! Rosters: a sweep over the rows of a spreadsheet, or of a list of tables.
 
+mod cells;
+mod columns;
+mod delimited;
+mod guarded;
+mod guess;
+mod headers;
 mod line;
+mod maker;
+mod markup;
 mod numbers;
+mod options;
 mod sheet;
+mod source;
 mod workbook;
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
-use line::Line;
-use numbers::Numbers;
-use sheet::Sheet;
+use columns::Columns;
+use headers::Headers;
+use indexmap::IndexSet;
+use maker::Maker;
+pub(super) use options::Options;
+use sheet::{Sheet, spelling};
+use source::Source;
 
 use super::files::{Files, short_name};
-use super::game::Game;
-use super::setting::{Draft, Key, Keys, Setting, TypedKey, Variant};
+use super::setting::{Draft, Key, Keys, Origin, Variant};
 use super::sides::Side;
 use crate::error::Result;
-use crate::input::{Field, Node, Place, Table, Value, listed, nearest, plain};
-use crate::label::Label;
+use crate::input::{Entry, Place, Table, Value, listed};
 use crate::limits;
-use crate::number::counted;
 
-pub(super) struct Roster<'a> {
+/// What is kept of a roster beside its rows, to say how its faults are mended.
+pub(super) struct Roster {
     /// `None` for `rows`, which moves both sides together.
-    side: Option<Side>,
-    keys: &'a Keys<'a>,
-    draft: &'a Draft,
+    pub side: Option<Side>,
+    pub options: Options,
+    /// The file, and the sheet if it has several.
+    pub title: Arc<str>,
+    /// The notice on columns that were left out, which may be why a row fails.
+    pub left_out: Option<String>,
+    /// The columns that are read.
+    columns: Vec<ReadColumn>,
 }
 
-/// What a header stands for.
-#[derive(Clone)]
-enum Meaning {
-    Name,
-    Sets(TypedKey),
+struct ReadColumn {
+    key: Option<Key>,
+    index: usize,
+    file: Arc<str>,
+    /// Its name for `ignore`, if it is read for its header alone.
+    name: Option<String>,
+    percent_advice: Option<String>,
 }
 
-const NAME: Field = Field::of::<String>("name", "");
+impl Roster {
+    pub fn is_key(key: &str) -> bool {
+        options::KEYS.contains(&key)
+    }
 
-impl<'a> Roster<'a> {
-    /// The roster that a sweep key asks for, if it asks for one.
-    pub fn named(key: &str, keys: &'a Keys<'a>, draft: &'a Draft) -> Option<Self> {
-        let side = Side::BOTH.into_iter().find(|side| side.name() == key);
-        (side.is_some() || key == "rows").then_some(Self { side, keys, draft })
+    pub fn read(
+        entry: &Entry,
+        matchup: &Table,
+        keys: &Keys<'_>,
+        draft: &Draft,
+        files: &mut Files<'_>,
+    ) -> Result<(Self, Vec<Variant>)> {
+        let side = Side::BOTH.into_iter().find(|side| side.name() == entry.key);
+        let (options, title) = (Options::read(matchup, entry)?, format!("sweep.{}", entry.key).into());
+        let mut roster = Self { side, options, title, left_out: None, columns: Vec::new() };
+        let maker = Maker { headers: Headers::new(side, keys, draft), draft };
+        let rows = match &entry.node.value {
+            Value::Text(file) => roster.read_file(file, &entry.node.place, &maker, files)?,
+            _ => {
+                let tables = entry.node.some_items(&entry.key)?.iter().enumerate();
+                let origin = |row| Origin { title: roster.title.clone(), row };
+                let rows = tables.map(|(index, item)| maker.of_table(origin(index), item.table("a roster's row")?));
+                let rows = rows.collect::<Result<Vec<_>>>()?;
+                roster.tell_twins(&rows, || None, files);
+                rows
+            }
+        };
+        Ok((roster, rows))
     }
 
     /// What each row is.
@@ -49,209 +90,87 @@ impl<'a> Roster<'a> {
         self.side.map_or("row", Side::name)
     }
 
-    pub fn rows(&self, node: &Node, files: &mut Files<'_>) -> Result<Vec<Variant>> {
-        let rows = match &node.value {
-            Value::Text(file) => self.read_file(file, &node.place, files)?,
-            _ => {
-                let tables = node.some_items(self.side.map_or("rows", Side::name))?.iter().enumerate();
-                tables
-                    .map(|(index, item)| self.read_table(index, item.table("a roster's row")?))
-                    .collect::<Result<_>>()?
-            }
-        };
-        let mut seen = BTreeSet::new();
-        if let Some(row) = rows.iter().find(|row| !seen.insert(row.label.to_string())) {
-            files.notice(format!("several rows have the {}_name \"{}\"; all are played", self.subject(), row.label));
+    fn column(&self, key: &Key) -> Option<&ReadColumn> {
+        self.columns.iter().find(|column| column.key.as_ref() == Some(key))
+    }
+
+    /// The cell of a row that holds a key, or would.
+    pub fn cell(&self, row: usize, key: &Key) -> Option<Place> {
+        self.column(key).map(|column| Place::Cell { file: column.file.clone(), row, column: column.index })
+    }
+
+    /// How to stop reading a key, unless it is the only one.
+    pub fn ignore_advice(&self, key: &Key) -> Option<String> {
+        let ReadColumn { index, name, .. } = self.column(key)?;
+        self.columns.iter().find(|other| other.key.is_some() && other.index != *index)?;
+        let line = self.options.ignore_with(&[name.clone()?]);
+        Some(format!("to leave the whole column out, {}", self.options.advice(&[line])))
+    }
+
+    /// How to mend a whole column at once.
+    pub fn column_advice(&self, index: usize) -> Option<String> {
+        let column = self.columns.iter().find(|column| column.index == index)?;
+        column.percent_advice.clone().or_else(|| self.ignore_advice(column.key.as_ref()?))
+    }
+
+    fn read_file(
+        &mut self,
+        file: &str,
+        place: &Place,
+        maker: &Maker<'_>,
+        files: &mut Files<'_>,
+    ) -> Result<Vec<Variant>> {
+        let (name, headers, options) = (short_name(file), &maker.headers, &self.options);
+        let mut named = BTreeSet::from_iter(options.ignore.iter().map(|node| spelling(&node.value.to_string())));
+        for entry in &options.columns {
+            named.extend(Source::parse(&entry.node)?.columns().map(|header| spelling(header)));
         }
-        Ok(rows)
-    }
-
-    fn read_table(&self, index: usize, table: &Table) -> Result<Variant> {
-        let cells = table.flattened(Keys::GROUPS).into_iter().map(|entry| {
-            let column = match self.side {
-                _ if entry.key == NAME.name => Meaning::Name,
-                Some(side) => Meaning::Sets(self.keys.stat(side, &entry.key, &entry.place)?),
-                None => Meaning::Sets(self.keys.find(&entry.key, &entry.place)?),
-            };
-            Ok((column, entry.node))
-        });
-        self.row(index, cells, None)
-    }
-
-    fn row(
-        &self,
-        index: usize,
-        cells: impl Iterator<Item = Result<(Meaning, Node)>>,
-        origin: Option<String>,
-    ) -> Result<Variant> {
-        let mut row = Variant { label: Label::Number(index as f64 + 1.0), settings: Vec::new(), origin };
-        for cell in cells {
-            match cell? {
-                (Meaning::Sets(typed), node) => row.settings.push(self.keys.setting(typed, node)?),
-                (Meaning::Name, node) => {
-                    row.label = label(NAME.tidy(&node)?.to_string().trim());
-                    if let Some(side) = self.side.filter(|side| self.draft.tables(*side).len() == 1) {
-                        row.settings.push(Setting { key: Key::Stat(side, NAME.name.into()), node });
-                    }
-                }
-            }
-        }
-        Ok(row)
-    }
-
-    fn read_file(&self, file: &str, place: &Place, files: &mut Files<'_>) -> Result<Vec<Variant>> {
-        let (name, known) = (short_name(file), self.known_headers());
-        let find = |header: &Value| {
-            let spelling = spelling(&header.to_string());
-            known.iter().find(|(known, _)| *known == spelling).map(|(_, column)| column)
-        };
-        let Some(sheet) =
-            Sheet::read(files.load(file, place, limits::FILE_BYTES)?, &name, &|header| find(header).is_some(), files)?
+        let is_header = |header: &str| named.contains(&spelling(header)) || !headers.meanings(header).is_empty();
+        let Some(sheet) = Sheet::read(files.load(file, place, limits::FILE_BYTES)?, &name, &is_header, options, files)?
         else {
-            let names: Vec<&str> = known.iter().map(|(name, _)| name.as_str()).take(8).collect();
+            let names = IndexSet::<_>::from_iter(headers.all().map(|meaning| headers.name_of(meaning)));
+            let names = Vec::from_iter(names.into_iter().take(8));
             let error = place.error(format!("{name} has no row of headers"));
             return Err(error.help(format!("put fields above the columns, such as {}", listed(&names, "or"))));
         };
-        let columns = self.columns(&sheet, &known, files)?;
-        let column_of = |index: usize| columns.iter().find(|(known, _)| *known == index).map(|(_, column)| column);
-        let is_stat = |index: usize| matches!(column_of(index), Some(Meaning::Sets(typed)) if !self.is_list(typed));
-        let stats = sheet.body.iter().flat_map(|line| &line.cells).filter(|(index, _)| is_stat(*index));
-        let numbers = Numbers::of(stats.map(|(_, value)| value), sheet.delimiter);
-
-        let (mut rows, mut left_out, mut bare) = (Vec::new(), Vec::new(), Vec::new());
-        for line in &sheet.body {
-            let used = || line.cells.iter().filter_map(|(index, value)| Some((column_of(*index)?, *index, value)));
-            if used().all(|(column, ..)| matches!(column, Meaning::Name)) {
-                if used().next().is_none() {
-                    left_out.push(line);
-                    continue;
-                }
-                bare.push(line);
-            }
-            let cells = used().map(|(column, index, value)| {
-                let place = sheet.place(line, index);
-                let value = match (column, value) {
-                    (Meaning::Sets(typed), Value::Text(text)) if self.is_list(typed) => list(text, &place),
-                    (Meaning::Sets(_), Value::Text(text)) => numbers.read(text, &place, files)?,
-                    _ => value.clone(),
-                };
-                Ok((column.clone(), Node { value, place }))
-            });
-            rows.push(self.row(rows.len(), cells, Some(format!("{name}, row {}", line.row + 1)))?);
-        }
-        let mut tell = |lines: &[&Line], what: &str| {
-            if let Some(first) = lines.first() {
-                files.notice(format!(
-                    "{name}: {} {what} (the first is row {})",
-                    counted(lines.len() as u64, "row"),
-                    first.row + 1
-                ));
-            }
-        };
-        tell(&left_out, "left out, for having no name and no field");
-        tell(&bare, "with a name alone, played with the matchup's own fields");
+        let columns = Columns::of(&sheet, headers, options)?;
+        self.left_out = columns.left_out();
+        self.left_out.iter().cloned().chain(columns.held_back()).for_each(|notice| files.notice(notice));
+        let rows = maker.of_sheet(&sheet, &columns, files);
         if rows.is_empty() {
-            return Err(place.error(format!("{name} has no rows under its headers")));
+            let error = place.error(format!("{} has no rows under its headers", sheet.title));
+            return Err(error.help(format!("put one under row {}", sheet.header.row + 1)));
         }
+
+        self.title = sheet.title.clone();
+        for column in &columns.read {
+            let (field, first) =
+                (headers.name_of(&column.meaning), column.source.columns().next().copied().unwrap_or(0));
+            let is_named = options.columns.iter().any(|entry| entry.key == field);
+            self.columns.push(ReadColumn {
+                key: column.meaning.key().cloned(),
+                index: first,
+                file: sheet.file.clone(),
+                name: (!is_named).then(|| sheet.name_of(first)),
+                percent_advice: columns.percent_advice(column),
+            });
+        }
+        self.tell_twins(&rows, || columns.longer_name(), files);
         Ok(rows)
     }
 
-    /// Every header that this roster understands, in [`spelling`].
-    fn known_headers(&self) -> Vec<(String, Meaning)> {
-        let mut keys = self.keys.all();
-        if let Game::Script { script, .. } = self.keys.game {
-            for side in Side::BOTH {
-                let given = self.draft.tables(side).iter().flat_map(|table| &table.entries);
-                let names = given.map(|entry| entry.key.as_str()).chain(script.likely_fields());
-                keys.extend(names.map(|name| TypedKey { key: Key::Stat(side, name.into()), field: None }));
-            }
-        }
-        let headers = keys.iter().flat_map(|typed| {
-            let whole = spelling(&typed.key.to_string());
-            let names = match &typed.key {
-                Key::Stat(side, name) if self.side == Some(*side) => vec![spelling(name), whole],
-                _ => Vec::from_iter(self.side.is_none().then_some(whole)),
-            };
-            names.into_iter().map(|name| (name, Meaning::Sets(typed.clone())))
-        });
-        let mut headers: Vec<_> = [(NAME.name.to_owned(), Meaning::Name)].into_iter().chain(headers).collect();
-        // The short spellings come first, to be the ones that errors suggest.
-        headers.sort_by_key(|(name, _)| self.side.is_some_and(|side| name.starts_with(side.name())));
-        headers
-    }
-
-    /// The columns to read, by their index.
-    fn columns(
-        &self,
-        sheet: &Sheet,
-        known: &[(String, Meaning)],
-        files: &mut Files<'_>,
-    ) -> Result<Vec<(usize, Meaning)>> {
-        let (mut columns, mut left_out) = (Vec::<(usize, Meaning)>::new(), Vec::new());
-        let key = |column: &Meaning| if let Meaning::Sets(typed) = column { Some(typed.key.clone()) } else { None };
-        for (index, header) in &sheet.header.cells {
-            let (text, place) = (header.to_string(), sheet.place(&sheet.header, *index));
-            let spelt = spelling(&text);
-            if let Some((_, column)) = known.iter().find(|(known, _)| *known == spelt) {
-                if columns.iter().any(|(_, earlier)| key(earlier) == key(column)) {
-                    return Err(place.error(format!("there are two columns for `{text}`")).help("keep one"));
-                }
-                columns.push((*index, column.clone()));
-            } else if let Some(meant) = self.meant_by(&text, known) {
-                let error = place.error(format!("unknown column `{text}`"));
-                return Err(error.help(format!("did you mean `{meant}`? If not, rename it, and it will be left out")));
-            } else {
-                left_out.push(format!("\"{text}\""));
-            }
-        }
-        let mut cells = sheet.body.iter().flat_map(|line| &line.cells);
-        let unheaded = cells.any(|(index, _)| sheet.header.cell(*index).is_none());
-        left_out.extend(unheaded.then(|| "what has no header".to_owned()));
-        if !left_out.is_empty() {
-            files.notice(format!("{}: left out, for being no field: {}", sheet.file, listed(&left_out, "and")));
-        }
-        if columns.iter().all(|(_, column)| matches!(column, Meaning::Name)) {
-            let error = sheet.place(&sheet.header, 0).error("no column of this roster is a field");
-            return Err(error.help(format!("`tohit rules {}` lists the fields", self.keys.game.name())));
-        }
-        Ok(columns)
-    }
-
-    /// The header that an unknown one looks like: misspelt, followed by a unit, or under `rows` without its side.
-    fn meant_by(&self, header: &str, known: &[(String, Meaning)]) -> Option<String> {
-        let spelt = &spelling(header.split(['(', '[', '%']).next().unwrap_or(header));
-        let with_side = |side: Side| known.iter().find(|(name, _)| *name == format!("{side}_{spelt}"));
-        let near = nearest(spelt, known.iter().map(|(name, _)| name.as_str()));
-        let found = known.iter().find(|(name, _)| Some(name.as_str()) == near);
-        Some(match found.or_else(|| Side::BOTH.into_iter().find_map(with_side))? {
-            (_, Meaning::Sets(TypedKey { key: Key::Stat(_, name), .. })) if self.side.is_some() => name.to_string(),
-            (_, Meaning::Sets(typed)) => typed.key.to_string(),
-            (name, Meaning::Name) => name.clone(),
-        })
-    }
-
-    /// Whether the matchup gives a script a list for this key. A built-in list field splits its own text.
-    fn is_list(&self, typed: &TypedKey) -> bool {
-        let Key::Stat(side, name) = &typed.key else { return false };
-        let mut given = self.draft.tables(*side).iter().filter_map(|table| table.get(name));
-        typed.field.is_none() && given.any(|node| matches!(node.value, Value::List(_)))
-    }
-}
-
-fn spelling(header: &str) -> String {
-    plain(&header.replace('.', " "))
-}
-
-fn list(text: &str, place: &Place) -> Value {
-    Value::List(text.split(',').map(|item| Node::new(Value::typed(item), place)).collect())
-}
-
-/// A name that is a plain number, such as a level, is one on a chart's axis too.
-fn label(name: &str) -> Label {
-    match name.parse::<f64>() {
-        Ok(number) if number.is_finite() && [number.to_string(), format!("{number}.0")].contains(&name.to_owned()) => {
-            Label::Number(number)
-        }
-        _ => Label::Text(name.into()),
+    /// `longer_name` is a value of `columns.name` that may tell them apart.
+    fn tell_twins(&self, rows: &[Variant], longer_name: impl Fn() -> Option<String>, files: &mut Files<'_>) {
+        let mut seen = BTreeSet::new();
+        let Some(row) = rows.iter().find(|row| !seen.insert(row.label.to_string())) else { return };
+        let advice =
+            longer_name().map(|name| self.options.advice(&[self.options.columns_with(&[("name".to_owned(), name)])]));
+        files.notice(format!(
+            "{}: several rows have the {}_name \"{}\"; all are played. To tell them apart, {}",
+            self.title,
+            self.subject(),
+            row.label,
+            advice.as_deref().unwrap_or("rename one")
+        ));
     }
 }

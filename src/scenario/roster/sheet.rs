@@ -3,85 +3,114 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::line::{IsHeader, Line, check_size, header_of, text_cell};
-use super::workbook;
+use super::delimited;
+use super::line::{Cell, IsHeader, Line, check_size, header_of};
+use super::options::Options;
+use super::workbook::{Workbook, as_csv};
 use crate::error::{Error, Result};
-use crate::input::{Loaded, Place};
-use crate::limits;
+use crate::input::{Loaded, Place, plain};
 use crate::scenario::files::Files;
+use crate::source::{column_letters, column_of_letters};
 
 pub(super) struct Sheet {
     pub file: Arc<str>,
+    /// The file, and the sheet if it has several.
+    pub title: Arc<str>,
     pub header: Line,
     pub body: Vec<Line>,
     /// `None` for a workbook.
     pub delimiter: Option<u8>,
+    /// The workbook's other sheets.
+    pub others: Vec<String>,
+    pub hidden_rows: Vec<usize>,
+    /// The [`spelling`] of each cell of the header.
+    spellings: Vec<String>,
 }
 
 impl Sheet {
-    /// `None` if no row holds a known header.
-    pub fn read(file: Loaded, name: &str, is_header: IsHeader<'_>, files: &mut Files<'_>) -> Result<Option<Self>> {
+    /// `None` if it is empty.
+    pub fn read(
+        file: Loaded,
+        name: &str,
+        is_header: IsHeader<'_>,
+        options: &Options,
+        files: &mut Files<'_>,
+    ) -> Result<Option<Self>> {
         let extension = Path::new(name).extension().unwrap_or_default().to_string_lossy().to_lowercase();
-        let (mut lines, delimiter) = match extension.as_str() {
-            "xlsx" | "xlsm" => (workbook::read(file.bytes, name, is_header, files)?, None),
-            "xls" | "ods" | "numbers" => {
-                return Err(Error::input(format!("cannot read {name}")).help("save it as .xlsx or as CSV"));
+        let (mut title, mut others, mut hidden_rows) = (name.to_owned(), Vec::new(), Vec::new());
+        let (mut lines, delimiter) = match (extension.as_str(), &options.sheet) {
+            ("xlsx" | "xlsm" | "xltx", _) => {
+                let mut workbook = Workbook::open(&file.bytes, name)?;
+                let Some(sheet) = workbook.choose(is_header, options, files)? else { return Ok(None) };
+                others.extend(workbook.names().into_iter().filter(|other| *other != sheet));
+                title.extend((!others.is_empty()).then(|| format!(", sheet \"{sheet}\"")));
+                let lines;
+                (lines, hidden_rows) = workbook.read(&sheet)?;
+                files.record(&title, &as_csv(&lines));
+                (lines, None)
             }
-            _ => {
+            ("xls" | "xlsb" | "ods" | "fods" | "numbers" | "gsheet", _) => {
+                let error = Error::input(format!("cannot read {name}: the .{extension} format is not supported"));
+                return Err(error.help("save it as .xlsx or as CSV"));
+            }
+            (_, Some(sheet)) => {
+                let error = sheet.place.error(format!("{name} is no workbook, so it has no sheets"));
+                return Err(error.help("take `sheet` out"));
+            }
+            (_, None) => {
                 let source = file.text()?;
                 files.record(name, &source.text);
-                // The delimiter that finds the most headers is the file's. A single column is best read whole.
-                let headers = |delimiter: &u8| header_of(records(&source.text, *delimiter), is_header).1;
-                let delimiter = [b',', b';', b'\t'].into_iter().max_by_key(headers).unwrap_or(b',');
-                (of_text(&source.text, name, delimiter)?, Some(delimiter))
+                delimited::read(&source.text, name, is_header).map(|(lines, delimiter)| (lines, Some(delimiter)))?
             }
         };
-        let (at, 1..) = header_of(lines.iter(), is_header) else { return Ok(None) };
-        let (body, header) = (lines.split_off(at + 1), lines.swap_remove(at));
-        let sheet = Self { file: name.into(), header, body, delimiter };
-        let overflows = |line: &&Line| line.cells.last().is_some_and(|(column, _)| *column >= sheet.header.width);
-        match sheet.body.iter().find(overflows) {
-            Some(line) => Err(sheet
-                .place(line, sheet.header.width)
-                .error("this row has more cells than there are headers")
-                .help("put quotes around a cell that holds a comma: \"netted, agile\"")),
-            None => Ok(Some(sheet)),
+        if lines.is_empty() {
+            return Ok(None);
         }
+        let (at, _) = header_of(lines.iter(), is_header);
+        let (body, header) = (lines.split_off(at + 1), lines.swap_remove(at));
+        check_size(name, body.len(), 0, body.iter().map(|line| line.cells.len()).sum())?;
+        hidden_rows.retain(|row| body.binary_search_by_key(row, |line| line.row).is_ok());
+        let spellings = header.cells.iter().map(|(_, cell)| spelling(&cell.to_string())).collect();
+        Ok(Some(Self {
+            file: name.into(),
+            title: title.into(),
+            header,
+            body,
+            delimiter,
+            others,
+            hidden_rows,
+            spellings,
+        }))
     }
 
     pub fn place(&self, line: &Line, column: usize) -> Place {
         Place::Cell { file: self.file.clone(), row: line.row, column }
     }
+
+    pub fn cells(&self, column: usize) -> impl Iterator<Item = &Cell> {
+        self.body.iter().filter_map(move |line| line.cell(column))
+    }
+
+    /// The columns that an option means by a header, or by such as `column C`.
+    pub fn find(&self, name: &str) -> Vec<usize> {
+        let (spelt, headers) = (spelling(name), self.header.cells.iter().zip(&self.spellings));
+        let alike = headers.filter(|(_, spelling)| **spelling == spelt).map(|(header, _)| header);
+        let exact = alike.clone().filter(|(_, cell)| cell.to_string() == name.trim());
+        let columns = [Vec::from_iter(exact.map(|cell| cell.0)), Vec::from_iter(alike.map(|cell| cell.0))];
+        let lettered = || Vec::from_iter(spelt.strip_prefix("column_").and_then(column_of_letters));
+        columns.into_iter().find(|columns| !columns.is_empty()).unwrap_or_else(lettered)
+    }
+
+    /// What an option can call this column.
+    pub fn name_of(&self, column: usize) -> String {
+        let header = self.header.cell(column).map(|cell| Vec::from_iter(cell.to_string().split_whitespace()).join(" "));
+        header
+            .filter(|header| !header.contains(['{', '}']) && self.find(header) == [column])
+            .unwrap_or_else(|| format!("column {}", column_letters(column)))
+    }
 }
 
-fn records(text: &str, delimiter: u8) -> impl Iterator<Item = Line> {
-    let reader =
-        csv::ReaderBuilder::new().delimiter(delimiter).has_headers(false).flexible(true).from_reader(text.as_bytes());
-    let mut next_row = 0;
-    let lines = reader.into_records().map_while(Result::ok).map(move |record| {
-        // The reader passes over blank lines, but a spreadsheet numbers them.
-        let start = record.position().map_or(0, |position| position.byte() as usize);
-        let row = next_row + text.as_bytes()[start..].iter().take_while(|byte| **byte == b'\n').count();
-        next_row = row + 1;
-        let cells = record.iter().enumerate().filter_map(|(column, cell)| Some((column, text_cell(cell)?)));
-        Line { row, cells: cells.take(limits::ROSTER_COLUMNS + 1).collect(), width: record.len() }
-    });
-    lines.filter(|line| !line.cells.is_empty())
-}
-
-fn of_text(text: &str, name: &str, delimiter: u8) -> Result<Vec<Line>> {
-    // A quote that is never closed would swallow the rows after it in silence, and this last one with them.
-    const END: &str = "\0";
-    let (mut lines, mut cells) = (Vec::new(), 0);
-    for line in records(&format!("{text}\n{END}"), delimiter) {
-        check_size(name, &lines, cells)?;
-        cells += line.cells.len();
-        lines.push(line);
-    }
-    match lines.pop() {
-        Some(Line { row, cells, width }) if cells[0].1.to_string() != END => {
-            Err(Place::Cell { file: name.into(), row, column: width - 1 }.error("this cell's quote is never closed"))
-        }
-        _ => Ok(lines),
-    }
+/// A header without the differences that do not count.
+pub(super) fn spelling(header: &str) -> String {
+    plain(&header.replace('.', " "))
 }

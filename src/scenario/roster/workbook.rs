@@ -1,89 +1,221 @@
-//! The cells of an xlsx file.
+//! The sheets of an xlsx file, and their cells.
 
+use std::cmp::Reverse;
 use std::collections::BTreeSet;
 use std::io::Cursor;
+use std::ops::RangeInclusive;
 
-use calamine::{DataRef, Dimensions, Reader, SheetType, Xlsx, XlsxError};
+use calamine::{DataRef, Dimensions, Reader, SheetType, SheetVisible, Style, Xlsx, XlsxError};
 
-use super::line::{IsHeader, Line, check_size, header_of, text_cell};
+use super::line::{Cell, IsHeader, Line, MOST_TITLE_ROWS, check_so_far, header_of};
+use super::markup::Markup;
+use super::options::{Options, quoted};
 use crate::error::{Error, Result};
-use crate::input::Value;
+use crate::input::{Value, listed, plain, unknown};
 use crate::limits;
 use crate::number::significant;
 use crate::scenario::files::Files;
 
-/// Programs that write formulas often leave their results out. Such a cell must not pass for an empty one.
-const UNCALCULATED: &str = "a formula with no result; save the file in a spreadsheet";
-
-/// The lines of the first sheet with the most known headers.
-pub(super) fn read(bytes: Vec<u8>, name: &str, is_header: IsHeader<'_>, files: &mut Files<'_>) -> Result<Vec<Line>> {
-    let unreadable =
-        |error: XlsxError| Error::input(format!("cannot read {name}: {error}")).help("save it again as .xlsx");
-    let mut workbook = Xlsx::new(Cursor::new(bytes)).map_err(unreadable)?;
-    let (mut sheets, mut cells) = (Vec::new(), 0);
-    for sheet in workbook.sheets_metadata().to_vec().into_iter().filter(|sheet| sheet.typ == SheetType::WorkSheet) {
-        let (mut reader, mut lines) =
-            (workbook.worksheet_cells_reader(&sheet.name).map_err(unreadable)?, Vec::<Line>::new());
-        while let Some(cell) = reader.next_cell_with_formula_metadata().map_err(unreadable)? {
-            let (row, column) = (cell.pos.0 as usize, cell.pos.1 as usize);
-            let Some(value) = value(&cell.value, cell.formula.is_some()) else { continue };
-            match lines.last_mut().filter(|line| line.row == row) {
-                Some(line) => line.cells.push((column, value)),
-                None => lines.push(Line { row, cells: vec![(column, value)], width: usize::MAX }),
-            }
-            cells += 1;
-            check_size(name, &lines, cells)?;
-        }
-        sheets.push((header_of(lines.iter(), is_header).1, sheet.name, lines));
-    }
-    sheets.sort_by_key(|(headers, ..)| std::cmp::Reverse(*headers));
-    if let [(_, read, _), (1.., other, _), ..] = &sheets[..] {
-        files.notice(format!("{name}: only the sheet \"{read}\" is read, not \"{other}\""));
-    }
-    let Some((_, sheet, mut lines)) = sheets.into_iter().next() else { return Ok(Vec::new()) };
-    for merged in workbook.merge_cells_by_sheet_name(&sheet).map_err(unreadable)? {
-        cells += fill_down(&mut lines, merged);
-        check_size(name, &lines, cells)?;
-    }
-    files.record(name, &as_csv(&lines));
-    Ok(lines)
+pub(super) struct Workbook<'a> {
+    name: &'a str,
+    bytes: &'a [u8],
+    xlsx: Xlsx<Cursor<&'a [u8]>>,
 }
 
-fn value(cell: &DataRef<'_>, is_formula: bool) -> Option<Value> {
-    match cell {
-        DataRef::Empty => is_formula.then(|| UNCALCULATED.into()),
-        DataRef::Int(whole) => Some(Value::Whole(*whole)),
-        // A formula's last bits are noise that the spreadsheet does not show either.
-        DataRef::Float(number) => Some(Value::number(significant(*number))),
-        DataRef::Bool(flag) => Some(Value::Flag(*flag)),
-        DataRef::SharedString(text) => text_cell(text),
-        DataRef::String(text) | DataRef::DateTimeIso(text) | DataRef::DurationIso(text) => text_cell(text),
-        DataRef::DateTime(date) => text_cell(&format!("a date, day {}", date.as_f64())),
-        DataRef::Error(error) => text_cell(&error.to_string()),
+impl<'a> Workbook<'a> {
+    pub fn open(bytes: &'a [u8], name: &'a str) -> Result<Self> {
+        Ok(Self { name, bytes, xlsx: Xlsx::new(Cursor::new(bytes)).map_err(|error| unreadable(name, error))? })
     }
+
+    fn sheets(&self) -> impl Iterator<Item = &calamine::Sheet> {
+        self.xlsx.sheets_metadata().iter().filter(|sheet| sheet.typ == SheetType::WorkSheet)
+    }
+
+    pub fn names(&self) -> Vec<String> {
+        self.sheets().map(|sheet| sheet.name.clone()).collect()
+    }
+
+    /// The sheet that is named, or else the first visible one with the most known headers.
+    pub fn choose(
+        &mut self,
+        is_header: IsHeader<'_>,
+        options: &Options,
+        files: &mut Files<'_>,
+    ) -> Result<Option<String>> {
+        if let Some(node) = &options.sheet {
+            let (names, wanted) = (self.names(), node.value.to_string());
+            let alike = || names.iter().find(|name| plain(name) == plain(&wanted));
+            let found = names.iter().find(|name| **name == wanted).or_else(alike).cloned();
+            return found
+                .map(Some)
+                .ok_or_else(|| unknown("sheet", &wanted, names.iter().map(String::as_str), &node.place));
+        }
+        let mut sheets = Vec::new();
+        for sheet in Vec::from_iter(self.sheets().cloned()) {
+            let head = self.lines(&sheet.name, MOST_TITLE_ROWS, false)?;
+            // Sheets of anything have names.
+            let fits = header_of(head.iter(), &|header| plain(header) != "name" && is_header(header)).1.known > 0;
+            sheets.push((
+                (fits, sheet.visible == SheetVisible::Visible),
+                header_of(head.iter(), is_header).1,
+                sheet.name,
+            ));
+        }
+        sheets.sort_by_key(|(kind, fit, _)| Reverse((*kind, *fit)));
+        let [((fits, is_visible), _, chosen), others @ ..] = &sheets[..] else { return Ok(None) };
+        let visible =
+            Vec::from_iter(sheets.iter().filter(|((_, is_visible), ..)| *is_visible).map(|sheet| quoted(&sheet.2)));
+        if !fits && visible.len() > 1 {
+            let error = Error::input(format!(
+                "no sheet of {} has a field of the {} roster among its headers",
+                self.name, options.key
+            ));
+            let advice = options.advice(&["sheet = \"NAME\"".to_owned()]);
+            return Err(error.help(format!("to choose {}, {advice}", listed(&visible, "or"))));
+        }
+        let rivals =
+            Vec::from_iter(others.iter().filter(|other| other.0 == (true, true)).map(|other| quoted(&other.2)));
+        let remark = match (fits, is_visible) {
+            (true, false) => Some(format!("no visible sheet fits, so the hidden sheet \"{chosen}\" is read")),
+            _ if rivals.is_empty() => None,
+            _ => Some(format!("only the sheet \"{chosen}\" is read, not {}", listed(&rivals, "or"))),
+        };
+        if let Some(remark) = remark {
+            let advice = options.advice(&[format!("sheet = {}", quoted(chosen))]);
+            files.notice(format!("{}: {remark}. To choose the `sheet` yourself, {advice}", self.name));
+        }
+        Ok(Some(chosen.clone()))
+    }
+
+    /// A sheet's lines, and which of its rows are hidden.
+    pub fn read(&mut self, sheet: &str) -> Result<(Vec<Line>, Vec<usize>)> {
+        let name = self.name;
+        let markup = Markup::of(self.bytes, sheet).ok_or_else(|| unreadable(name, "it is damaged"))?;
+        let mut lines = self.lines(sheet, usize::MAX, markup.awaits_calculation)?;
+        self.mark_percents(sheet, &mut lines).map_err(|error| unreadable(name, error))?;
+        // Areas may overlap, so the cells that they cover count towards the limit.
+        let mut cells = 0;
+        for area in markup.arrays.iter().filter(|_| markup.awaits_calculation) {
+            cells += mark_uncalculated(&mut lines, area);
+            check_so_far(name, &lines, cells)?;
+        }
+        for merged in self.xlsx.merge_cells_by_sheet_name(sheet).map_err(|error| unreadable(name, error))? {
+            cells += fill_down(&mut lines, merged);
+            check_so_far(name, &lines, cells)?;
+        }
+        Ok((lines, markup.hidden_rows))
+    }
+
+    fn lines(&mut self, sheet: &str, most: usize, awaits_calculation: bool) -> Result<Vec<Line>> {
+        let unreadable = |error| unreadable(self.name, error);
+        let mut reader = self.xlsx.worksheet_cells_reader(sheet).map_err(unreadable)?;
+        let (mut lines, mut cells) = (Vec::<Line>::new(), 0);
+        while let Some(record) = reader.next_cell_with_formula_metadata().map_err(unreadable)? {
+            let (row, column) = (record.pos.0 as usize, record.pos.1 as usize);
+            let cell = match (cell(&record.value), &record.formula) {
+                (None, Some(_)) if record.value == DataRef::Empty => Cell::Uncalculated,
+                (Some(cell), Some(_)) if awaits_calculation && is_placeholder(&cell) => Cell::Uncalculated,
+                (Some(cell), _) => cell,
+                (None, _) => continue,
+            };
+            let is_full = lines.len() == most;
+            match lines.last_mut().filter(|line| line.row == row) {
+                Some(line) => line.cells.push((column, cell)),
+                None if is_full => break,
+                None => lines.push(Line { row, cells: vec![(column, cell)], width: usize::MAX }),
+            }
+            cells += 1;
+            check_so_far(self.name, &lines, cells)?;
+        }
+        Ok(lines)
+    }
+
+    fn mark_percents(&mut self, sheet: &str, lines: &mut [Line]) -> Result<(), XlsxError> {
+        let mut reader = self.xlsx.worksheet_cells_reader(sheet)?;
+        let percents = Vec::from_iter(reader.styles().iter().map(is_percent));
+        if !percents.contains(&true) {
+            return Ok(());
+        }
+        while let Some((row, column, style)) = reader.next_style_id()? {
+            if percents.get(style) == Some(&true)
+                && let [line] = spanned(lines, &(row as usize..=row as usize))
+                && let Ok(at) = line.cells.binary_search_by_key(&(column as usize), |cell| cell.0)
+                && let Cell::Stored(value) = &line.cells[at].1
+                && let Some(fraction) = value.as_number()
+            {
+                line.cells[at].1 = Cell::Percent(fraction);
+            }
+        }
+        Ok(())
+    }
+}
+
+fn unreadable(name: &str, why: impl std::fmt::Display) -> Error {
+    Error::input(format!("cannot read {name}: {why}")).help("save it again as .xlsx")
+}
+
+fn cell(data: &DataRef<'_>) -> Option<Cell> {
+    match data {
+        DataRef::Empty => None,
+        DataRef::Int(whole) => Some(Cell::Stored(Value::Whole(*whole))),
+        // A formula's last bits are noise that the spreadsheet does not show either.
+        DataRef::Float(number) => Some(Cell::Stored(Value::number(significant(*number)))),
+        DataRef::Bool(flag) => Some(Cell::Stored(Value::Flag(*flag))),
+        DataRef::SharedString(text) => Cell::of_text(text),
+        DataRef::String(text) | DataRef::DateTimeIso(text) | DataRef::DurationIso(text) => Cell::of_text(text),
+        DataRef::DateTime(date) => Cell::of_text(&format!("a date, day {}", date.as_f64())),
+        DataRef::Error(error) => Some(Cell::Failed(error.to_string())),
+    }
+}
+
+/// Whether it is the 0 that XlsxWriter and its like store for every formula.
+fn is_placeholder(cell: &Cell) -> bool {
+    cell.to_string() == "0"
+}
+
+/// A percent sign in quotes or after a backslash is only a label, and leaves the number as it is.
+fn is_percent(style: &Style) -> bool {
+    let Some(format) = &style.number_format else { return false };
+    format.format_code.split('"').step_by(2).any(|code| code.replace("\\%", "").replace("_%", "").contains('%'))
+}
+
+fn spanned<'l>(lines: &'l mut [Line], rows: &RangeInclusive<usize>) -> &'l mut [Line] {
+    let range =
+        lines.partition_point(|line| line.row < *rows.start())..lines.partition_point(|line| line.row <= *rows.end());
+    lines.get_mut(range).unwrap_or_default()
+}
+
+/// Gives how many cells it looked at.
+fn mark_uncalculated(lines: &mut [Line], [rows, columns]: &[RangeInclusive<usize>; 2]) -> usize {
+    let mut seen = 0;
+    for (column, cell) in spanned(lines, rows).iter_mut().flat_map(|line| &mut line.cells) {
+        if columns.contains(column) && (is_placeholder(cell) || matches!(cell, Cell::Percent(0.0))) {
+            *cell = Cell::Uncalculated;
+        }
+        seen += 1;
+    }
+    seen
 }
 
 /// A cell merged over several rows stands for each of them. Gives how many rows it spans.
 fn fill_down(lines: &mut [Line], merged: Dimensions) -> usize {
     let (top, column) = (merged.start.0 as usize, merged.start.1 as usize);
-    let spanned =
-        lines.partition_point(|line| line.row < top)..lines.partition_point(|line| line.row <= merged.end.0 as usize);
-    let Some([first, others @ ..]) = lines.get_mut(spanned) else { return 0 };
-    let Some(value) = first.cell(column).filter(|_| first.row == top) else { return 0 };
+    let [first, others @ ..] = spanned(lines, &(top..=merged.end.0 as usize)) else { return 0 };
+    let Some(cell) = first.cell(column).filter(|_| first.row == top) else { return 0 };
     for line in others.iter_mut() {
         if let Err(at) = line.cells.binary_search_by_key(&column, |cell| cell.0) {
-            line.cells.insert(at, (column, value.clone()));
+            line.cells.insert(at, (column, cell.clone()));
         }
     }
     others.len()
 }
 
 /// The cells as text, for `run.json`.
-fn as_csv(lines: &[Line]) -> String {
+pub(super) fn as_csv(lines: &[Line]) -> String {
     let used: BTreeSet<usize> = lines.iter().flat_map(|line| &line.cells).map(|cell| cell.0).collect();
     let mut writer = csv::Writer::from_writer(Vec::new());
     let written = lines.iter().try_for_each(|line| {
-        let cell = |column: &usize| line.cell(*column).map(Value::to_string).unwrap_or_default();
+        let cell = |column: &usize| line.cell(*column).map(Cell::to_string).unwrap_or_default();
         writer.write_record(used.iter().take(limits::ROSTER_COLUMNS).map(cell))
     });
     written.ok().and_then(|()| String::from_utf8(writer.into_inner().ok()?).ok()).unwrap_or_default()

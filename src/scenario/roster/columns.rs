@@ -1,0 +1,250 @@
+//! Which columns of a sheet are read, as what, and what there is to say of the others.
+
+use std::collections::BTreeSet;
+
+use super::guess::{Guess, guesses, reading};
+use super::headers::{Headers, Meaning};
+use super::options::{Options, quoted};
+use super::sheet::Sheet;
+use super::source::Source;
+use crate::error::{Error, Result};
+use crate::input::{Entry, Node, Value, listed, unknown};
+use crate::limits;
+
+pub(super) struct Column {
+    pub meaning: Meaning,
+    pub source: Source,
+    /// The values that count, if any other is to be passed over.
+    pub only: Option<fn(&Value) -> bool>,
+}
+
+pub(super) struct Columns<'a> {
+    sheet: &'a Sheet,
+    headers: &'a Headers<'a>,
+    options: &'a Options,
+    pub read: Vec<Column>,
+    /// Neither read nor ignored.
+    unread: Vec<usize>,
+    /// Those that have a field's header, but are not read by that alone, with the reason.
+    held_back: Vec<(usize, Meaning, &'static str)>,
+}
+
+impl<'a> Columns<'a> {
+    pub fn of(sheet: &'a Sheet, headers: &'a Headers<'a>, options: &'a Options) -> Result<Self> {
+        let mut columns = Self { sheet, headers, options, read: Vec::new(), unread: Vec::new(), held_back: Vec::new() };
+        options.columns.iter().try_for_each(|entry| columns.add_named(entry))?;
+        let mut ignored = BTreeSet::new();
+        for node in &options.ignore {
+            ignored.extend(columns.find(&node.value.to_string(), node)?);
+        }
+        columns.add_by_header(&ignored)?;
+
+        let used = BTreeSet::from_iter(columns.read.iter().flat_map(|column| column.source.columns()).copied());
+        let held_back = |index: &usize| columns.held_back.iter().any(|held| held.0 == *index);
+        let cells = [&sheet.header].into_iter().chain(&sheet.body).flat_map(|line| &line.cells);
+        let filled = BTreeSet::from_iter(cells.map(|cell| cell.0).filter(|index| *index < sheet.header.width));
+        let unread =
+            filled.into_iter().filter(|index| !used.contains(index) && !ignored.contains(index) && !held_back(index));
+        columns.unread = unread.take(limits::ROSTER_COLUMNS).collect();
+        columns.held_back.retain(|held| !used.contains(&held.0));
+        columns.check()?;
+        Ok(columns)
+    }
+
+    pub fn is_read(&self, index: usize) -> bool {
+        self.read.iter().any(|column| column.source.columns().any(|read| *read == index))
+    }
+
+    fn position(&self, meaning: &Meaning) -> Option<usize> {
+        self.read.iter().position(|column| column.meaning.key() == meaning.key())
+    }
+
+    /// The columns with a header that an option gives.
+    fn find(&self, header: &str, node: &Node) -> Result<Vec<usize>> {
+        Some(self.sheet.find(header)).filter(|found| !found.is_empty()).ok_or_else(|| {
+            let known = Vec::from_iter(self.sheet.header.cells.iter().map(|(index, _)| self.sheet.name_of(*index)));
+            let error = unknown("header", header, known.iter().map(String::as_str), &node.place);
+            self.with_sheets(error.note(format!(
+                "the headers are row {} of {}",
+                self.sheet.header.row + 1,
+                self.sheet.title
+            )))
+        })
+    }
+
+    fn add_named(&mut self, Entry { key, place, node }: &Entry) -> Result<()> {
+        let text = node.value.to_string();
+        if self.sheet.find(&text).is_empty()
+            && !text.contains('{')
+            && !self.sheet.find(key).is_empty()
+            && self.headers.meanings(key).is_empty()
+        {
+            let error = place.error(format!("`{key}` is a header, and the field comes first"));
+            return Err(error.help(format!("write {text} = {}", quoted(key))));
+        }
+        let meaning = self.headers.named(key, place)?;
+        if self.position(&meaning).is_some() {
+            return Err(place
+                .error(format!("`columns` names `{}` twice", self.headers.name_of(&meaning)))
+                .help("keep one"));
+        }
+        let source = Source::parse(node)?.found(|header| match self.find(header, node)?[..] {
+            [only] => Ok(only),
+            ref several => {
+                let names = Vec::from_iter(several.iter().map(|index| quoted(&self.sheet.name_of(*index))));
+                let error = node.place.error(format!("several columns have the header \"{header}\""));
+                Err(error.help(format!("write {} in its place", listed(&names, "or"))))
+            }
+        })?;
+        self.read.push(Column { meaning, source, only: None });
+        Ok(())
+    }
+
+    fn add_by_header(&mut self, ignored: &BTreeSet<usize>) -> Result<()> {
+        let (sheet, named) = (self.sheet, self.read.len());
+        let taken = BTreeSet::from_iter(self.read.iter().flat_map(|column| column.source.columns()).copied());
+        for (index, header) in sheet.header.cells.iter().filter(|(index, _)| !ignored.contains(index)) {
+            // A column that `columns` gives to one field is no other's, but a script may still read it.
+            let meanings = self.headers.meanings(&header.to_string());
+            for meaning in meanings.into_iter().filter(|meaning| !taken.contains(index) || meaning.is_scripts_own()) {
+                let (guard, usage) = (meaning.guard(), self.headers.usage(&meaning));
+                match (self.position(&meaning), guard) {
+                    (Some(earlier), _) if earlier < named => {}
+                    (Some(_), _) => {
+                        let advice = self.options.advice(&[self.options.ignore_with(&[sheet.name_of(*index)])]);
+                        let error =
+                            sheet.place(&sheet.header, *index).error(format!("there are two columns for `{header}`"));
+                        return Err(error.help(format!("to leave this one out, {advice}")));
+                    }
+                    (None, Some(guard)) if !(guard.by_header)(usage) => {
+                        self.held_back.push((*index, meaning, guard.why_not))
+                    }
+                    (None, _) => {
+                        let only = guard.and_then(|guard| guard.only).filter(|_| !usage.script_reads_it);
+                        self.read.push(Column { meaning, source: Source::column(*index), only });
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Refuses a header that looks like a field which has no column, and a sheet that sets nothing.
+    fn check(&self) -> Result<()> {
+        let sheet = self.sheet;
+        for (index, header) in sheet.header.cells.iter().filter(|(index, _)| self.unread.binary_search(index).is_ok()) {
+            let meant = self.headers.meant_by(&header.to_string());
+            if let Some(meant) = meant.filter(|meant| meant.guard().is_none() && self.position(meant).is_none()) {
+                let (field, ignore) = (self.headers.name_of(meant), self.options.ignore_with(&[sheet.name_of(*index)]));
+                let error = sheet.place(&sheet.header, *index).error(format!("unknown column `{header}`"));
+                return Err(error.help(format!(
+                    "did you mean `{field}`? If not, `{ignore}` leaves it out.\n{}",
+                    self.suggestion()
+                )));
+            }
+        }
+        if self.read.iter().all(|column| column.meaning.key().is_none()) {
+            let mut error = sheet.place(&sheet.header, 0).error(format!("no column of {} is a field", sheet.title));
+            if let Some(ruleset) = self.headers.keys.game.ruleset() {
+                error = error.note(format!("`tohit rules {}` lists the fields", ruleset.name));
+            }
+            return Err(self.with_sheets(error).help(self.suggestion()));
+        }
+        Ok(())
+    }
+
+    fn with_sheets(&self, error: Error) -> Error {
+        let lines =
+            Vec::from_iter(self.sheet.others.iter().take(8).map(|other| format!("`sheet = {}`", quoted(other))));
+        match lines.is_empty() {
+            true => error,
+            false => error.note(format!(
+                "to read another sheet, write {} under [matchup.roster.{}]",
+                listed(&lines, "or"),
+                self.options.key
+            )),
+        }
+    }
+
+    /// The lines that would read the unread columns that look like fields, and ignore the rest.
+    fn suggestion(&self) -> String {
+        let free = Vec::from_iter(
+            self.headers.all().filter(|meaning| meaning.guard().is_none() && self.position(meaning).is_none()),
+        );
+        let guesses = guesses(self.sheet, self.headers, &self.unread, &free);
+        let is_guessed = |index: &&usize| guesses.iter().any(|guess| guess.columns.contains(index));
+        let rest = Vec::from_iter(
+            self.unread.iter().filter(|index| !is_guessed(index)).map(|index| self.sheet.name_of(*index)),
+        );
+        let mut entries = Vec::from_iter(guesses.into_iter().map(|Guess { entry, .. }| entry));
+        let sets_nothing = self.read.iter().all(|column| column.meaning.key().is_none());
+        if sets_nothing && entries.iter().all(|(field, _)| field == "name") {
+            entries.push(("FIELD".to_owned(), rest.last().cloned().unwrap_or_else(|| "HEADER".to_owned())));
+            return format!(
+                "To say which column is which field, {}",
+                self.options.advice(&[self.options.columns_with(&entries)])
+            );
+        }
+        let ignore = (!rest.is_empty()).then(|| self.options.ignore_with(&rest));
+        let lines = Vec::from_iter(
+            (!entries.is_empty()).then(|| self.options.columns_with(&entries)).into_iter().chain(ignore),
+        );
+        let purpose = match (&entries[..], &rest[..]) {
+            ([], [first, ..]) => {
+                format!("`columns = {{ FIELD = {} }}` would read one. If none is needed", quoted(first))
+            }
+            _ => "If these are the fields that they hold".to_owned(),
+        };
+        format!("{purpose}, {}", self.options.advice(&lines))
+    }
+
+    /// The advice for a column of chances that are written from 0 to 100, with no percent sign.
+    pub fn percent_advice(&self, column: &Column) -> Option<String> {
+        let index = *column.source.alone()?;
+        let text =
+            Some(reading(self.sheet, index, &column.meaning)).filter(|text| *text != self.sheet.name_of(index))?;
+        let line = self.options.columns_with(&[(self.headers.name_of(&column.meaning), text)]);
+        Some(format!("if the whole column is in percent, {}", self.options.advice(&[line])))
+    }
+
+    /// The name's column and the one that tells most rows of one name apart, as a value of `columns`.
+    pub fn longer_name(&self) -> Option<String> {
+        const MOST_TRIED: usize = 20;
+        let name = *self.read[self.position(&Meaning::Name)?].source.alone()?;
+        let distinct = |other: &usize| {
+            let pairs = self
+                .sheet
+                .body
+                .iter()
+                .map(|line| [name, *other].map(|index| line.cell(index).map(ToString::to_string)));
+            BTreeSet::from_iter(pairs).len()
+        };
+        let others = self.sheet.header.cells.iter().map(|cell| cell.0).filter(|index| *index != name).take(MOST_TRIED);
+        let other = others.min_by_key(|other| std::cmp::Reverse(distinct(other)))?;
+        Some(format!("{{{}}} {{{}}}", self.sheet.name_of(name), self.sheet.name_of(other)))
+    }
+
+    /// A notice on the columns that are no field.
+    pub fn left_out(&self) -> Option<String> {
+        let name = |index: &usize| match self.sheet.header.cell(*index) {
+            Some(_) => quoted(&self.sheet.name_of(*index)),
+            None => format!("{}, which has no header", self.sheet.name_of(*index)),
+        };
+        let names = listed(&Vec::from_iter(self.unread.iter().map(name)), "and");
+        (!self.unread.is_empty())
+            .then(|| format!("{}: left out, for being no field: {names}. {}", self.sheet.title, self.suggestion()))
+    }
+
+    /// A notice on each column whose header alone was not enough.
+    pub fn held_back(&self) -> impl Iterator<Item = String> {
+        self.held_back.iter().map(|(index, meaning, why)| {
+            let header = self.sheet.name_of(*index);
+            let read = self.options.columns_with(&[(self.headers.name_of(meaning), header.clone())]);
+            let advice = self.options.advice(&[
+                self.options.ignore_with(std::slice::from_ref(&header)),
+                format!("# or, to read it: {read}"),
+            ]);
+            format!("{}: \"{header}\" is left out, since {why}. If it is not needed, {advice}", self.sheet.title)
+        })
+    }
+}
