@@ -19,6 +19,16 @@ impl Budget {
 
     /// Spends some work, times each of the factors.
     pub fn spend_times<const N: usize>(&mut self, work: u64, factors: [usize; N]) -> Option<()> {
-        self.spend(factors.iter().fold(work, |work, factor| work.saturating_mul(*factor as u64)))
+        self.spend(work.saturating_mul(product(factors)))
     }
+}
+
+/// Whether one table may hold the product of the factors, in numbers of eight bytes. A figure keeps a few at most.
+pub(crate) fn room_for<const N: usize>(factors: [usize; N]) -> Option<()> {
+    const MOST_NUMBERS: u64 = 16_000_000;
+    (product(factors) <= MOST_NUMBERS).then_some(())
+}
+
+fn product<const N: usize>(factors: [usize; N]) -> u64 {
+    factors.iter().fold(1, |product, factor| product.saturating_mul(*factor as u64))
 }

@@ -53,6 +53,7 @@
 // From the ground up: each module uses only those in the groups before its own, and a test holds them to it.
 mod budget;
 mod limits;
+mod moments;
 mod number;
 mod outcome;
 mod printable;

@@ -18,11 +18,15 @@ pub const ATTACKS: i64 = 1_000_000_000;
 pub const FIGHTS: i64 = 100_000_000_000;
 pub const ATTACKS_IN_ALL: u128 = 1_000_000_000_000_000;
 pub const ATTACKERS: i64 = 1_000;
+pub const DEFENDERS: i64 = 1_000;
+pub const SHOWN: usize = 32;
 pub const THREADS: usize = 1_024;
 
 /// The size of any stat that has no tighter limit.
 pub const STAT: i64 = 1_000_000_000;
 pub const DICE: u64 = 1_000;
+/// In a group that keeps only some.
+pub const SORTED_DICE: u64 = 100;
 pub const DIE_VALUE: i64 = 1_000_000_000_000_000;
 
 pub const SCRIPT_BYTES: u64 = 1 << 20;
@@ -30,3 +34,6 @@ pub const SCRIPT_OPERATIONS: u64 = 100_000;
 pub const SCRIPT_DEPTH: usize = 64;
 pub const SCRIPT_STRING_BYTES: usize = 10_000;
 pub const SCRIPT_ITEMS: usize = 1_000;
+
+/// The rows of one distribution of one case.
+pub const DISTRIBUTION_ROWS: usize = 250_000;

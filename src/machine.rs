@@ -1,10 +1,11 @@
 //! A case as a finite Markov machine. The fast simulator and the exact solver run on it, and know no game.
 
-use indexmap::IndexSet;
+use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxBuildHasher;
 
+use crate::budget::Budget;
 use crate::case::{Case, Referee, State};
-use crate::dice::{Explorer, Halt};
+use crate::dice::{Dice, Die, Explorer, Halt};
 use crate::outcome::Outcome;
 
 /// States are numbered in the order in which a fight can first reach them.
@@ -15,6 +16,10 @@ pub(crate) struct Machine {
     pub moves: Vec<Vec<Move>>,
     /// The fewest attacks that reach each state.
     pub depths: Vec<u64>,
+    /// The die of each [`Blow`].
+    pub blows: Vec<Die>,
+    /// Whether the defenders' health is part of a state. Then blows on the living are thrown, and moves know their kills.
+    pub follows_health: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -23,6 +28,50 @@ pub(crate) struct Move {
     pub next: u32,
     pub attacker: u16,
     pub outcome: Outcome,
+    pub blow: Option<Blow>,
+    pub kills: bool,
+}
+
+/// A blow that can hurt, by its place in [`Machine::blows`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct Blow(pub u16);
+
+impl Blow {
+    pub fn index(self) -> usize {
+        self.0.into()
+    }
+}
+
+/// The states and the blows that have been met so far.
+struct Builder<'a> {
+    referee: Referee<&'a Case>,
+    states: IndexSet<State, FxBuildHasher>,
+    blows: IndexSet<Die, FxBuildHasher>,
+    most_states: usize,
+}
+
+impl Builder<'_> {
+    /// Plays one attack. The move's chance is for the explorer to fill in.
+    fn play(&mut self, mut state: State, dice: &mut dyn Dice) -> Result<Move, Halt> {
+        let (case, before) = (self.referee.case, state.standing);
+        let attack = self.referee.attack(&mut state, dice)?;
+        let blow = match self.referee.follows_health && before.is_alive() {
+            true => case.strike(&attack, &mut state.standing, dice).map(Die::fixed),
+            false => case.blow(&attack).map(|blow| blow.into_owned()),
+        };
+        let blow = blow.filter(|blow| blow.high > 0).map(|blow| u16::try_from(self.blows.insert_full(blow).0));
+        let (blow, kills) = (blow.transpose().map_err(|_| Halt::Moves)?.map(Blow), state.standing.kills > before.kills);
+        let next =
+            Some(self.states.insert_full(state).0).filter(|next| *next < self.most_states).ok_or(Halt::States)?;
+        Ok(Move {
+            chance: 0.0,
+            next: next as u32,
+            attacker: attack.attacker as u16,
+            outcome: attack.ruling.outcome,
+            blow,
+            kills,
+        })
+    }
 }
 
 impl Machine {
@@ -30,58 +79,63 @@ impl Machine {
     pub const MOST_MOVES: usize = 2_000_000;
 
     pub fn of(case: &Case) -> Result<Self, Halt> {
-        let (mut referee, mut explorer) = (Referee::exploring(case), Explorer::new());
-        let mut states = IndexSet::<State, FxBuildHasher>::default();
-        let mut start = Vec::new();
-        explorer.explore(
-            |dice| number(&mut states, referee.start(dice)?),
-            |state, chance| {
-                start.resize(start.len().max(state + 1), 0.0);
-                start[state] += chance;
+        Self::reaching(case, case.attacks, Explorer::WORK)
+    }
+
+    /// The machine of so many attacks. A smaller budget than an explorer's own allows fewer states and moves too.
+    pub fn reaching(case: &Case, attacks: u64, budget: Budget) -> Result<Self, Halt> {
+        let allowed = |most: usize| (most as u64 * budget.0.min(Explorer::WORK.0) / Explorer::WORK.0) as usize;
+        let (referee, mut explorer) = (Referee::exploring(case, budget), Explorer::new(budget));
+        let starts = explorer.explore(
+            |dice| referee.start(dice),
+            |starts: &mut IndexMap<State, f64, FxBuildHasher>, state, chance| {
+                *starts.entry(state).or_default() += chance;
+                if starts.len() > allowed(Self::MOST_STATES) { Err(Halt::States) } else { Ok(()) }
             },
         )?;
+        let (states, start): (_, Vec<f64>) = starts.into_iter().unzip();
+        let (follows_health, mut depths) = (referee.follows_health, vec![0; start.len()]);
+        let mut builder =
+            Builder { referee, states, blows: IndexSet::default(), most_states: allowed(Self::MOST_STATES) };
 
-        let mut machine = Self { depths: vec![0; start.len()], start, moves: Vec::new() };
-        let mut count = 0;
-        while let Some(from) = states.get_index(machine.moves.len()).cloned() {
-            let (depth, mut moves) = (machine.depths[machine.moves.len()], Vec::new());
-            if depth < case.attacks {
-                let explored = explorer.explore(
-                    |dice| {
-                        let mut state = from.clone();
-                        let (attacker, outcome) = referee.attack(&mut state, dice)?;
-                        Ok((attacker as u16, outcome, number(&mut states, state)? as u32))
-                    },
-                    |(attacker, outcome, next), chance| moves.push(Move { chance, next, attacker, outcome }),
-                );
-                match explored {
-                    // Each attacker's branches were few enough once, so it is their states that used up the budget.
-                    Err(Halt::Branches) if machine.moves.len() > case.attackers.len() => return Err(Halt::States),
+        let (mut all_moves, mut room) = (Vec::new(), allowed(Self::MOST_MOVES));
+        while let Some(from) = builder.states.get_index(all_moves.len()).cloned() {
+            let (depth, mut moves) = (depths[all_moves.len()], Vec::new());
+            if depth < attacks {
+                let gather = |moves: &mut Vec<Move>, step: Move, chance| {
+                    moves.push(Move { chance, ..step });
+                    if moves.len() > room { Err(Halt::Moves) } else { Ok(()) }
+                };
+                moves = match explorer.explore(|dice| builder.play(from.clone(), dice), gather) {
+                    // Each attacker's branches were few enough once, so it is all states' that used up the budget.
+                    Err(Halt::Branches) if all_moves.len() > case.attackers.len() => return Err(Halt::Moves),
                     other => other?,
-                }
+                };
             }
-            count += moves.len();
-            if count > Self::MOST_MOVES {
-                return Err(Halt::States);
-            }
-            machine.depths.resize(states.len(), depth + 1);
-            machine.moves.push(merged(moves, |step| ((step.attacker, step.outcome, step.next), &mut step.chance)));
+            room -= moves.len();
+            depths.resize(builder.states.len(), depth + 1);
+            all_moves
+                .push(merged(moves, |step| ((step.attacker, step.outcome, step.blow, step.next), &mut step.chance)));
         }
-        Ok(machine)
+        Ok(Self { start, moves: all_moves, depths, blows: builder.blows.into_iter().collect(), follows_health })
     }
 
     pub fn states(&self) -> usize {
         self.moves.len()
     }
 
-    /// The machine in a form that is equal only for equal machines.
+    /// The machine, its blows aside, in a form that is equal only for equal machines.
     pub fn as_words(&self) -> Vec<u64> {
-        let mut words = vec![self.start.len() as u64];
+        let mut words = vec![self.start.len() as u64, self.follows_health.into()];
         words.extend(self.start.iter().map(|chance| chance.to_bits()));
         for moves in &self.moves {
             words.push(moves.len() as u64);
-            for Move { chance, next, attacker, outcome } in moves {
-                words.extend([chance.to_bits(), u64::from(*next) << 32 | u64::from(*attacker) << 8 | *outcome as u64]);
+            for Move { chance, next, attacker, outcome, blow, kills } in moves {
+                words.extend([
+                    chance.to_bits(),
+                    u64::from(*next) << 32 | u64::from(*attacker) << 8 | *outcome as u64,
+                    blow.map_or(0, |blow| u64::from(blow.0) + 1) << 1 | u64::from(*kills),
+                ]);
             }
         }
         words
@@ -91,10 +145,6 @@ impl Machine {
     pub fn can_give(&self, outcome: Outcome) -> bool {
         self.moves.iter().flatten().any(|step| step.outcome == outcome)
     }
-}
-
-fn number(states: &mut IndexSet<State, FxBuildHasher>, state: State) -> Result<usize, Halt> {
-    Some(states.insert_full(state).0).filter(|number| *number < Machine::MOST_STATES).ok_or(Halt::States)
 }
 
 /// Sorts items by their key, and adds up the chances of those that share one.

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use crate::number::{decimals_for, grouped, mean_text, percent};
 use crate::outcome::PerLanding;
 
 /// One number about a case. It displays as its name in tables, conditions and charts.
@@ -38,10 +39,57 @@ pub enum Metric {
     HitStreakChance(u64),
     /// The chance that a fight holds this many misses in a row, or more.
     MissStreakChance(u64),
+    /// What an attack deals, averaged over all the attacks of a fight.
+    MeanDamage,
+    /// The attacks that it takes on average to kill, if the attackers keep going.
+    MeanAttacksToKill,
+    /// The mean damage over the mean seconds of an attack.
+    Dps,
+    /// The time that it takes on average to kill, if the attackers keep going.
+    MeanSecondsToKill,
+    /// The defenders dead at a fight's end, on average.
+    MeanKills,
+    /// The chance that a measure of a fight is this or more.
+    AtLeast(Measure, u64),
+    /// The chance that a measure of a fight is this or less.
+    AtMost(Measure, u64),
+    /// The mean of a measure of a fight.
+    Mean(Measure),
+    /// The smallest value of a measure that so many fights do not exceed, in millionths of a percent.
+    Percentile(Measure, u32),
+}
+
+/// What a case must have for a figure to apply to it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Need {
+    Damage,
+    Health,
+    Seconds,
+    Defenders,
+}
+
+impl Need {
+    pub fn key(self) -> &'static str {
+        match self {
+            Self::Damage => "damage",
+            Self::Health => "health",
+            Self::Seconds => "seconds",
+            Self::Defenders => "defenders",
+        }
+    }
+
+    pub fn remedy(self) -> &'static str {
+        match self {
+            Self::Damage => "give an attacker `damage`, or call `deal` in the script",
+            Self::Health => "give the defender `health`, and an attacker `damage`",
+            Self::Seconds => "give every attacker `seconds`, the time that its attack takes",
+            Self::Defenders => "give the matchup such as defenders = 10",
+        }
+    }
 }
 
 impl Metric {
-    /// The metrics of the summary table, in its order.
+    /// The metrics of the summary table that stand before its notes.
     pub(crate) const SUMMARY: [Self; 13] = [
         Self::HitRate,
         Self::CritRate,
@@ -58,17 +106,30 @@ impl Metric {
         Self::MedianAttacksToKill,
     ];
 
+    /// Those that stand after them.
+    pub(crate) const OF_DAMAGE: [Self; 5] =
+        [Self::MeanDamage, Self::MeanAttacksToKill, Self::Dps, Self::MeanSecondsToKill, Self::MeanKills];
+
+    /// A percent, in the unit of [`Self::Percentile`].
+    pub const PERCENT: u32 = 1_000_000;
+
     pub(crate) const MEAN_STREAKS: PerLanding<Self> = [Self::MeanMissStreak, Self::MeanHitStreak];
 
     /// Whether it lies in 0..=1 and reads best as a percent.
     pub(crate) fn is_chance(self) -> bool {
         matches!(
             self,
-            Self::HitRate | Self::CritRate | Self::DeathChance | Self::HitStreakChance(_) | Self::MissStreakChance(_)
+            Self::HitRate
+                | Self::CritRate
+                | Self::DeathChance
+                | Self::HitStreakChance(_)
+                | Self::MissStreakChance(_)
+                | Self::AtLeast(..)
+                | Self::AtMost(..)
         )
     }
 
-    /// Whether it is a whole number of attacks.
+    /// Whether it is a whole number.
     pub(crate) fn is_whole(self) -> bool {
         matches!(
             self,
@@ -77,20 +138,62 @@ impl Metric {
                 | Self::MaxPossibleHitStreak
                 | Self::MaxPossibleMissStreak
                 | Self::MedianAttacksToKill
+                | Self::Percentile(..)
         )
     }
 
-    pub(crate) fn needs_health(self) -> bool {
-        self.measure() == Some(Measure::AttacksToKill)
+    /// A figure with so many decimals, or with enough for so many significant digits.
+    pub(crate) fn text(self, figure: f64, decimals: usize, digits: usize) -> String {
+        match figure {
+            f64::INFINITY => "never".to_owned(),
+            chance if self.is_chance() => percent(chance, decimals.max(decimals_for(100.0 * chance, digits))),
+            whole if self.is_whole() => grouped(whole),
+            mean => mean_text(mean, decimals.max(decimals_for(mean, digits))),
+        }
+    }
+
+    pub(crate) fn is_in_summary(self) -> bool {
+        Self::SUMMARY.contains(&self) || Self::OF_DAMAGE.contains(&self)
+    }
+
+    /// The one form of a figure that has several names.
+    pub(crate) fn plain(self) -> Self {
+        match self {
+            Self::HitStreakChance(length) => Self::AtLeast(Measure::LongestHitStreak, length),
+            Self::MissStreakChance(length) => Self::AtLeast(Measure::LongestMissStreak, length),
+            Self::MeanLongestHitStreak => Self::Mean(Measure::LongestHitStreak),
+            Self::MeanLongestMissStreak => Self::Mean(Measure::LongestMissStreak),
+            Self::DeathChance => Self::AtMost(Measure::AttacksToKill, Measure::ENDLESS - 1),
+            Self::MedianAttacksToKill => Self::Percentile(Measure::AttacksToKill, 50 * Self::PERCENT),
+            Self::MeanKills => Self::Mean(Measure::Kills),
+            Self::Mean(Measure::AttacksToKill) => Self::MeanAttacksToKill,
+            other => other,
+        }
+    }
+
+    /// Whether it follows the attackers past the fight's end, until they kill.
+    pub(crate) fn outlasts_fight(self) -> bool {
+        matches!(self.plain(), Self::MeanAttacksToKill | Self::MeanSecondsToKill)
+    }
+
+    pub(crate) fn needs(self) -> &'static [Need] {
+        match self.plain() {
+            Self::MeanDamage => &[Need::Damage],
+            Self::MeanAttacksToKill => &[Need::Health],
+            Self::Dps => &[Need::Damage, Need::Seconds],
+            Self::MeanSecondsToKill => &[Need::Health, Need::Seconds],
+            other => other.measure().map_or(&[], Measure::needs),
+        }
     }
 
     /// The distribution that its exact figure comes from, if it needs one.
     pub(crate) fn measure(self) -> Option<Measure> {
-        match self {
+        match self.plain() {
             Self::HitsSd => Some(Measure::HitsPerFight),
-            Self::MeanLongestHitStreak | Self::HitStreakChance(_) => Some(Measure::LongestHitStreak),
-            Self::MeanLongestMissStreak | Self::MissStreakChance(_) => Some(Measure::LongestMissStreak),
-            Self::DeathChance | Self::MedianAttacksToKill => Some(Measure::AttacksToKill),
+            Self::AtLeast(measure, _)
+            | Self::AtMost(measure, _)
+            | Self::Percentile(measure, _)
+            | Self::Mean(measure) => Some(measure),
             _ => None,
         }
     }
@@ -114,6 +217,17 @@ impl fmt::Display for Metric {
             Self::MedianAttacksToKill => "median_attacks_to_kill",
             Self::HitStreakChance(length) => return write!(f, "hit_streak_chance({length})"),
             Self::MissStreakChance(length) => return write!(f, "miss_streak_chance({length})"),
+            Self::MeanDamage => "mean_damage",
+            Self::MeanAttacksToKill => "mean_attacks_to_kill",
+            Self::Dps => "dps",
+            Self::MeanSecondsToKill => "mean_seconds_to_kill",
+            Self::MeanKills => "mean_kills",
+            Self::AtLeast(measure, value) => return write!(f, "at_least({}, {value})", measure.name()),
+            Self::AtMost(measure, value) => return write!(f, "at_most({}, {value})", measure.name()),
+            Self::Mean(measure) => return write!(f, "mean({})", measure.name()),
+            Self::Percentile(measure, share) => {
+                return write!(f, "percentile({}, {})", measure.name(), f64::from(*share) / f64::from(Self::PERCENT));
+            }
         })
     }
 }
@@ -134,17 +248,29 @@ pub enum Measure {
     HitsPerFight,
     /// The attack that kills, over all fights, so that the shares add up to the chance of death.
     AttacksToKill,
+    /// The defenders dead at a fight's end, over all fights.
+    Kills,
+    /// All that a fight's attacks deal, over all fights. It is measured only where a scenario names it.
+    DamagePerFight,
 }
 
+/// A value for each measure, indexed by `measure as usize`.
+pub(crate) type PerMeasure<T> = [T; Measure::ALL.len()];
+
 impl Measure {
-    pub(crate) const ALL: [Self; 6] = [
+    pub(crate) const ALL: [Self; 8] = [
         Self::HitStreak,
         Self::MissStreak,
         Self::LongestHitStreak,
         Self::LongestMissStreak,
         Self::HitsPerFight,
         Self::AttacksToKill,
+        Self::Kills,
+        Self::DamagePerFight,
     ];
+
+    /// The attacks to kill a defender who outlives the fight.
+    pub(crate) const ENDLESS: u64 = u64::MAX;
 
     pub(crate) const STREAKS: PerLanding<Self> = [Self::MissStreak, Self::HitStreak];
     pub(crate) const LONGEST: PerLanding<Self> = [Self::LongestMissStreak, Self::LongestHitStreak];
@@ -158,6 +284,22 @@ impl Measure {
             Self::LongestMissStreak => "longest_miss_streak",
             Self::HitsPerFight => "hits_per_fight",
             Self::AttacksToKill => "attacks_to_kill",
+            Self::Kills => "kills",
+            Self::DamagePerFight => "damage_per_fight",
+        }
+    }
+
+    /// Whether each fight has one value of it.
+    pub(crate) fn is_of_fights(self) -> bool {
+        !Self::STREAKS.contains(&self)
+    }
+
+    pub(crate) fn needs(self) -> &'static [Need] {
+        match self {
+            Self::AttacksToKill => &[Need::Health],
+            Self::Kills => &[Need::Defenders],
+            Self::DamagePerFight => &[Need::Damage],
+            _ => &[],
         }
     }
 }

@@ -1,5 +1,20 @@
 //! Numbers as people read them.
 
+/// What can happen has at least this chance, so that 0 means impossible.
+pub(crate) const RAREST: f64 = 1e-200;
+/// What can fail to happen has at most this chance, the last that 12 digits tell from 1.
+pub(crate) const NEARLY_CERTAIN: f64 = 0.999_999_999_999;
+
+/// The chance of something that can happen, and can also fail to.
+pub(crate) fn uncertain(chance: f64) -> f64 {
+    chance.clamp(RAREST, NEARLY_CERTAIN)
+}
+
+/// A part's share of itself and the rest. It is 0 or 1 only if one of them is nothing at all.
+pub(crate) fn share_of(part: f64, rest: f64) -> f64 {
+    if part > 0.0 && rest > 0.0 { uncertain(part / (part + rest)) } else { f64::from(part > 0.0) }
+}
+
 /// Rounds to the 12 significant digits that results carry, which hides the last bits of float error.
 pub(crate) fn significant(number: f64) -> f64 {
     const POWERS: [f64; 23] = {
@@ -49,11 +64,28 @@ pub(crate) fn percent(chance: f64, decimals: usize) -> String {
     let gap = percent.min(100.0 - percent);
     if gap <= 0.0 {
         format!("{percent:.0}%")
+    } else if chance <= RAREST {
+        format!("under {RAREST:e}")
+    } else if 100.0 - percent < 1e-5 && decimals <= 4 {
+        ">99.9999%".to_owned()
     } else if percent < 1e-4 {
         format!("{percent:.1e}%")
     } else {
         let needed = (1.0 - libm::log10(gap).floor()).clamp(0.0, 10.0) as usize;
         format!("{percent:.*}%", decimals.max(needed))
+    }
+}
+
+/// The decimals that give a number so many significant digits.
+pub(crate) fn decimals_for(number: f64, digits: usize) -> usize {
+    if number > 0.0 { (digits as f64 - 1.0 - libm::log10(number).floor()).clamp(0.0, 12.0) as usize } else { 0 }
+}
+
+/// A mean with this many decimals, or with more where it is small, so that it never passes for 0.
+pub(crate) fn mean_text(mean: f64, decimals: usize) -> String {
+    match significant(mean) {
+        mean if mean > 0.0 && mean < 1e-4 => format!("{mean:.1e}"),
+        mean => grouped(format!("{mean:.*}", decimals.max(decimals_for(mean, 2)))),
     }
 }
 
@@ -67,6 +99,10 @@ pub(crate) fn trimmed(number: f64, decimals: usize) -> String {
     let text = format!("{number:.decimals$}");
     let text = if text.contains('.') { text.trim_end_matches('0').trim_end_matches('.') } else { &text };
     if text == "-0" { "0" } else { text }.to_owned()
+}
+
+pub(crate) fn greatest_common_divisor(a: u64, b: u64) -> u64 {
+    if b == 0 { a } else { greatest_common_divisor(b, a % b) }
 }
 
 /// At most `most` of the places in `0..count`, evenly spaced, with the first and the last.
@@ -102,5 +138,6 @@ mod tests {
     fn a_percent_never_passes_for_impossible_or_certain() {
         let shown = [0.0, 3e-11, 0.00004, 0.25, 0.99999, 1.0].map(|chance| percent(chance, 1));
         assert_eq!(shown, ["0%", "3.0e-9%", "0.0040%", "25.0%", "99.9990%", "100%"]);
+        assert_eq!([0.0, 1.0].map(|end| percent(uncertain(end), 2)), ["under 1e-200", ">99.9999%"]);
     }
 }

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::ops::{Index, IndexMut};
 
-/// How an attack ends. [`Hit`](Self::Hit) and [`Crit`](Self::Crit) land; the others do not.
+/// How an attack ends. [`Hit`](Self::Hit), [`Crit`](Self::Crit) and [`Graze`](Self::Graze) land; the others do not.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
 pub enum Outcome {
@@ -23,18 +23,36 @@ pub enum Outcome {
     Parry,
     /// The attacker failed dramatically.
     Fumble,
+    /// A glancing hit.
+    Graze,
 }
 
 /// A value for each outcome, indexed by `outcome as usize`.
 pub(crate) type PerOutcome<T> = [T; Outcome::ALL.len()];
 
 impl Outcome {
-    pub(crate) const ALL: [Self; 8] =
-        [Self::Hit, Self::Crit, Self::Miss, Self::Evade, Self::Dodge, Self::Block, Self::Parry, Self::Fumble];
+    pub(crate) const ALL: [Self; 9] = [
+        Self::Hit,
+        Self::Crit,
+        Self::Miss,
+        Self::Evade,
+        Self::Dodge,
+        Self::Block,
+        Self::Parry,
+        Self::Fumble,
+        Self::Graze,
+    ];
+
+    /// All of them as tables and charts list them: those that land come first.
+    pub(crate) fn listed() -> [Self; 9] {
+        let mut all = Self::ALL;
+        all.sort_by_key(|outcome| !outcome.lands());
+        all
+    }
 
     /// Whether the attack counts towards the hit rate.
     pub fn lands(self) -> bool {
-        matches!(self, Self::Hit | Self::Crit)
+        matches!(self, Self::Hit | Self::Crit | Self::Graze)
     }
 
     /// The name that tables and rule scripts use, such as `"evade"`.
@@ -48,6 +66,7 @@ impl Outcome {
             Self::Block => "block",
             Self::Parry => "parry",
             Self::Fumble => "fumble",
+            Self::Graze => "graze",
         }
     }
 

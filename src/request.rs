@@ -95,6 +95,13 @@ pub(crate) struct SkippedRow {
     pub reason: String,
 }
 
+/// What `show` names.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Show {
+    pub metrics: Vec<Metric>,
+    pub measures: Vec<Measure>,
+}
+
 /// A checked `[[chart]]`: it selects at least one case, and a heatmap has one case a cell at most.
 #[derive(Clone, Debug)]
 pub(crate) struct ChartRequest {

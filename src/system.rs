@@ -11,6 +11,7 @@ use crate::request::Format;
 use crate::rules::RULESETS;
 use crate::run::RunOptions;
 use crate::scenario::{Overrides, Scenario};
+use crate::tables::Batch;
 
 impl Scenario {
     /// Reads a scenario file. Its scripts and rosters are looked for beside it.
@@ -34,7 +35,8 @@ impl Scenario {
     ) -> Result<(Results, Written), Error> {
         let folder = folder.as_ref();
         with_threads(options.threads, || {
-            let mut output = Output::begin(folder, formats, &self.columns)?;
+            let mut output =
+                Output::begin(folder, formats, Batch { cases: &[], sweep: &self.columns, shown: &self.show.metrics })?;
             let results = self.run_lightly(options, |batch| output.add(batch))?;
             output.finish(&results).map(|written| (results, written))
         })

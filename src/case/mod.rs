@@ -1,26 +1,29 @@
 //! A case, ready to be played: a rule, a luck, the order of attackers, and what is at stake.
 
+mod damage;
 mod referee;
 mod streams;
 mod survival;
 
+use std::borrow::Cow;
 use std::fmt;
 use std::sync::Arc;
 
-pub(crate) use referee::{Referee, State};
+pub(crate) use damage::{Damage, Weapon};
+pub(crate) use referee::{Attack, Referee, State};
 pub(crate) use streams::Streams;
-pub(crate) use survival::{Blow, Health, Survival, Weapon};
+pub(crate) use survival::{Standing, Survival};
 
+use crate::dice::{Dice, Die};
 use crate::label::Label;
 use crate::luck::{Luck, LuckKind};
+use crate::metric::Need;
 use crate::rules::{Rule, Workings};
 
 pub(crate) struct Case {
     pub name: CaseName,
     /// The ruleset's name or the script's file.
     pub rules: Arc<str>,
-    /// Whether the rule is a user's script.
-    pub scripted: bool,
     pub edition: Option<&'static str>,
     pub rule: Box<dyn Rule>,
     pub luck_kind: &'static LuckKind,
@@ -29,7 +32,11 @@ pub(crate) struct Case {
     pub attackers: Vec<Option<String>>,
     /// Each attacker's share of the attacks, if they come at random and not in turn.
     pub shares: Option<Vec<f64>>,
+    /// It is there if any attack may deal damage, or the defender has health.
+    pub damage: Option<Damage>,
     pub survival: Option<Survival>,
+    /// How long each attacker's attack takes, if every one says.
+    pub seconds: Option<Vec<f64>>,
     pub fights: u64,
     pub attacks: u64,
     pub streams: Streams,
@@ -62,6 +69,40 @@ impl fmt::Display for CaseName {
 }
 
 impl Case {
+    pub fn has(&self, needs: &[Need]) -> bool {
+        needs.iter().all(|need| match need {
+            Need::Damage => self.damage.is_some(),
+            Need::Health => self.survival.is_some(),
+            Need::Seconds => self.seconds.is_some(),
+            Need::Defenders => self.survival.is_some_and(|survival| survival.defenders.is_some()),
+        })
+    }
+
+    pub fn blow(&self, attack: &Attack) -> Option<Cow<'_, Die>> {
+        self.damage.as_ref()?.blow(attack.attacker, &attack.ruling)
+    }
+
+    /// Throws an attack's blow, if it has one, and lets the defenders suffer the attack.
+    pub fn strike(&self, attack: &Attack, standing: &mut Standing, dice: &mut dyn Dice) -> Option<i64> {
+        let damage = self.blow(attack).map(|blow| dice.roll("damage", &blow));
+        if let Some(survival) = self.survival {
+            *standing = survival.attacked(*standing, damage.unwrap_or(0));
+        }
+        damage
+    }
+
+    /// The time that the first so many attacks take; in random order, its mean.
+    pub fn time_of(&self, attacks: u64) -> Option<f64> {
+        let seconds = self.seconds.as_ref()?;
+        let (turns, rest) = (attacks / seconds.len() as u64, (attacks % seconds.len() as u64) as usize);
+        Some(match &self.shares {
+            Some(shares) => {
+                attacks as f64 * shares.iter().zip(seconds).map(|(share, seconds)| share * seconds).sum::<f64>()
+            }
+            None => turns as f64 * seconds.iter().sum::<f64>() + seconds[..rest].iter().sum::<f64>(),
+        })
+    }
+
     /// An attacker's place in the order, and its name if it has one.
     pub fn attacker_name(&self, attacker: usize) -> String {
         let name = self.attackers[attacker].as_ref().map(|name| format!(" ({name})"));

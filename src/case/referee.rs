@@ -5,27 +5,41 @@ use std::ops::Deref;
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::Case;
+use super::{Case, Standing};
+use crate::budget::Budget;
 use crate::dice::{Dice, Explorer, Halt};
 use crate::error::Error;
 use crate::luck::LuckState;
 use crate::outcome::{Landing, Outcome, PerLanding};
-use crate::rules::Memory;
+use crate::rules::{Memory, Ruling};
 
-/// All that the rest of a fight depends on, health aside.
+/// All that the rest of a fight depends on.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct State {
     turn: usize,
     memory: Memory,
     luck: LuckState,
+    /// Only [`Case::strike`] changes it.
+    pub standing: Standing,
 }
+
+/// An attack that has been played, but whose damage is not yet thrown.
+pub(crate) struct Attack {
+    pub attacker: usize,
+    pub ruling: Ruling,
+}
+
+/// All that a rule's odds depend on: the attacker, the health left if the rule reads it, and the memory.
+type Situation = (usize, Option<i64>, Memory);
 
 /// It borrows its case, or owns it.
 pub(crate) struct Referee<C> {
     pub case: C,
     /// Whether real dice are thrown, as opposed to every branch being tried.
     live: bool,
-    odds: FxHashMap<(usize, Memory), Odds>,
+    /// Whether the defender's health is part of what the rule sees.
+    pub follows_health: bool,
+    odds: FxHashMap<Situation, Odds>,
     /// Roughly how many values `odds` holds.
     kept: usize,
     /// What luck made of each attacker's evasion check, once it was needed.
@@ -37,7 +51,7 @@ pub(crate) struct Referee<C> {
 struct Odds {
     landings: PerLanding<f64>,
     tuned: f64,
-    results: PerLanding<Vec<(Outcome, Memory)>>,
+    results: PerLanding<Vec<(Ruling, Memory)>>,
     /// Each result's share of the misses or of the hits.
     shares: PerLanding<Vec<f64>>,
 }
@@ -48,44 +62,70 @@ impl<C: Deref<Target = Case>> Referee<C> {
 
     /// For real dice. Under independent luck the rule throws its own.
     pub fn live(case: C) -> Self {
-        Self { live: true, ..Self::exploring(case) }
+        Self { live: true, ..Self::exploring(case, Explorer::WORK) }
     }
 
     /// For an [`Explorer`]. The rule's odds are worked out once, however many states of luck share them.
-    pub fn exploring(case: C) -> Self {
+    pub fn exploring(case: C, budget: Budget) -> Self {
+        let follows_health = case.rule.reads_health() && case.survival.is_some();
         let tuned_checks = vec![None; case.attackers.len()];
-        Self { case, live: false, odds: FxHashMap::default(), kept: 0, tuned_checks, explorer: Explorer::new() }
+        Self {
+            case,
+            live: false,
+            follows_health,
+            odds: FxHashMap::default(),
+            kept: 0,
+            tuned_checks,
+            explorer: Explorer::new(budget),
+        }
     }
 
     pub fn start(&self, dice: &mut dyn Dice) -> Result<State, Halt> {
-        Ok(State { turn: 0, memory: self.case.rule.start(dice)?, luck: self.case.luck.start(dice) })
+        Ok(State {
+            turn: 0,
+            memory: self.case.rule.start(dice)?,
+            luck: self.case.luck.start(dice),
+            standing: Standing::at_start(self.case.survival),
+        })
     }
 
-    /// Plays an attack, and gives its attacker and its outcome.
-    pub fn attack(&mut self, state: &mut State, dice: &mut dyn Dice) -> Result<(usize, Outcome), Halt> {
+    pub fn attack(&mut self, state: &mut State, dice: &mut dyn Dice) -> Result<Attack, Halt> {
         let Case { rule, luck, shares, attackers, .. } = &*self.case;
         let attacker = shares.as_ref().map_or(state.turn, |shares| dice.pick(shares));
         if shares.is_none() {
             state.turn = if attacker + 1 == attackers.len() { 0 } else { attacker + 1 };
         }
-        let outcome = if self.live && luck.is_independent() {
-            rule.attack(attacker, &mut state.memory, dice)?
+        let health_left = self.follows_health.then_some(state.standing.health);
+        let ruling = if self.live && luck.is_independent() {
+            rule.attack(attacker, health_left, &mut state.memory, dice)?
         } else if let Some(check) = rule.evasion_check(attacker) {
             let tuned = *self.tuned_checks[attacker].get_or_insert_with(|| luck.tune(check.chance()));
-            if luck.check(tuned, &mut state.luck, dice)? { check.follow_through(dice) } else { Outcome::Evade }
+            if luck.check(tuned, &mut state.luck, dice)? {
+                check.follow_through(dice).into()
+            } else {
+                Outcome::Evade.into()
+            }
         } else {
-            self.attack_by_odds(attacker, state, dice)?
+            self.attack_by_odds((attacker, health_left, state.memory.clone()), state, dice)?
         };
-        Ok((attacker, outcome))
+        Ok(Attack { attacker, ruling })
     }
 
-    fn attack_by_odds(&mut self, attacker: usize, state: &mut State, dice: &mut dyn Dice) -> Result<Outcome, Halt> {
-        let key = (attacker, state.memory.clone());
-        let odds = match self.odds.get(&key) {
+    /// Plays an attack for its outcome alone, so its damage is thrown only if the rule looks at health.
+    pub fn outcome(&mut self, state: &mut State, dice: &mut dyn Dice) -> Result<Outcome, Halt> {
+        let attack = self.attack(state, dice)?;
+        if self.follows_health {
+            self.case.strike(&attack, &mut state.standing, dice);
+        }
+        Ok(attack.ruling.outcome)
+    }
+
+    fn attack_by_odds(&mut self, situation: Situation, state: &mut State, dice: &mut dyn Dice) -> Result<Ruling, Halt> {
+        let odds = match self.odds.get(&situation) {
             Some(odds) => odds,
             None => {
-                let odds = self.work_out(attacker, &state.memory)?;
-                self.odds.entry(key).or_insert(odds)
+                let odds = self.work_out(&situation)?;
+                self.odds.entry(situation).or_insert(odds)
             }
         };
         let luck = &self.case.luck;
@@ -96,30 +136,32 @@ impl<C: Deref<Target = Case>> Referee<C> {
             Landing::of(luck.check(odds.tuned, &mut state.luck, dice)?)
         };
         if odds.results[landing].is_empty() {
-            return Ok(Outcome::hit_if(landing == Landing::Hit));
+            return Ok(Outcome::hit_if(landing == Landing::Hit).into());
         }
-        let (outcome, memory) = &odds.results[landing][dice.pick(&odds.shares[landing])];
+        let (ruling, memory) = &odds.results[landing][dice.pick(&odds.shares[landing])];
         state.memory.clone_from(memory);
-        Ok(*outcome)
+        Ok(ruling.clone())
     }
 
-    fn work_out(&mut self, attacker: usize, memory: &Memory) -> Result<Odds, Halt> {
+    fn work_out(&mut self, (attacker, health_left, memory): &Situation) -> Result<Odds, Halt> {
         if self.live {
-            self.explorer = Explorer::new();
+            self.explorer = Explorer::new(Explorer::WORK);
             if self.kept > Self::MOST_KEPT {
                 (self.odds, self.kept) = Default::default();
             }
         }
         let rule = &self.case.rule;
-        let mut found: [IndexMap<(Outcome, Memory), f64, FxBuildHasher>; 2] = Default::default();
-        self.explorer.explore(
+        let found: PerLanding<IndexMap<(Ruling, Memory), f64, FxBuildHasher>> = self.explorer.explore(
             |dice| {
                 let mut memory = memory.clone();
-                let outcome = rule.attack(attacker, &mut memory, dice)?;
+                let ruling = rule.attack(*attacker, *health_left, &mut memory, dice)?;
                 dice.afford(memory.size() as u64 * Memory::WORK_PER_VALUE);
-                Ok((outcome, memory))
+                Ok((ruling, memory))
             },
-            |result, chance| *found[result.0.landing()].entry(result).or_default() += chance,
+            |found: &mut PerLanding<IndexMap<_, _, _>>, result, chance| {
+                *found[result.0.outcome.landing()].entry(result).or_default() += chance;
+                Ok(())
+            },
         )?;
         self.kept += found.iter().flat_map(IndexMap::keys).map(|(_, memory)| 1 + memory.size()).sum::<usize>();
         let totals = found.each_ref().map(|landing| landing.values().fold(0.0, |total, chance| total + chance));

@@ -97,6 +97,9 @@ pub(super) enum Command {
         /// A metric, one of < <= > >=, and a value
         #[arg(long, value_name = "CONDITION")]
         until: String,
+        /// A folder for solve.csv; - prints it instead
+        #[arg(long, short, value_name = "DIR")]
+        out: Option<PathBuf>,
         /// How many threads to use [default: one a core]
         #[arg(long, value_name = "N")]
         threads: Option<usize>,
@@ -132,7 +135,7 @@ pub(super) struct Changes {
 
 impl From<Changes> for Overrides {
     fn from(Changes { set, luck, seed, fights, attacks }: Changes) -> Self {
-        Self { seed, fights, attacks, set, luck, varied: None }
+        Self { seed, fights, attacks, set, luck, ..Self::default() }
     }
 }
 
@@ -142,6 +145,9 @@ pub(super) struct RunFlags {
     /// The folder for the results [default for run: results/NAME]; - prints the summary as CSV instead
     #[arg(long, short, value_name = "DIR")]
     pub out: Option<PathBuf>,
+    /// The metrics and measures to lead with, such as "dps,at_most(hits_per_fight, 2),damage_per_fight"
+    #[arg(long, value_name = "A,B")]
+    pub show: Vec<String>,
     /// The kinds of file to write
     #[arg(long, value_delimiter = ',', default_value = "csv,html,svg", ignore_case = true,
         value_parser = one_of(Format::ALL, Format::name))]

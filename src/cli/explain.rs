@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::terminal::{self, wrapped};
 use crate::error::Result;
+use crate::metric::Metric;
 use crate::number::{counted, grouped, percent};
 use crate::run::{AttackerSteps, Explanation};
 use crate::scenario::Scenario;
@@ -32,7 +33,7 @@ fn section(title: &str, lead: &str, lines: &[impl AsRef<str>]) -> String {
 }
 
 fn case(explanation: &Explanation) -> String {
-    let Explanation { case, rules, edition, defender, attackers, luck, attacks, odds, notes, .. } = explanation;
+    let Explanation { case, rules, edition, defender, attackers, luck, attacks, odds, means, notes, .. } = explanation;
     let part = |title: &str, lines: &[String]| section(&format!("  {title}"), "    ", lines);
     let edition = edition.map(|edition| format!(", edition {edition}")).unwrap_or_default();
     let mut parts = vec![wrapped("", &format!("{case}: {rules}{edition}")) + "\n", part("defender", defender)];
@@ -41,9 +42,11 @@ fn case(explanation: &Explanation) -> String {
         parts.push(part(&format!("{attacker}{more}"), steps));
     }
     let odds: Vec<_> = odds.iter().map(|(name, chance)| format!("{name:<24}{:>10}", percent(*chance, 4))).collect();
+    let mean = |(metric, mean): &(Metric, f64)| format!("{:<24}{:>10}", metric.to_string(), metric.text(*mean, 4, 0));
     parts.extend([
         part("luck", std::slice::from_ref(luck)),
         part(&format!("exact odds over a fight of {}", counted(*attacks, "attack")), &odds),
+        part("exact means", &Vec::from_iter(means.iter().map(mean))),
         part("notes", notes),
     ]);
     parts.concat()

@@ -16,7 +16,7 @@ use args::{Arguments, Command};
 use clap::{CommandFactory, Parser};
 
 use crate::error::Result;
-use crate::scenario::Scenario;
+use crate::scenario::{Overrides, Scenario};
 
 /// Whether every target was met and every search found a value.
 type Passed = bool;
@@ -37,14 +37,20 @@ fn perform(command: Command) -> Result<Passed> {
     match command {
         Command::Run { scenario, changes, mut flags } => {
             flags.out.get_or_insert_with(|| run::default_folder(&scenario));
-            return run::run(&Scenario::load(scenario, &changes.into())?, &flags);
+            return run::run(
+                &Scenario::load(scenario, &Overrides { show: flags.show.clone(), ..changes.into() })?,
+                &flags,
+            );
         }
         Command::Try { rules, stats, mut changes, flags } => {
             changes.set.splice(..0, stats);
-            return run::run(&Scenario::of_rules(&rules, &changes.into())?, &flags);
+            return run::run(
+                &Scenario::of_rules(&rules, &Overrides { show: flags.show.clone(), ..changes.into() })?,
+                &flags,
+            );
         }
-        Command::Solve { scenario, vary, until, threads, changes } => {
-            return solve::solve(&scenario, changes.into(), &vary, &until, threads);
+        Command::Solve { scenario, vary, until, out, threads, changes } => {
+            return solve::solve(&scenario, changes.into(), &vary, &until, out.as_deref(), threads);
         }
         Command::Explain { scenario, case, changes } => {
             let scenario = Scenario::load(scenario, &changes.into())?;

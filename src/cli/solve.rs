@@ -1,5 +1,6 @@
 //! `solve`: the smallest value that meets a target, for each case.
 
+use std::io::Write;
 use std::path::Path;
 use std::sync::Once;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -7,15 +8,21 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use super::progress::Bar;
 use super::run::tell_notes;
 use super::{Passed, terminal};
+use crate::case::CaseName;
 use crate::error::Result;
+use crate::figures::editions;
+use crate::number::{grouped, significant};
+use crate::output::write_answers;
 use crate::run::{Answer, Progress, Search, Trial};
 use crate::scenario::{Overrides, Scenario};
+use crate::tables::{Cells, Column, csv};
 
 pub(super) fn solve(
     path: &Path,
     overrides: Overrides,
     vary: &str,
     until: &str,
+    out: Option<&Path>,
     threads: Option<usize>,
 ) -> Result<Passed> {
     let search = Search::read(vary, until)?;
@@ -23,23 +30,14 @@ pub(super) fn solve(
     scenario.notices().iter().for_each(|notice| terminal::notice(notice));
     let answers = search_all(&scenario, &search, threads).map_err(|error| scenario.with_bad_rows(error))?;
 
-    let row = |(index, answer): (usize, &Option<Answer>)| {
-        let name = scenario.case_name(index);
-        let point = name.point.iter().map(|(key, label)| format!(", {key} = {label}"));
-        let [value, figure] = cells(answer.as_ref(), &search);
-        vec![
-            name.number.to_string(),
-            point.fold(name.matchup.to_string(), |all, part| all + part.as_str()),
-            name.luck.to_string(),
-            value,
-            figure,
-        ]
-    };
-    let header = ["#", "matchup", "luck", &search.key, &search.condition.metric.to_string()].map(str::to_owned);
-    let table = terminal::table(header.into(), answers.iter().enumerate().map(row).collect(), |column| {
-        [0, 3].contains(&column)
-    });
-    terminal::print(&format!("The smallest {} at which {}\n\n{table}", search.key, search.condition))?;
+    let as_csv = || csv(&columns(&scenario, &search, &answers), true);
+    match out {
+        Some(out) if out == "-" => terminal::stream(|out| out.write_all(&as_csv()))?,
+        _ => terminal::print(&table(&scenario, &search, &answers))?,
+    }
+    if let Some(folder) = out.filter(|out| *out != "-") {
+        terminal::tell(&format!("\nWrote {}", write_answers(folder, &as_csv())?.display()));
+    }
 
     let numbered = (1..).zip(&answers).filter_map(|(number, answer)| Some((number, answer.as_ref()?)));
     tell_notes(numbered.clone().map(|(number, answer)| (number, &answer.best.notes)));
@@ -66,13 +64,81 @@ fn search_all(scenario: &Scenario, search: &Search, threads: Option<usize>) -> R
     search.answers(scenario, threads, &simulating, &answered)
 }
 
+fn table(scenario: &Scenario, search: &Search, answers: &[Option<Answer>]) -> String {
+    let row = |(index, answer): (usize, &Option<Answer>)| {
+        let name = scenario.case_name(index);
+        let point = name.point.iter().map(|(key, label)| format!(", {key} = {label}"));
+        let [value, figure] = cells(answer.as_ref(), search);
+        vec![
+            name.number.to_string(),
+            point.fold(name.matchup.to_string(), |all, part| all + part.as_str()),
+            name.luck.to_string(),
+            value,
+            figure,
+        ]
+    };
+    let header = ["#", "matchup", "luck", &search.key, &search.condition.metric.to_string()].map(str::to_owned);
+    let table = terminal::table(header.into(), answers.iter().enumerate().map(row).collect(), |column| {
+        [0, 3].contains(&column)
+    });
+    let used = answers
+        .iter()
+        .enumerate()
+        .filter_map(|(index, answer)| Some((scenario.matchup_of(index).game.name(), answer.as_ref()?.best.edition)));
+    let editions: String = editions(used).iter().map(|edition| format!(", under {edition}")).collect();
+    format!("The smallest {} at which {}{editions}\n\n{table}", search.key, search.condition)
+}
+
 fn cells(answer: Option<&Answer>, search: &Search) -> [String; 2] {
-    let Some(Answer { best: Trial { value, verdict, .. }, .. }) = answer else {
+    let Some(Answer { best: Trial { value, verdict, .. }, tried, values, .. }) = answer else {
         return ["-".to_owned(), "it has no such key".to_owned()];
     };
     let figure = search.condition.show(*verdict) + if verdict.is_exact { "" } else { " (simulated)" };
     match verdict.met {
         true => [value.to_string(), figure],
-        false => ["none".to_owned(), format!("at best {figure}, at {value}")],
+        false if tried == values => ["none".to_owned(), format!("at best {figure}, at {value}")],
+        false => [format!("not in the {} tried", grouped(tried)), format!("at best {figure}, at {value}")],
     }
+}
+
+/// A row for each case that has the key. Where no value meets the target, the key and the metric are empty.
+fn columns(scenario: &Scenario, search: &Search, answers: &[Option<Answer>]) -> Vec<Column> {
+    let rows =
+        answers.iter().enumerate().filter_map(|(index, answer)| Some((scenario.case_name(index), answer.as_ref()?)));
+    let rows = &Vec::from_iter(rows);
+    let column = |name: &str, cells| Column { name: name.to_owned(), cells };
+    let text = |name: &str, cell: &dyn Fn(&(CaseName, &Answer)) -> Option<String>| {
+        column(name, Cells::Text(rows.iter().map(|row| cell(row).map(Into::into)).collect()))
+    };
+    let found = |answer: &Answer, number: Option<f64>| {
+        number
+            .filter(|number| answer.best.verdict.met && number.is_finite())
+            .map(|number| significant(number).to_string())
+    };
+    let figure = |answer: &Answer, exact: bool| {
+        found(answer, (answer.best.verdict.is_exact == exact).then_some(answer.best.verdict.figure))
+    };
+    let metric = search.condition.metric;
+
+    let mut columns = vec![
+        text("case", &|(name, _)| Some(name.number.to_string())),
+        text("matchup", &|(name, _)| Some(name.matchup.to_string())),
+        text("luck", &|(name, _)| Some(name.luck.to_string())),
+    ];
+    columns.extend(scenario.columns.iter().map(|swept| {
+        text(&swept.name, &|(name, _)| {
+            name.label(&swept.name)
+                .map(|label| label.number().map_or_else(|| label.to_string(), |number| number.to_string()))
+        })
+    }));
+    columns.extend([
+        text(&search.key, &|(_, answer)| {
+            found(answer, answer.best.value.as_percent().or(answer.best.value.as_number()))
+        }),
+        text(&metric.to_string(), &|(_, answer)| figure(answer, false)),
+        text(&format!("{metric}_exact"), &|(_, answer)| figure(answer, true)),
+        text("met", &|(_, answer)| Some(answer.best.verdict.met.to_string())),
+        text("values_tried", &|(_, answer)| Some(answer.tried.to_string())),
+    ]);
+    columns
 }

@@ -3,10 +3,10 @@
 use indexmap::{IndexMap, IndexSet};
 
 use super::terminal;
-use crate::figures::{CaseFigures, Results};
+use crate::figures::{CaseFigures, Results, damage_metrics};
 use crate::label::{Label, SweepColumn};
 use crate::metric::Metric;
-use crate::number::{counted, grouped, percent};
+use crate::number::{counted, grouped};
 use crate::request::Engine;
 
 /// A run with more cases gets a digest.
@@ -18,17 +18,21 @@ const MOST_KEY_COLUMNS: usize = 2;
 type TextColumn = ([String; 2], Vec<String>);
 
 pub(super) fn summary(results: &Results) -> String {
-    let has_health = results.cases.iter().any(|case| case.figure(Metric::DeathChance).best().is_some());
-    let headline = if has_health { Metric::DeathChance } else { Metric::HitRate };
-    let cases = shown(results, headline);
-    let (names, figures) = (name_columns(results, &cases), figure_columns(results.engine, has_health, &cases));
-    let is_figure = |index: usize| index == 0 || index >= names.len();
-    let columns: Vec<&TextColumn> = names.iter().chain(&figures).collect();
-    let header = columns.iter().map(|(lines, _)| lines.join("\n")).collect();
-    let rows = (0..cases.len()).map(|row| columns.iter().map(|(_, cells)| cells[row].clone()).collect()).collect();
+    let metrics = metrics(results);
+    let headline =
+        results.show.metrics.first().or(metrics.iter().find(|metric| metric.outlasts_fight())).unwrap_or(&metrics[0]);
+    let cases = shown(results, *headline);
+    let names = name_columns(results, &cases);
+    let figures = Vec::from_iter(metrics.iter().map(|metric| figure_column(results, *metric, &cases)));
 
-    let heading = format!("{}\n{}", terminal::wrapped("", &results.title), size(results));
-    let mut text = format!("{heading}\n\n{}\n", terminal::table(header, rows, is_figure));
+    let about = [vec![size(results)], results.editions()].concat().join(", ");
+    let mut text = format!("{}\n{}\n", terminal::wrapped("", &results.title), terminal::wrapped("", &about));
+    for figures in side_by_side(&figures) {
+        let columns: Vec<&TextColumn> = names.iter().chain(figures).collect();
+        let header = columns.iter().map(|(lines, _)| lines.join("\n")).collect();
+        let rows = (0..cases.len()).map(|row| columns.iter().map(|(_, cells)| cells[row].clone()).collect()).collect();
+        text += &format!("\n{}\n", terminal::table(header, rows, |index| index == 0 || index >= names.len()));
+    }
     if cases.len() < results.cases.len() {
         let rest = format!(
             "These are {} of {} cases: the lowest and the highest {headline} of each matchup and luck. \
@@ -41,14 +45,44 @@ pub(super) fn summary(results: &Results) -> String {
     text
 }
 
+/// What `show` names, or else what the cases are most likely run for.
+fn metrics(results: &Results) -> Vec<Metric> {
+    if !results.show.metrics.is_empty() {
+        return results.show.metrics.clone();
+    }
+    let mut metrics = damage_metrics(results.cases.iter());
+    match results.cases.iter().any(|case| case.knows(Metric::DeathChance)) {
+        true => metrics.extend([Metric::DeathChance, Metric::HitRate]),
+        false => metrics.extend([Metric::HitRate, Metric::MeanLongestHitStreak, Metric::MeanLongestMissStreak]),
+    }
+    metrics.truncate(4);
+    metrics
+}
+
+/// The columns in as few tables as leave room for the names.
+fn side_by_side(columns: &[TextColumn]) -> impl Iterator<Item = &[TextColumn]> {
+    const ROOM: usize = 76;
+    let width = |(lines, _): &TextColumn| 2 + lines[0].len().max(lines[1].len());
+    let mut used = columns.first().map_or(0, width);
+    columns.chunk_by(move |_, next| {
+        let fits = used + width(next) <= ROOM;
+        used = if fits { used } else { 0 } + width(next);
+        fits
+    })
+}
+
 fn size(results: &Results) -> String {
     let cases = counted(results.cases.len() as u64, "case");
     let lengths: IndexSet<_> = results.cases.iter().map(|case| (case.fights, case.attacks)).collect();
     match (results.engine, lengths.first().filter(|_| lengths.len() == 1)) {
-        (Engine::Exact, Some((_, attacks))) => {
-            format!("{cases}, solved exactly for fights of {}", counted(*attacks, "attack"))
+        (Engine::Exact, length) => {
+            let length = length.map(|(_, attacks)| format!(" for fights of {}", counted(*attacks, "attack")));
+            match results.cases.iter().filter(|case| case.knows(Metric::HitRate)).count() {
+                0 => format!("{cases}, not solved"),
+                all if all == results.cases.len() => format!("{cases}, solved exactly{}", length.unwrap_or_default()),
+                some => format!("{cases}, {} of them solved exactly{}", grouped(some), length.unwrap_or_default()),
+            }
         }
-        (Engine::Exact, None) => format!("{cases}, solved exactly"),
         (_, Some((fights, attacks))) => {
             format!("{cases} of {} × {}, seed {}", counted(*fights, "fight"), counted(*attacks, "attack"), results.seed)
         }
@@ -61,7 +95,7 @@ fn shown(results: &Results, headline: Metric) -> Vec<&CaseFigures> {
     if results.cases.len() <= MOST_ROWS {
         return results.cases.iter().collect();
     }
-    let figure = |case: &CaseFigures| case.figure(headline).best().or(case.figure(Metric::HitRate).best());
+    let figure = |case: &CaseFigures| case.comparable(headline).best();
     let mut extremes = IndexMap::new();
     for case in &results.cases {
         let [lowest, highest] = extremes.entry((&case.matchup, &case.luck)).or_insert([case; 2]);
@@ -109,36 +143,34 @@ fn parts(key: &str) -> (&str, &str) {
     key.split_once('.').unwrap_or(("", key))
 }
 
-fn figure_columns(engine: Engine, has_health: bool, cases: &[&CaseFigures]) -> Vec<TextColumn> {
-    let shown = |metric: Metric, figure: Option<f64>| match figure {
-        None => "-".to_owned(),
-        Some(chance) if metric.is_chance() => percent(chance, 2),
-        Some(length) if metric.is_whole() => grouped(length),
-        Some(mean) => format!("{mean:.2}"),
+/// One title spans the simulated figure, the exact one, and for a streak the longest that can happen.
+fn figure_column(results: &Results, metric: Metric, cases: &[&CaseFigures]) -> TextColumn {
+    let is_asked = !results.show.metrics.is_empty();
+    let (title, possible) = match metric {
+        _ if is_asked => (metric.to_string(), None),
+        Metric::MeanLongestHitStreak => ("longest hit streak".into(), Some(Metric::MaxPossibleHitStreak)),
+        Metric::MeanLongestMissStreak => ("longest miss streak".into(), Some(Metric::MaxPossibleMissStreak)),
+        Metric::MeanAttacksToKill => ("attacks to kill".into(), None),
+        Metric::MeanSecondsToKill => ("seconds to kill".into(), None),
+        _ => (metric.to_string().replace('_', " "), None),
     };
-    // One title spans the simulated figure, the exact one, and for a streak the longest that can happen.
-    let column = |title: &str, metric: Metric, possible: Option<Metric>| {
-        let cell = |case: &&CaseFigures, part: usize| match (part, possible) {
-            (0, _) => shown(metric, case.figure(metric).simulated),
-            (1, _) => shown(metric, case.figure(metric).exact),
-            (_, possible) => possible.map(|possible| shown(possible, case.figure(possible).exact)).unwrap_or_default(),
-        };
-        let parts = usize::from(engine == Engine::Exact)..2 + usize::from(possible.is_some());
-        let mut lines = vec![String::new(); cases.len() + 1];
-        for (part, name) in parts.map(|part| (part, ["sim.", "exact", "max"][part])) {
-            let cells: Vec<String> =
-                [name.to_owned()].into_iter().chain(cases.iter().map(|case| cell(case, part))).collect();
-            let width = cells.iter().map(String::len).max().unwrap_or(0) + usize::from(!lines[0].is_empty());
-            lines.iter_mut().zip(cells).for_each(|(line, cell)| *line += &format!("{cell:>width$}"));
-        }
-        ([title.to_owned(), lines.remove(0)], lines)
+    let text = |metric: Metric, figure: Option<f64>| {
+        figure.map_or("-".to_owned(), |figure| metric.text(figure, 2, if is_asked { 4 } else { 0 }))
     };
-    vec![
-        column("hit rate", Metric::HitRate, None),
-        column("longest hit streak", Metric::MeanLongestHitStreak, Some(Metric::MaxPossibleHitStreak)),
-        match has_health {
-            true => column("death chance", Metric::DeathChance, None),
-            false => column("longest miss streak", Metric::MeanLongestMissStreak, Some(Metric::MaxPossibleMissStreak)),
-        },
-    ]
+    let part = |name: &str, cell: &dyn Fn(&CaseFigures) -> String| {
+        Vec::from_iter([name.to_owned()].into_iter().chain(cases.iter().map(|case| cell(case))))
+    };
+    let figure =
+        |case: &CaseFigures| if metric.outlasts_fight() { case.comparable(metric) } else { case.figure(metric) };
+    let parts = [
+        (results.engine != Engine::Exact).then(|| part("sim.", &|case| text(metric, figure(case).simulated))),
+        Some(part("exact", &|case| text(metric, figure(case).exact))),
+        possible.map(|possible| part("max", &|case| text(possible, case.figure(possible).exact))),
+    ];
+    let mut lines = vec![String::new(); cases.len() + 1];
+    for cells in parts.into_iter().flatten() {
+        let width = cells.iter().map(String::len).max().unwrap_or(0) + usize::from(!lines[0].is_empty());
+        lines.iter_mut().zip(cells).for_each(|(line, cell)| *line += &format!("{cell:>width$}"));
+    }
+    ([title, lines.remove(0)], lines)
 }

@@ -4,7 +4,7 @@ use std::io::Write;
 
 use super::terminal;
 use crate::error::Result;
-use crate::number::counted;
+use crate::number::{counted, significant};
 use crate::printable::printable;
 use crate::run::TracedAttack;
 use crate::scenario::Scenario;
@@ -39,14 +39,16 @@ pub(super) fn trace(scenario: &Scenario, case: u64, attacks: Option<u64>) -> Res
     failure.map_or(Ok(()), Err)
 }
 
-fn line(TracedAttack { attacker, story, outcome, damage, health }: &TracedAttack) -> String {
+fn line(TracedAttack { attacker, story, outcome, damage, health, defender, seconds }: &TracedAttack) -> String {
     let Ok(outcome) = outcome else { return story.to_string() };
-    let mut line = attacker.as_ref().map(|attacker| format!("{attacker}: ")).unwrap_or_default();
+    let mut line = seconds.map(|seconds| format!("{} s, ", significant(seconds))).unwrap_or_default();
+    line.extend(attacker.as_ref().map(|attacker| format!("{attacker}: ")));
     line += format!("{story} {outcome}").trim_start();
     line.extend(damage.map(|damage| format!(" for {damage}")));
     if let Some((before, after)) = *health {
         line.extend((after != before).then(|| format!(", health {before} → {after}")));
         line.extend((after <= 0).then_some(": dead"));
+        line.extend(defender.filter(|_| after <= 0).map(|(number, all)| format!(" ({number} of {all})")));
     }
     line
 }

@@ -6,6 +6,8 @@ use std::{fmt, ops};
 use rand::RngExt;
 
 use super::Rng;
+use super::group::{Group, Suffix};
+use crate::input::Multiplier;
 use crate::limits;
 use crate::number::grouped;
 
@@ -29,6 +31,11 @@ pub(super) enum Recipe {
     },
     Combined(Operator, Arc<(Die, Die)>),
     Successes(Pool),
+    /// Each of these is as likely.
+    Listed(Arc<[i64]>),
+    Group(Arc<Group>),
+    /// A die of 0 or more times a factor, rounded down.
+    Scaled(Multiplier, Arc<Die>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -106,6 +113,39 @@ impl Die {
         Self { recipe: Recipe::Successes(Pool { count, sides, target, again, rote }), low: 0, high, size: count.max(1) }
     }
 
+    /// One of these, which must be some.
+    pub(super) fn listed(mut faces: Vec<i64>) -> Self {
+        faces.sort_unstable();
+        Self { low: faces[0], high: faces[faces.len() - 1], recipe: Recipe::Listed(faces.into()), size: 1 }
+    }
+
+    pub(super) fn group(group: Group) -> Self {
+        let [low, high] = group.ends();
+        Self { low, high, size: group.count, recipe: Recipe::Group(group.into()) }
+    }
+
+    /// With every throw below 0 counted as 0.
+    pub fn at_least_zero(self) -> Self {
+        if self.low >= 0 { self } else { self.combine(Operator::Highest, Self::fixed(0)) }
+    }
+
+    /// Times a factor and rounded down, with every throw below 0 counted as 0.
+    pub fn scaled(self, factor: Multiplier) -> Self {
+        let die = self.at_least_zero();
+        match [die.low, die.high].map(|end| factor.times(end)) {
+            [low, high] if low == high => Self::fixed(low),
+            [low, high] => Self { low, high, size: die.size, recipe: Recipe::Scaled(factor, die.into()) },
+        }
+    }
+
+    /// As [`Self::combine`], but refuses what a user may ask for and no die can be.
+    pub fn try_combine(self, operator: Operator, other: Self) -> Result<Self, String> {
+        if operator == Operator::Divide && (other.low..=other.high).contains(&0) {
+            return Err(format!("cannot divide by {other}, which ranges over 0"));
+        }
+        self.combine(operator, other).checked()
+    }
+
     /// A divisor must not range over 0.
     pub fn combine(self, operator: Operator, other: Self) -> Self {
         let corners = [(self.low, other.low), (self.low, other.high), (self.high, other.low), (self.high, other.high)];
@@ -119,6 +159,19 @@ impl Die {
             return Self::uniform(low, high);
         }
         Self { size: self.size + other.size, recipe: Recipe::Combined(operator, Arc::new((self, other))), low, high }
+    }
+
+    /// Whether it can explode past any number, so that `high` is only more than it will ever show.
+    pub fn has_no_top(&self) -> bool {
+        match &self.recipe {
+            Recipe::Uniform | Recipe::Sum { .. } | Recipe::Listed(_) => false,
+            Recipe::Successes(pool) => pool.again <= pool.sides,
+            Recipe::Group(group) => group.suffix == Suffix::Explode,
+            Recipe::Scaled(_, die) => die.has_no_top(),
+            Recipe::Combined(Operator::Lowest, parts) => parts.0.has_no_top() && parts.1.has_no_top(),
+            Recipe::Combined(Operator::Subtract | Operator::Divide, parts) => parts.0.has_no_top(),
+            Recipe::Combined(_, parts) => parts.0.has_no_top() || parts.1.has_no_top(),
+        }
     }
 
     /// Refuses a die past the limits.
@@ -140,6 +193,9 @@ impl Die {
             Recipe::Sum { count, sides } => (0..*count).map(|_| rng.random_range(1..=*sides)).sum(),
             Recipe::Combined(operator, parts) => operator.apply(parts.0.throw(rng), parts.1.throw(rng)),
             Recipe::Successes(pool) => (0..pool.count).map(|_| pool.throw_one(rng)).sum(),
+            Recipe::Listed(faces) => faces[rng.random_range(0..faces.len() as u32) as usize],
+            Recipe::Group(group) => group.throw(rng),
+            Recipe::Scaled(factor, die) => factor.times(die.throw(rng)),
         }
     }
 }
@@ -177,18 +233,21 @@ impl ops::Div<i64> for Die {
 
 impl fmt::Display for Die {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let tight = |die: &Self| match die.recipe {
+            Recipe::Combined(..) => format!("({die})"),
+            _ => die.to_string(),
+        };
         match &self.recipe {
             Recipe::Uniform if self.low == self.high => write!(f, "{}", self.low),
             Recipe::Uniform if self.low == 1 => write!(f, "d{}", self.high),
             Recipe::Uniform => write!(f, "{}..{}", self.low, self.high),
             Recipe::Sum { count, sides } => write!(f, "{count}d{sides}"),
             Recipe::Successes(Pool { count, sides, target, .. }) => write!(f, "{count}d{sides} on {target}+"),
+            Recipe::Listed(faces) => write!(f, "{{{}}}", Vec::from_iter(faces.iter().map(i64::to_string)).join(", ")),
+            Recipe::Group(group) => group.fmt(f),
+            Recipe::Scaled(factor, die) => write!(f, "{} × {}", tight(die), factor.factor()),
             Recipe::Combined(operator, parts) => {
                 let (a, b) = &**parts;
-                let tight = |die: &Self| match die.recipe {
-                    Recipe::Combined(..) => format!("({die})"),
-                    _ => die.to_string(),
-                };
                 match operator {
                     Operator::Add => write!(f, "{a} + {b}"),
                     Operator::Subtract => write!(f, "{a} - {}", tight(b)),

@@ -1,24 +1,33 @@
 //! The exact chances of a die. Nothing here subtracts chances, so far tails keep their relative precision.
 
 use super::die::{Pool, Recipe};
+use super::group::{Group, Suffix};
 use super::{Die, Operator};
-use crate::budget::Budget;
+use crate::budget::{Budget, room_for};
 
 /// Each value that can come, rising, with its chance.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Distribution(pub Vec<(i64, f64)>);
 
-/// The work of one value of a result. It is set high enough to bound memory too.
+/// The work of one value of a result.
 const PER_VALUE: usize = 100;
 /// An exploding pool has no top. Values past it that are rarer than this count as the last value kept.
 const NEGLIGIBLE: f64 = 1e-40;
+/// The same for a sum that explodes, whose values are many more.
+const NEGLIGIBLE_SUM: f64 = 1e-24;
+
+/// Pays for a result of so many values, and for the copies that making it takes.
+fn afford_values(values: u64, budget: &mut Budget) -> Option<()> {
+    room_for([usize::try_from(values).ok()?, 4])?;
+    budget.spend_times(values, [PER_VALUE])
+}
 
 impl Distribution {
     /// `None` if it would take more than the budget.
     pub fn of(die: &Die, budget: &mut Budget) -> Option<Self> {
         match &die.recipe {
             Recipe::Uniform => {
-                budget.spend_times(faces(die) as u64, [PER_VALUE])?;
+                afford_values(faces(die) as u64, budget)?;
                 Some(Self((die.low..=die.high).map(|value| (value, 1.0 / faces(die) as f64)).collect()))
             }
             Recipe::Sum { count: 2, sides } => Self::of(&(Die::d(*sides) + Die::d(*sides)), budget),
@@ -27,7 +36,7 @@ impl Distribution {
             Recipe::Combined(Operator::Add | Operator::Subtract, parts)
                 if parts.0.recipe == Recipe::Uniform && parts.1.recipe == Recipe::Uniform =>
             {
-                budget.spend_times(faces(die) as u64, [PER_VALUE])?;
+                afford_values(faces(die) as u64, budget)?;
                 let (a, b) = (faces(&parts.0), faces(&parts.1));
                 let ways = |value: i64| (value - die.low + 1).min(die.high - value + 1).min(a).min(b);
                 Some(Self((die.low..=die.high).map(|value| (value, ways(value) as f64 / (a * b) as f64)).collect()))
@@ -35,7 +44,88 @@ impl Distribution {
             Recipe::Combined(operator, parts) => {
                 Self::of(&parts.0, budget)?.combine(*operator, &Self::of(&parts.1, budget)?, budget)
             }
+            Recipe::Listed(faces) => {
+                afford_values(faces.len() as u64, budget)?;
+                Some(Self::gathered(faces.iter().map(|face| (*face, 1.0 / faces.len() as f64))))
+            }
+            Recipe::Group(group) => Self::of_group(group, budget),
+            Recipe::Scaled(factor, die) => Some(Self::of(die, budget)?.mapped(|value| factor.times(value))),
         }
+    }
+
+    /// A die's mean. That of a sum or a product needs no distribution, however large the dice.
+    pub fn mean(die: &Die, budget: &mut Budget) -> Option<f64> {
+        let mut of = |die: &Die| Self::mean(die, budget);
+        Some(match &die.recipe {
+            Recipe::Uniform | Recipe::Sum { .. } => (die.low as f64).midpoint(die.high as f64),
+            Recipe::Combined(Operator::Add, parts) => of(&parts.0)? + of(&parts.1)?,
+            Recipe::Combined(Operator::Subtract, parts) => of(&parts.0)? - of(&parts.1)?,
+            Recipe::Combined(Operator::Multiply, parts) => of(&parts.0)? * of(&parts.1)?,
+            Recipe::Scaled(factor, part) if factor.factor().fract() == 0.0 && die.high < i64::MAX => {
+                factor.factor() * of(part)?
+            }
+            _ => Self::of(die, budget)?.0.iter().map(|(value, chance)| *value as f64 * chance).sum(),
+        })
+    }
+
+    pub fn mapped(&self, change: impl Fn(i64) -> i64) -> Self {
+        Self::gathered(self.0.iter().map(|&(value, chance)| (change(value), chance)))
+    }
+
+    fn of_group(&Group { count, sides, ref suffix }: &Group, budget: &mut Budget) -> Option<Self> {
+        let plain = Self::of(&Die::d(sides), budget)?;
+        let weighted = |weight: &dyn Fn(i64) -> f64| {
+            Self::gathered(plain.0.iter().map(|&(face, chance)| (face, chance * weight(face))))
+        };
+        let share = |faces: &std::ops::RangeInclusive<i64>| (faces.end() - faces.start() + 1) as f64 / sides as f64;
+        match suffix {
+            Suffix::KeepHighest(kept) => Self::highest_of(count, sides, *kept, budget),
+            Suffix::KeepLowest(kept) => {
+                Some(Self::highest_of(count, sides, *kept, budget)?.mapped(|sum| *kept as i64 * (sides + 1) - sum))
+            }
+            Suffix::RerollOnce(faces) => {
+                weighted(&|face| f64::from(!faces.contains(&face)) + share(faces)).repeated(count, 0.0, budget)
+            }
+            Suffix::RerollAlways(faces) => {
+                weighted(&|face| f64::from(!faces.contains(&face)) / (1.0 - share(faces))).repeated(count, 0.0, budget)
+            }
+            Suffix::Explode => {
+                let (mut chances, mut reach, mut sum) = (Vec::new(), 1.0, 0);
+                while reach > NEGLIGIBLE_SUM {
+                    room_for([chances.len() + plain.0.len(), 4]).and(afford_values(sides as u64, budget))?;
+                    chances.extend(
+                        plain.0[..plain.0.len() - 1].iter().map(|&(face, chance)| (sum + face, reach * chance)),
+                    );
+                    (reach, sum) = (reach / sides as f64, sum + sides);
+                }
+                Self(chances).repeated(count, if count > 1 { NEGLIGIBLE_SUM } else { 0.0 }, budget)
+            }
+        }
+    }
+
+    /// The sum of the highest few, by the lowest face that is kept and by how many dice show more than that.
+    fn highest_of(count: u64, sides: i64, kept: u64, budget: &mut Budget) -> Option<Self> {
+        afford_values(kept * sides as u64, budget)?;
+        budget.spend_times(sides as u64 * kept * kept, [PER_VALUE])?;
+        let mut chances = vec![0.0; (kept * sides as u64) as usize + 1];
+        for lowest in 1..=sides {
+            let [below, equal, above] = [lowest - 1, 1, sides - lowest].map(|faces| faces as f64 / sides as f64);
+            let mut excess = Self(vec![(0, 1.0)]);
+            for higher in 0..if lowest == sides { 1 } else { kept } {
+                if higher > 0 {
+                    excess = excess.combine(Operator::Add, &Self::of(&Die::d(sides - lowest), budget)?, budget)?;
+                }
+                let others = count - higher;
+                budget.spend_times(others, [PER_VALUE])?;
+                let enough: f64 = (kept - higher..=others).map(|tied| ways(others, tied, equal, below)).sum();
+                let chance = ways(count, higher, above, 1.0) * enough;
+                excess
+                    .0
+                    .iter()
+                    .for_each(|(sum, share)| chances[(kept as i64 * lowest + sum) as usize] += chance * share);
+            }
+        }
+        Some(Self((0..).zip(chances).filter(|(_, chance)| *chance > 0.0).collect()))
     }
 
     /// The chances that `a` is below `b`, and that it is at least `b`.
@@ -78,7 +168,7 @@ impl Distribution {
 
     fn combine(&self, operator: Operator, other: &Self, budget: &mut Budget) -> Option<Self> {
         if matches!(operator, Operator::Highest | Operator::Lowest) {
-            budget.spend_product([self.0.len() + other.0.len(), PER_VALUE])?;
+            afford_values((self.0.len() + other.0.len()) as u64, budget)?;
             // A value comes out on top of the other die's; ties go to the first die.
             let lowest = usize::from(operator == Operator::Lowest);
             let (first, second) = (self.splitter(), other.splitter());
@@ -92,12 +182,13 @@ impl Distribution {
         let Die { low, high, .. } = self.span().combine(operator, other.span());
         let (span, count) = (high.abs_diff(low).saturating_add(1), self.0.len() as u64 * other.0.len() as u64);
         if span > count {
-            budget.spend_times(count, [PER_VALUE])?;
+            afford_values(count, budget)?;
             return Some(Self::gathered(pairs));
         }
         budget.spend_times(count, [3])?;
         budget.spend_times(span, [PER_VALUE / 10])?;
-        let mut chances = vec![0.0; usize::try_from(span).ok()?];
+        room_for([usize::try_from(span).ok()?, 4])?;
+        let mut chances = vec![0.0; span as usize];
         pairs.for_each(|(value, chance)| chances[(value - low) as usize] += chance);
         Some(Self((low..).zip(chances).filter(|(_, chance)| *chance > 0.0).collect()))
     }
@@ -137,6 +228,13 @@ impl Distribution {
         }
         Some(Self::gathered(chances.into_iter()))
     }
+}
+
+/// The chance that `some` of `count` dice fall one way and the others another, from each way's chance for one die.
+pub(super) fn ways(count: u64, some: u64, one_way: f64, other_way: f64) -> f64 {
+    let choices =
+        (0..some.min(count - some)).fold(1.0, |choices, taken| choices * (count - taken) as f64 / (taken + 1) as f64);
+    choices * libm::pow(one_way, some as f64) * libm::pow(other_way, (count - some) as f64)
 }
 
 fn faces(die: &Die) -> i64 {
@@ -192,6 +290,20 @@ mod tests {
                 .sum();
             let [below, reaching] = Distribution::compare(&a, &b, &mut Budget(u64::MAX)).unwrap();
             assert!((reaching - naive).abs() < 1e-14 && (below + reaching - 1.0).abs() < 1e-14, "{a} against {b}");
+        }
+    }
+
+    #[test]
+    fn keeping_matches_a_count_of_every_throw() {
+        for (text, kept) in [("4d5kh3", 1..4), ("4d5kl2", 0..2), ("4d5kh1", 3..4), ("4d5dh1", 0..3)] {
+            let sums = (0..5i64.pow(4)).map(|throw| {
+                let mut faces = [1, 5, 25, 125].map(|place| throw / place % 5 + 1);
+                faces.sort();
+                (faces[kept.clone()].iter().sum(), 1.0 / 625.0)
+            });
+            let (naive, fast) = (Distribution::gathered(sums).0, of(&text.parse().unwrap()));
+            assert_eq!(naive.len(), fast.len(), "{text}");
+            assert!(naive.iter().zip(&fast).all(|(x, y)| x.0 == y.0 && (x.1 - y.1).abs() < 1e-15), "{text}");
         }
     }
 

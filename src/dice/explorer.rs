@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+use super::distribution::ways;
 use super::{Dice, Die, Distribution};
-use crate::budget::Budget;
+use crate::budget::{Budget, room_for};
 use crate::error::Error;
 
 /// Why exploring stopped.
@@ -15,6 +16,8 @@ pub(crate) enum Halt {
     Branches,
     /// There are too many states to keep them all.
     States,
+    /// The states are few enough, but not the ways out of them all.
+    Moves,
     Failed(Error),
 }
 
@@ -31,6 +34,12 @@ pub(crate) struct Explorer {
     chance: f64,
     budget: Budget,
     overrun: bool,
+    /// Paths rarer than this are dropped. It is 0 until a path shows that there is no end to them.
+    floor: f64,
+    /// Whether the current path has been dropped.
+    dropped: bool,
+    /// The values in `distributions`.
+    kept: usize,
     distributions: FxHashMap<Die, Arc<Distribution>>,
     comparisons: FxHashMap<(Die, Die), [f64; 2]>,
 }
@@ -41,48 +50,84 @@ struct Fork {
 }
 
 impl Explorer {
-    const WORK: Budget = Budget(1_000_000_000);
+    pub const WORK: Budget = Budget(1_000_000_000);
     const WORK_PER_FORK: u64 = 50;
     const MOST_FORKS: usize = 1_000;
 
-    pub fn new() -> Self {
+    /// A path with so many forks, and rarer than the first floor, is taken for a loop with no end.
+    const ENDLESS_FORKS: usize = 100;
+    const FIRST_FLOOR: f64 = 1e-18;
+    const LAST_FLOOR: f64 = 1e-40;
+    /// All the dropped paths together stay below this.
+    const NEGLIGIBLE: f64 = 1e-15;
+
+    pub fn new(budget: Budget) -> Self {
         Self {
             forks: Vec::new(),
             depth: 0,
             chance: 1.0,
-            budget: Self::WORK,
+            budget,
             overrun: false,
+            floor: 0.0,
+            dropped: false,
+            kept: 0,
             distributions: FxHashMap::default(),
             comparisons: FxHashMap::default(),
         }
     }
 
-    /// Plays every path, and hands each one's result and chance to `visit`.
-    pub fn explore<T>(
+    /// Plays every path, and has `gather` add each one's result and chance to what it gives.
+    pub fn explore<T, All: Default>(
         &mut self,
         mut play: impl FnMut(&mut Self) -> Result<T, Halt>,
-        mut visit: impl FnMut(T, f64),
-    ) -> Result<(), Halt> {
-        self.forks.clear();
+        mut gather: impl FnMut(&mut All, T, f64) -> Result<(), Halt>,
+    ) -> Result<All, Halt> {
         loop {
-            (self.depth, self.chance) = (0, 1.0);
-            let result = play(self);
-            if self.overrun {
-                return Err(Halt::Branches);
+            if let Some(all) = self.explore_to_floor(&mut play, &mut gather)? {
+                return Ok(all);
             }
-            // What can happen keeps a chance above 0.
-            visit(result?, self.chance.max(f64::MIN_POSITIVE));
-            while self.forks.pop_if(|fork| fork.taken + 1 == fork.branches.0.len()).is_some() {}
-            match self.forks.last_mut() {
-                Some(fork) => fork.taken += 1,
-                None => return Ok(()),
+            self.floor = if self.floor == 0.0 { Self::FIRST_FLOOR } else { self.floor / 100.0 };
+            if self.floor < Self::LAST_FLOOR {
+                return Err(Halt::Branches);
             }
         }
     }
 
-    /// Takes this path's branch at the next fork. After an overrun the answer no longer matters.
+    /// `None` if it takes a floor, or a lower one.
+    fn explore_to_floor<T, All: Default>(
+        &mut self,
+        play: &mut impl FnMut(&mut Self) -> Result<T, Halt>,
+        gather: &mut impl FnMut(&mut All, T, f64) -> Result<(), Halt>,
+    ) -> Result<Option<All>, Halt> {
+        let (mut all, mut dropped) = (All::default(), 0.0);
+        self.forks.clear();
+        loop {
+            (self.depth, self.chance, self.dropped) = (0, 1.0, false);
+            let result = play(self);
+            if self.overrun {
+                return Err(Halt::Branches);
+            } else if self.dropped {
+                dropped += self.chance;
+                if self.floor == 0.0 || dropped > Self::NEGLIGIBLE {
+                    return Ok(None);
+                }
+            } else {
+                // What can happen keeps a chance above 0.
+                gather(&mut all, result?, self.chance.max(f64::MIN_POSITIVE))?;
+            }
+            while self.forks.pop_if(|fork| fork.taken + 1 == fork.branches.0.len()).is_some() {}
+            match self.forks.last_mut() {
+                Some(fork) => fork.taken += 1,
+                None => return Ok(Some(all)),
+            }
+        }
+    }
+
+    /// Takes this path's branch at the next fork. Once the path is given up, the answer no longer matters.
     fn fork(&mut self, branches: impl FnOnce(&mut Self) -> Option<Arc<Distribution>>) -> Option<i64> {
-        if self.depth == self.forks.len() {
+        let floor = if self.floor == 0.0 && self.depth >= Self::ENDLESS_FORKS { Self::FIRST_FLOOR } else { self.floor };
+        self.dropped |= self.chance < floor;
+        if self.depth == self.forks.len() && !self.dropped {
             match branches(self).filter(|_| self.depth < Self::MOST_FORKS) {
                 Some(branches) => self.forks.push(Fork { branches, taken: 0 }),
                 None => self.overrun = true,
@@ -96,6 +141,28 @@ impl Explorer {
             value
         })
     }
+
+    fn distribution(&mut self, die: &Die) -> Option<Arc<Distribution>> {
+        if !self.distributions.contains_key(die) {
+            let distribution = Distribution::of(die, &mut self.budget)?;
+            self.kept += distribution.0.len();
+            room_for([self.kept, 2])?;
+            self.distributions.insert(die.clone(), Arc::new(distribution));
+        }
+        self.distributions.get(die).cloned()
+    }
+
+    /// For so many dice that each show one of these faces: the place of the highest face shown, times `count`, plus
+    /// how many of the dice show less.
+    fn highest_faces(&mut self, faces: &[(i64, f64)], count: usize) -> Option<Arc<Distribution>> {
+        self.budget.spend_product([faces.len(), count, count + 200])?;
+        let (all, mut below, mut branches) = (faces.iter().map(|(_, chance)| chance).sum::<f64>(), 0.0, Vec::new());
+        for (_, chance) in faces {
+            branches.extend((0..count as u64).map(|less| ways(count as u64, less, below / all, chance / all)));
+            below += chance;
+        }
+        self::branches(&branches)
+    }
 }
 
 fn branches(shares: &[f64]) -> Option<Arc<Distribution>> {
@@ -108,13 +175,22 @@ impl Dice for Explorer {
     }
 
     fn roll(&mut self, _: &str, die: &Die) -> i64 {
-        let rolled = self.fork(|this| {
-            if !this.distributions.contains_key(die) {
-                this.distributions.insert(die.clone(), Arc::new(Distribution::of(die, &mut this.budget)?));
-            }
-            this.distributions.get(die).cloned()
-        });
-        rolled.unwrap_or(die.low)
+        self.fork(|this| this.distribution(die)).unwrap_or(die.low)
+    }
+
+    fn pool(&mut self, count: usize, die: &Die) -> Vec<i64> {
+        let (all, mut shown) = (self.distribution(die), Vec::new());
+        self.overrun |= all.is_none();
+        let mut faces = all.as_ref().map_or(&[][..], |all| &all.0);
+        while let left @ 1.. = count - shown.len()
+            && let Some(branch) = self.fork(|this| this.highest_faces(faces, left))
+        {
+            let (place, less) = (branch as usize / left, branch as usize % left);
+            shown.resize(count - less, faces[place].0);
+            faces = &faces[..place];
+        }
+        shown.resize(count, die.low);
+        shown
     }
 
     fn at_least(&mut self, _: &str, a: &Die, b: &Die) -> bool {
@@ -134,10 +210,10 @@ impl Dice for Explorer {
 
     fn afford(&mut self, work: u64) -> bool {
         self.overrun |= self.budget.spend(work).is_none();
-        !self.overrun
+        !(self.overrun || self.dropped)
     }
 
-    fn is_far_fetched(&self) -> bool {
-        self.chance < 1e-12
+    fn drop_if_far_fetched(&mut self) {
+        self.dropped |= self.chance < 1e-12;
     }
 }

@@ -5,6 +5,7 @@
 mod die;
 mod distribution;
 mod explorer;
+mod group;
 mod narrator;
 mod notation;
 mod real;
@@ -30,6 +31,9 @@ pub(crate) trait Dice {
     /// Throws both: is `a` at least `b`? This is one two-way branch, however large the dice.
     fn at_least(&mut self, what: &str, a: &Die, b: &Die) -> bool;
 
+    /// Throws a die so many times, and gives the faces, highest first. Their order makes no branches.
+    fn pool(&mut self, count: usize, die: &Die) -> Vec<i64>;
+
     /// An index, drawn by these shares, which add up to 1.
     fn pick(&mut self, shares: &[f64]) -> usize;
 
@@ -41,8 +45,6 @@ pub(crate) trait Dice {
         true
     }
 
-    /// Whether this path is one of many being explored, and so unlikely that real dice would never take it.
-    fn is_far_fetched(&self) -> bool {
-        false
-    }
+    /// Gives this path up, if it is one of many being explored and so unlikely that real dice would never take it.
+    fn drop_if_far_fetched(&mut self) {}
 }

@@ -70,6 +70,12 @@ impl Dice for Narrator {
         a >= b
     }
 
+    fn pool(&mut self, count: usize, die: &Die) -> Vec<i64> {
+        let faces = self.real.pool(count, die);
+        self.throw(format_args!("pool ({count} × {die}): {faces:?}"));
+        faces
+    }
+
     fn pick(&mut self, shares: &[f64]) -> usize {
         self.real.pick(shares)
     }

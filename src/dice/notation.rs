@@ -1,54 +1,240 @@
-//! Dice as people write them: `2d10+5`.
+//! Dice as people write them: `2d10+5`, `4d6kh3`, `max(d6 - 2, 1)`.
 
+use std::ops::RangeInclusive;
 use std::str::FromStr;
 
+use super::group::{Group, Suffix};
 use super::{Die, Operator};
 use crate::error::Result;
 use crate::input::{Field, FieldType, Node, Takes, Value};
 use crate::limits;
 use crate::number::grouped;
 
+/// An error says how to mend the text.
+type Parsed<T> = Result<T, String>;
+
 impl FromStr for Die {
     type Err = String;
 
-    fn from_str(text: &str) -> Result<Self, String> {
-        let text = text.trim().to_lowercase().replace('\u{2212}', "-");
-        if let Some((Ok(low), Ok(high))) = text.split_once('-').map(|(a, b)| (number(a), number(b)))
+    fn from_str(text: &str) -> Parsed<Self> {
+        let text = text.to_lowercase().replace(['\u{2212}', '\u{2013}'], "-").replace('×', "*").replace('…', "..");
+        let text = text.replace('≤', "<=").replace('≥', ">=");
+        if let Some((Ok(low), Ok(high))) =
+            text.split_once('-').map(|(a, b)| (a.trim().parse::<u64>(), b.trim().parse::<u64>()))
             && low < high
         {
-            return Err(format!("for {low} to {high}, write \"d{}{:+}\"", high - low + 1, low - 1));
+            return Err(format!("for any whole number from {low} to {high}, write \"{low}..{high}\""));
         }
-        let signed = if text.starts_with(['+', '-']) { text } else { format!("+{text}") };
-        let mut terms = signed.matches(['+', '-']).zip(signed.split(['+', '-']).skip(1));
-        terms.try_fold(Self::fixed(0), |total, (sign, text)| {
-            let die = term(text)?;
-            match sign {
-                "+" if total == Self::fixed(0) => die.checked(),
-                "+" => (total + die).checked(),
-                _ => total.combine(Operator::Subtract, die).checked(),
+        let mut parser = Parser { rest: &text, depth: 0 };
+        parser.take("+");
+        let die = parser.sum()?;
+        if parser.rest.trim().is_empty() { Ok(die) } else { Err(parser.stuck()) }
+    }
+}
+
+struct Parser<'a> {
+    rest: &'a str,
+    depth: usize,
+}
+
+impl Parser<'_> {
+    fn take(&mut self, token: &str) -> bool {
+        self.rest.trim_start().strip_prefix(token).map(|rest| self.rest = rest).is_some()
+    }
+
+    fn take_any<T: Copy>(&mut self, choices: &[(&str, T)]) -> Option<T> {
+        choices.iter().find(|(token, _)| self.take(token)).map(|(_, meaning)| *meaning)
+    }
+
+    fn expect(&mut self, token: &str) -> Parsed<()> {
+        if self.take(token) { Ok(()) } else { Err(format!("a `{token}` is missing {}", self.position())) }
+    }
+
+    fn position(&self) -> String {
+        match self.rest.trim() {
+            "" => "at the end".to_owned(),
+            rest => format!("at `{}`", String::from_iter(rest.chars().take(12))),
+        }
+    }
+
+    fn stuck(&self) -> String {
+        let remedy = match self.rest.trim_start().as_bytes() {
+            [b'.', b'0'..=b'9', ..] => {
+                "dice take whole numbers; for one and a half times, write such as \"3 * d6 / 2\""
             }
+            _ => {
+                "write dice and whole numbers with + - * / between them, such as \"d8 + 2d6 - 1\", \"61..73\" or \"4d6kh3\""
+            }
+        };
+        format!("it cannot be read {}; {remedy}", self.position())
+    }
+
+    fn sum(&mut self) -> Parsed<Die> {
+        self.chain(&[("+", Operator::Add), ("-", Operator::Subtract)], Self::product)
+    }
+
+    fn product(&mut self) -> Parsed<Die> {
+        self.chain(&[("*", Operator::Multiply), ("/", Operator::Divide)], Self::factor)
+    }
+
+    fn chain(&mut self, operators: &[(&str, Operator)], part: fn(&mut Self) -> Parsed<Die>) -> Parsed<Die> {
+        let mut die = part(self)?;
+        while let Some(operator) = self.take_any(operators) {
+            die = die.try_combine(operator, part(self)?)?;
+        }
+        Ok(die)
+    }
+
+    fn factor(&mut self) -> Parsed<Die> {
+        const FUNCTIONS: [(&str, Operator); 4] = [
+            ("max", Operator::Highest),
+            ("highest", Operator::Highest),
+            ("min", Operator::Lowest),
+            ("lowest", Operator::Lowest),
+        ];
+        if let Some(range) = self.range()? {
+            return Ok(range);
+        }
+        let is_negative = self.take("-");
+        let die = if let Some(operator) = self.take_any(&FUNCTIONS) {
+            self.expect("(")?;
+            self.bracketed(&[(",", operator)])?
+        } else if self.take("(") {
+            self.bracketed(&[])?
+        } else if self.take("{") {
+            self.list()?
+        } else {
+            self.dice()?.checked()?
+        };
+        if is_negative { Die::fixed(0).try_combine(Operator::Subtract, die) } else { Ok(die) }
+    }
+
+    fn bracketed(&mut self, separators: &[(&str, Operator)]) -> Parsed<Die> {
+        self.depth += 1;
+        if self.depth > limits::NESTING {
+            return Err(format!("the limit is {} brackets within each other", limits::NESTING));
+        }
+        let die = self.chain(separators, Self::sum)?;
+        self.depth -= 1;
+        self.expect(")").map(|()| die)
+    }
+
+    fn range(&mut self) -> Parsed<Option<Die>> {
+        let before = self.rest;
+        let Some(low) = self.signed().ok().filter(|_| self.take("..")) else {
+            self.rest = before;
+            return Ok(None);
+        };
+        self.take("=");
+        match self.signed()? {
+            high if high < low => Err(format!("put the lower end first: \"{high}..{low}\"")),
+            high => Ok(Some(Die::uniform(low, high))),
+        }
+    }
+
+    fn list(&mut self) -> Parsed<Die> {
+        let mut faces = vec![self.signed()?];
+        while self.take(",") {
+            if faces.len() as u64 == limits::DICE {
+                return Err(format!("the limit is {} listed faces", grouped(limits::DICE)));
+            }
+            faces.push(self.signed()?);
+        }
+        self.expect("}").map(|()| Die::listed(faces))
+    }
+
+    /// A group of dice, or a number.
+    fn dice(&mut self) -> Parsed<Die> {
+        let count = self.number()?;
+        if !self.take("d") {
+            return count.map(Die::fixed).ok_or_else(|| self.stuck());
+        }
+        let (count, sides) = (count.unwrap_or(1) as u64, if self.take("%") { 100 } else { self.whole()? });
+        if sides == 0 {
+            return Err("a die needs at least one side".to_owned());
+        } else if count > limits::DICE {
+            return Err(format!("the limit is {} dice", grouped(limits::DICE)));
+        }
+        let suffix = self.suffix(count, sides)?;
+        if suffix.is_some() && self.rest.trim_start().starts_with(['k', 'd', 'r', '!']) {
+            return Err(format!("a group of dice takes one suffix, and there is a second {}", self.position()));
+        }
+        Ok(match suffix {
+            _ if count == 0 => Die::fixed(0),
+            Some(suffix) => Die::group(Group { count, sides, suffix }),
+            None => Die::sum(count, sides),
         })
     }
-}
 
-fn term(text: &str) -> Result<Die, String> {
-    let Some((count, sides)) = text.split_once('d') else { return number(text).map(Die::fixed) };
-    let count = if count.trim().is_empty() { 1 } else { number(count)? as u64 };
-    match if sides.trim() == "%" { 100 } else { number(sides)? } {
-        0 => Err("a die needs at least one side".to_owned()),
-        _ if count > limits::DICE => Err(format!("the limit is {} dice", grouped(limits::DICE))),
-        _ if count == 0 => Ok(Die::fixed(0)),
-        sides => Ok(Die::sum(count, sides)),
+    fn suffix(&mut self, count: u64, sides: i64) -> Parsed<Option<Suffix>> {
+        let [highest, lowest] = [Suffix::KeepHighest, Suffix::KeepLowest];
+        let keeping =
+            [("kh", (highest, false)), ("kl", (lowest, false)), ("dl", (highest, true)), ("dh", (lowest, true))];
+        Ok(Some(if let Some((keep, drops)) = self.take_any(&keeping) {
+            let named = self.number()?.unwrap_or(1) as u64;
+            match if drops { count.saturating_sub(named) } else { named } {
+                _ if count > limits::SORTED_DICE => {
+                    return Err(format!("the limit is {} dice in a group that keeps only some", limits::SORTED_DICE));
+                }
+                kept if kept == 0 || kept > count => {
+                    return Err(format!("keep at least one die, and no more than the {count} thrown"));
+                }
+                kept => keep(kept),
+            }
+        } else if self.take("ro") {
+            Suffix::RerollOnce(self.faces(sides)?)
+        } else if self.take("rr") {
+            match self.faces(sides)? {
+                faces if faces == (1..=sides) => return Err("`rr` names every face, so it would never stop".to_owned()),
+                faces => Suffix::RerollAlways(faces),
+            }
+        } else if self.take("!") {
+            if sides == 1 { return Err("a die of one side would explode for ever".to_owned()) } else { Suffix::Explode }
+        } else if self.take("r") {
+            return Err("write `ro` to reroll once, or `rr` until the die shows something else".to_owned());
+        } else if self.take("k") {
+            return Err("write `kh` to keep the highest, or `kl` the lowest".to_owned());
+        } else {
+            return Ok(None);
+        }))
     }
-}
 
-fn number(text: &str) -> Result<i64, String> {
-    let digits = text.trim();
-    if digits.is_empty() || !digits.bytes().all(|byte| byte.is_ascii_digit()) {
-        return Err("write dice and whole numbers with + or - between them, such as \"d8 + 2d6 - 1\"".to_owned());
+    /// The faces that a reroll names.
+    fn faces(&mut self, sides: i64) -> Parsed<RangeInclusive<i64>> {
+        let faces = if self.take("<=") {
+            1..=self.whole()?.min(sides)
+        } else if self.take(">=") {
+            self.whole()?.max(1)..=sides
+        } else if let Some((sign, step)) = self.take_any(&[("<", ('<', -1)), (">", ('>', 1))]) {
+            let face = self.whole()?;
+            let choices = format!("`{sign}={face}` or `{sign}={}`", face + step);
+            return Err(format!("dice rollers differ on whether `{sign}{face}` includes {face}; write {choices}"));
+        } else {
+            self.take("=");
+            let face = self.whole()?;
+            face.max(1)..=face.min(sides)
+        };
+        if faces.is_empty() { Err(format!("the reroll names no face of a d{sides}")) } else { Ok(faces) }
     }
-    let within_limit = digits.parse().ok().filter(|number| *number <= limits::STAT);
-    within_limit.ok_or_else(|| format!("the limit for each number is {}", grouped(limits::STAT)))
+
+    fn signed(&mut self) -> Parsed<i64> {
+        if self.take("-") { Ok(-self.whole()?) } else { self.whole() }
+    }
+
+    fn whole(&mut self) -> Parsed<i64> {
+        self.number()?.ok_or_else(|| self.stuck())
+    }
+
+    fn number(&mut self) -> Parsed<Option<i64>> {
+        let text = self.rest.trim_start();
+        let digits;
+        (digits, self.rest) = text.split_at(text.bytes().take_while(u8::is_ascii_digit).count());
+        match digits.parse() {
+            _ if digits.is_empty() => Ok(None),
+            Ok(number @ ..=limits::STAT) => Ok(Some(number)),
+            _ => Err(format!("the limit for each number is {}", grouped(limits::STAT))),
+        }
+    }
 }
 
 impl FieldType for Die {
@@ -87,15 +273,43 @@ mod tests {
     }
 
     #[test]
-    fn a_range_is_not_taken_for_a_difference() {
-        assert_eq!(range("10-20"), Err("for 10 to 20, write \"d11+9\"".to_owned()));
+    fn ranges_lists_suffixes_and_arithmetic_have_their_ends() {
+        let ends = [
+            ("61..73", 61, 73),
+            ("-3..-1 + 4..9", 1, 8),
+            ("{63, -1, 63}", -1, 63),
+            ("4d6kh3", 3, 18),
+            ("2D20 KL", 1, 20),
+            ("2d6ro<=2", 2, 12),
+            ("2d6rr<=2", 6, 12),
+            ("d6rr>=5", 1, 4),
+            ("1 + 2 * d6", 3, 13),
+            ("(d6 - 4) / 2", -1, 1),
+            ("10 - 4 - 3", 3, 3),
+            ("max(d6 - 2, 1) + min(d4, 3, d8)", 2, 7),
+            ("d6+-1", 0, 5),
+        ];
+        for (text, low, high) in ends {
+            assert_eq!(range(text), Ok((low, high)), "{text}");
+        }
+    }
+
+    #[test]
+    fn what_is_ambiguous_is_refused_with_its_remedy() {
+        for (text, remedy) in
+            [("10-20", "10..20"), ("10–20", "10..20"), ("2d6ro<2", "`<=2` or `<=1`"), ("d6r1", "`ro`")]
+        {
+            assert!(range(text).unwrap_err().contains(remedy), "{text}");
+        }
     }
 
     #[test]
     fn nonsense_is_refused() {
-        for text in
-            ["", "d", "d0", "2d", "2d6+", "2d6++1", "2 2d6", "1d6d6", "1001d6", "d99999999999999999999", "1.5d6"]
-        {
+        let plain =
+            ["", "d", "d0", "2d", "2d6+", "2d6++1", "2 2d6", "1d6d6", "1001d6", "d99999999999999999999", "1.5d6"];
+        let suffixed = ["d1!", "d6rr<=6", "d6ro7", "2d6kh3", "2d6kh0", "4d6kh3ro1", "d6!!", "1000d1000kh500"];
+        let others = ["9..1", "1..2d6", "{}", "{1, d6}", "(d6", "d6 / (d3 - 2)", "d6 / 0", "max d6", "2(d6)"];
+        for text in [&plain[..], &suffixed, &others, &[&format!("{}1{}", "(".repeat(99), ")".repeat(99))]].concat() {
             assert!(range(text).is_err(), "{text}");
         }
     }

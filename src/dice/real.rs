@@ -19,6 +19,12 @@ impl Dice for RealDice {
         a.throw(&mut self.0) >= b.throw(&mut self.0)
     }
 
+    fn pool(&mut self, count: usize, die: &Die) -> Vec<i64> {
+        let mut faces: Vec<i64> = (0..count).map(|_| die.throw(&mut self.0)).collect();
+        faces.sort_unstable_by(|a, b| b.cmp(a));
+        faces
+    }
+
     fn pick(&mut self, shares: &[f64]) -> usize {
         let last = shares.iter().rposition(|share| *share > 0.0).unwrap_or(0);
         let mut left = if last == 0 { 0.0 } else { self.0.random::<f64>() };

@@ -1,107 +1,74 @@
-//! The distribution of the attack that kills.
+//! The distributions of the attack that kills the last defender, and of how many die.
+
+use std::cmp::Reverse;
 
 use super::chain::{Chain, STEP};
-use super::matrix::{add_scaled_wide, total};
-use super::{Expected, NEGLIGIBLE, blows, keep_possible};
-use crate::budget::Budget;
-use crate::case::{Blow, Survival};
-use crate::machine::merged;
+use super::matrix::total;
+use super::siege::Siege;
+use super::stakes::Stakes;
+use super::{Expected, blows};
+use crate::budget::{Budget, room_for};
+use crate::case::{Standing, Survival};
+use crate::metric::Measure;
 
-pub(super) fn attacks_to_kill(chain: &Chain<'_>, survival: &Survival, budget: &mut Budget) -> Option<Expected> {
-    let Some(only_blows) = blows::alike(chain.machine, survival) else { return by_health(chain, survival, budget) };
-    let killing = by_health(&Chain::new(&only_blows, chain.attacks as u64), survival, budget)?;
-    blows::attacks_to_kill(chain, survival, &killing.per_fight, budget)
-}
-
-/// Follows the machine's state and the health lost together.
-fn by_health(chain: &Chain<'_>, survival: &Survival, budget: &mut Budget) -> Option<Expected> {
-    let stakes = Stakes::of(survival, budget)?;
-    let moves: Vec<Vec<(Option<Blow>, u32, f64)>> = (chain.machine.moves.iter())
-        .map(|moves| {
-            moves.iter().map(|step| (survival.blow(step.attacker.into(), step.outcome), step.next, step.chance))
-        })
-        .map(|moves| merged(moves.collect(), |(blow, next, chance)| ((*blow, *next), chance)))
-        .collect();
-    if moves.iter().flatten().all(|(blow, ..)| blow.is_none()) {
-        return Some(Expected { first: 1, per_fight: Vec::new() });
-    }
-
-    // A row for each live state, and a column for each amount of health lost.
-    let (mut table, mut width, mut deaths) = (chain.start[chain.live(0)].to_vec(), 1, Vec::new());
-    while deaths.len() < chain.attacks && total(&table) > NEGLIGIBLE {
-        let (from, to) = (chain.live(deaths.len()), chain.live(deaths.len() + 1));
-        let wider = (width + stakes.hardest).min(stakes.health);
-        budget.spend_product([to.len() + 1, wider + STEP, 4])?;
-        let (mut next, mut dying) = (vec![0.0; to.len() * wider], 0.0);
-        for (row, moves) in table.chunks(width).zip(&moves[from]) {
-            let Some(least) = row.iter().position(|chance| *chance > 0.0) else { continue };
-            let row = &row[least..=row.iter().rposition(|chance| *chance > 0.0)?];
-            for &(blow, state, chance) in moves {
-                let damages = blow.map_or(&[(0, 1.0)][..], |blow| &stakes.damages[usize::from(blow.0)]);
-                budget.spend_product([damages.len(), row.len() / 6 + STEP / 2])?;
-                let into = &mut next[(state as usize - to.start) * wider..][..wider];
-                // Damages rise, so each one kills those that the last one killed, and some more.
-                let (mut living, mut killed) = (row.len(), 0.0);
-                for &(damage, share) in damages {
-                    let survivors = stakes.health.saturating_sub(least + damage).min(living);
-                    killed += total(&row[survivors..living]);
-                    living = survivors;
-                    dying += killed * chance * share;
-                    add_scaled_wide(&mut into[(least + damage).min(wider)..], &row[..living], chance * share);
-                }
-            }
+/// Gives the attacks to kill, and the kills. Fights that are rarer than `cut` in all are followed no further.
+pub(super) fn deaths(
+    chain: &Chain<'_>,
+    survival: Survival,
+    cut: f64,
+    budget: &mut Budget,
+) -> Option<(Expected, Expected)> {
+    let stakes = Stakes::of(chain.machine, survival, budget)?;
+    let (deaths, mut kills) = match blows::alike(chain.machine, survival) {
+        _ if stakes.are_harmless() => (Vec::new(), vec![1.0]),
+        Some(only_blows) => {
+            let of_blows = Stakes::of(&only_blows, survival, &mut Budget(u64::MAX))?;
+            let (killing, alive) = by_health(&Chain::new(&only_blows, chain.attacks as u64), &of_blows, cut, budget)?;
+            let (deaths, alive) = blows::attacks_to_kill(chain, &killing, total(&alive), cut, budget)?;
+            (deaths, vec![alive])
         }
-        next.chunks_mut(wider).for_each(|row| heal(row, stakes.regen));
-        keep_possible(&mut next);
-        (table, width) = (next, wider);
-        deaths.push(dying);
+        None => by_health(chain, &stakes, cut, budget)?,
+    };
+    let endless = total(&kills);
+    kills.resize(stakes.lives, 0.0);
+    kills.push(total(&deaths));
+
+    let [(last, fewest), (first, most)] = extremes(chain, &stakes, deaths.len());
+    Some((Expected { endless, ..Expected::new(1, deaths, first..=last) }, Expected::new(0, kills, fewest..=most)))
+}
+
+/// The chance that each attack kills the last defender, and that each defender is the current one at the end.
+fn by_health(chain: &Chain<'_>, stakes: &Stakes, cut: f64, budget: &mut Budget) -> Option<(Vec<f64>, Vec<f64>)> {
+    let (mut siege, mut deaths) = (Siege::new(stakes, &chain.machine.start, cut), Vec::new());
+    while deaths.len() < chain.attacks && !siege.is_over() {
+        room_for([deaths.len(), 2])?;
+        deaths.push(siege.attack(chain.live(deaths.len() + 1), budget)?);
     }
-    Some(Expected { first: 1, per_fight: deaths })
+    Some((deaths, siege.alive()))
 }
 
-fn heal(row: &mut [f64], regen: usize) {
-    let healed = regen.min(row.len() - 1);
-    if healed > 0 {
-        let (whole, width) = (total(&row[..=healed]), row.len());
-        row.copy_within(healed.., 0);
-        row[0] = whole;
-        row[width - healed..].fill(0.0);
-    }
-}
-
-/// Health, regeneration and each blow's damage, in the largest unit that measures them all.
-struct Stakes {
-    health: usize,
-    regen: usize,
-    damages: Vec<Vec<(usize, f64)>>,
-    hardest: usize,
-}
-
-impl Stakes {
-    fn of(survival: &Survival, budget: &mut Budget) -> Option<Self> {
-        let damages = survival.damages(budget)?;
-        let wounds = damages
-            .iter()
-            .flat_map(|damage| &damage.0)
-            .map(|(damage, _)| *damage)
-            .filter(|damage| *damage < survival.health);
-        let unit = match wounds.clone().fold(survival.regen, greatest_common_divisor) {
-            0 => survival.health as usize,
-            unit => unit as usize,
-        };
-        let units = |amount: i64| (amount as usize).div_ceil(unit);
-        Some(Self {
-            health: units(survival.health),
-            regen: units(survival.regen),
-            hardest: wounds.max().map_or(0, units),
-            damages: damages
-                .iter()
-                .map(|damage| damage.0.iter().map(|&(damage, share)| (units(damage), share)).collect())
-                .collect(),
-        })
-    }
-}
-
-fn greatest_common_divisor(a: i64, b: i64) -> i64 {
-    if b == 0 { a } else { greatest_common_divisor(b, a % b) }
+/// The attack that kills the last defender, and the kills, in their luckiest fight and in their unluckiest.
+///
+/// A defender who can still be alive long after the attacks that were `followed` is taken to be able to survive.
+fn extremes(chain: &Chain<'_>, stakes: &Stakes, followed: usize) -> [(u64, u64); 2] {
+    const WORK: usize = 10_000_000;
+    let (Stakes { routes, survival, .. }, mut most_attacks) = (stakes, followed);
+    most_attacks += WORK / (STEP + chain.all.len());
+    // The order of these is that of the harm done.
+    let harm = |standing: Standing| (standing.kills, -standing.health);
+    let attacked = |(kills, health): (u32, i64), damage: u64| {
+        harm(survival.attacked(Standing { kills, health: -health }, damage as i64))
+    };
+    let start = harm(Standing::at_start(Some(*survival)));
+    let end = |harms: &mut dyn Iterator<Item = (u32, i64)>| {
+        let mut kills = 0;
+        let attack = harms.take(most_attacks).position(|harm| {
+            kills = harm.0;
+            kills == survival.lives()
+        });
+        (attack.map_or(Measure::ENDLESS, |attack| attack as u64 + 1), u64::from(kills))
+    };
+    let luckiest = routes.greatest(chain, Reverse(start), |harm, [least, _]| Reverse(attacked(harm.0, least)));
+    let mut unluckiest = routes.greatest(chain, start, |harm, [_, most]| attacked(harm, most));
+    [end(&mut luckiest.map(|harm| harm.0)), end(&mut unluckiest)]
 }

@@ -5,11 +5,14 @@
 //! Taking the oldest opening back out of the sum would lose the far tails to rounding. So time is cut into spans of k:
 //! the window is a suffix of the last span and a prefix of this one, and nothing is ever subtracted.
 
+use std::cmp::Reverse;
+
 use super::TINY;
 use super::chain::Chain;
 use super::matrix::{Matrix, add_scaled, dot, total};
+use super::routes::Routes;
 use super::streaks::Streaks;
-use crate::budget::Budget;
+use crate::budget::{Budget, room_for};
 use crate::outcome::Landing;
 
 /// The chance that the longest streak is 0, 1, 2...
@@ -31,9 +34,11 @@ pub(super) fn longest_streak(
     let lengths = solitary.min(streaks.lasting.len() - 1);
 
     budget.spend_times(chain.work(chain.attacks), [lengths, 3])?;
-    let mut powers = vec![Matrix::identity(chain.start.len())];
+    let (mut powers, mut cells) = (vec![Matrix::identity(chain.start.len())], 0);
     for length in 0..lengths {
         powers.push(powers[length].then(&chain.landings[landing], budget)?);
+        cells += powers[length + 1].len() + chain.start.len();
+        room_for([cells, 2])?;
     }
     let spread = powers.iter().map(Matrix::len).sum::<usize>() / chain.start.len();
     budget.spend_times(chain.work(chain.attacks), [spread])?;
@@ -51,6 +56,19 @@ pub(super) fn longest_streak(
         (*share, previous) = (difference.max(0.0), split);
     }
     Some(shares)
+}
+
+/// The shortest that a fight's longest streak can be. It is no more than the first length that has a share.
+pub(super) fn least_possible(chain: &Chain<'_>, hits: &Routes, landing: Landing, shares: &[f64]) -> u64 {
+    let can_stay_within = |most: u64| {
+        let step = |Reverse(streak): Reverse<u64>, [hit, _]: [u64; 2]| match streak <= most {
+            true => Reverse(if hit == landing as u64 { streak + 1 } else { 0 }),
+            false => Reverse(streak),
+        };
+        hits.greatest(chain, Reverse(0), step).all(|Reverse(streak)| streak <= most)
+    };
+    let lengths = Vec::from_iter(0..shares.iter().take_while(|share| **share <= 0.0).count() as u64);
+    lengths.partition_point(|length| !can_stay_within(*length)) as u64
 }
 
 /// The chances that a fight's longest streak falls short of a length, and that it reaches it.

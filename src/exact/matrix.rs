@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use crate::budget::Budget;
+use crate::budget::{Budget, room_for};
 use crate::machine::{Machine, Move, merged};
 
-/// The work of keeping a cell: as much as its bytes, so that work bounds memory.
+/// The work of keeping a cell.
 const WORK_PER_CELL: usize = 16;
 
 #[derive(Clone)]
@@ -86,6 +86,28 @@ impl Matrix {
         self.pulled(&vec![1.0; self.states()])
     }
 
+    /// For each state, the most of these moves that can follow each other; `u64::MAX` if they can go round for ever.
+    pub fn longest_paths(&self) -> Vec<u64> {
+        let (mut sources, mut open_moves) = (vec![Vec::new(); self.states()], vec![0; self.states()]);
+        for cell in &self.cells {
+            sources[cell.to as usize].push(cell.from as usize);
+            open_moves[cell.from as usize] += 1;
+        }
+        // Work backwards from where a path must end.
+        let mut lengths = vec![0; self.states()];
+        let mut settled: Vec<usize> = (0..self.states()).filter(|state| open_moves[*state] == 0).collect();
+        while let Some(state) = settled.pop() {
+            for &source in &sources[state] {
+                lengths[source] = lengths[source].max(lengths[state] + 1);
+                open_moves[source] -= 1;
+                if open_moves[source] == 0 {
+                    settled.push(source);
+                }
+            }
+        }
+        lengths.into_iter().zip(open_moves).map(|(length, open)| if open == 0 { length } else { u64::MAX }).collect()
+    }
+
     /// One of these moves, and then one of the other's.
     pub fn then(&self, other: &Self, budget: &mut Budget) -> Option<Self> {
         let mut product = Self { cells: Vec::with_capacity(self.len()), starts: vec![0] };
@@ -103,6 +125,7 @@ impl Matrix {
                 }
             }
             budget.spend_product([reached.len() + 1, WORK_PER_CELL])?;
+            room_for([product.len() + reached.len(), 2])?;
             let cell = |to: u32| Cell { from: from as u32, to, chance: std::mem::take(&mut sums[to as usize]) };
             product.cells.extend(reached.drain(..).map(cell));
             product.starts.push(product.cells.len() as u32);

@@ -4,6 +4,9 @@ use super::TINY;
 use super::chain::{Chain, STEP, Walk};
 use super::matrix::{Matrix, dot, total};
 use crate::budget::Budget;
+use crate::dice::Distribution;
+use crate::machine::Move;
+use crate::number::{share_of, uncertain};
 use crate::outcome::{Landing, Outcome, PerOutcome};
 
 const TIMELINE_ATTACKS: usize = 1_000;
@@ -11,6 +14,9 @@ const TIMELINE_ATTACKS: usize = 1_000;
 pub(crate) struct Rates {
     /// Each outcome's share of all attacks.
     pub outcomes: PerOutcome<f64>,
+    pub hit_rate: f64,
+    /// Of an attack, unless its dice are too large.
+    pub mean_damage: Option<f64>,
     /// For misses and for hits, unless it never comes.
     pub mean_streaks: [Option<f64>; 2],
     /// Of each attacker's own attacks, unless it makes none.
@@ -27,31 +33,41 @@ pub(super) fn rates(chain: &Chain<'_>, attackers: usize, budget: &mut Budget) ->
     walk.step();
 
     let (mut outcomes, mut by_attacker) = ([0.0; Outcome::ALL.len()], vec![[0.0; 2]; attackers]);
+    let mut blows = vec![0.0; chain.machine.blows.len()];
     for (moves, visits) in chain.machine.moves.iter().zip(&walk.visits) {
         for step in moves {
             let expected = (visits * step.chance).max(TINY);
             outcomes[step.outcome as usize] += expected;
             by_attacker[usize::from(step.attacker)][step.outcome.landing()] += expected;
+            step.blow.into_iter().for_each(|blow| blows[blow.index()] += expected);
         }
     }
     let ratio = |part: f64, whole: f64| (whole > 0.0).then(|| part / whole);
+    let [misses, hits] = Landing::BOTH.map(|landing| by_attacker.iter().map(|made| made[landing]).sum());
+    let others =
+        |own: Outcome| Outcome::ALL.iter().filter(|other| **other != own).map(|other| outcomes[*other as usize]).sum();
+    let means: Option<Vec<f64>> = chain.machine.blows.iter().map(|blow| Distribution::mean(blow, budget)).collect();
     Some(Rates {
-        outcomes: outcomes.map(|expected| expected / total(&outcomes)),
-        mean_streaks: Landing::BOTH
-            .map(|landing| ratio(by_attacker.iter().map(|made| made[landing]).sum(), streaks[landing])),
-        attacker_hit_rates: by_attacker.iter().map(|made| ratio(made[Landing::Hit], total(made))).collect(),
+        outcomes: Outcome::ALL.map(|outcome| share_of(outcomes[outcome as usize], others(outcome))),
+        hit_rate: share_of(hits, misses),
+        mean_damage: means.map(|means| dot(&means, &blows) / total(&outcomes)),
+        mean_streaks: Landing::BOTH.map(|landing| ratio([misses, hits][landing], streaks[landing])),
+        attacker_hit_rates: by_attacker
+            .iter()
+            .map(|&[misses, hits]| (misses + hits > 0.0).then(|| share_of(hits, misses)))
+            .collect(),
     })
 }
 
 pub(super) fn timeline(chain: &Chain<'_>, budget: &mut Budget) -> Option<Vec<f64>> {
     let attacks = chain.attacks.min(TIMELINE_ATTACKS);
     budget.spend_times(chain.work(attacks), [2])?;
-    let (mut walk, lands) = (Walk::start(chain), chain.landings[Landing::Hit].totals());
+    let (mut walk, totals) = (Walk::start(chain), chain.landings.each_ref().map(Matrix::totals));
     let chances = (0..attacks).map(|attack| {
         let live = chain.live(attack);
-        let chance = dot(&walk.now[live.clone()], &lands[live]);
+        let [misses, lands] = totals.each_ref().map(|totals| dot(&walk.now[live.clone()], &totals[live.clone()]));
         walk.step();
-        chance
+        share_of(lands, misses)
     });
     Some(chances.collect())
 }
@@ -60,15 +76,12 @@ pub(super) fn timeline(chain: &Chain<'_>, budget: &mut Budget) -> Option<Vec<f64
 pub(super) fn shutouts(chain: &Chain<'_>, attackers: usize, budget: &mut Budget) -> Option<Vec<f64>> {
     budget.spend_product([attackers, chain.all.len() + chain.start.len(), STEP])?;
     let shutout = |attacker: usize| {
-        let others = Matrix::of(chain.machine, |step| usize::from(step.attacker) != attacker || !step.outcome.lands());
-        if !chain
-            .machine
-            .moves
-            .iter()
-            .flatten()
-            .any(|step| usize::from(step.attacker) == attacker && step.outcome.lands())
-        {
+        let lands = |step: &Move| usize::from(step.attacker) == attacker && step.outcome.lands();
+        let others = Matrix::of(chain.machine, |step| !lands(step));
+        if !chain.machine.moves.iter().flatten().any(lands) {
             return Some(1.0);
+        } else if others.longest_paths()[chain.live(0)].iter().all(|length| *length < chain.attacks as u64) {
+            return Some(0.0);
         }
         let (mut chances, mut spare, mut left) = (chain.start.clone(), chain.zeros(), 1.0);
         for attack in 0..chain.attacks {
@@ -76,10 +89,10 @@ pub(super) fn shutouts(chain: &Chain<'_>, attackers: usize, budget: &mut Budget)
             chain.advance(&others, attack, &mut chances, &mut spare);
             left = total(&chances[chain.live(attack + 1)]);
             if left < TINY {
-                return Some(0.0);
+                break;
             }
         }
-        Some(left)
+        Some(uncertain(left))
     };
     (0..attackers).map(shutout).collect()
 }

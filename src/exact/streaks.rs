@@ -3,34 +3,13 @@
 use super::TINY;
 use super::chain::{Chain, STEP, Walk};
 use super::matrix::{add_scaled, dot};
-use crate::budget::Budget;
+use crate::budget::{Budget, room_for};
 use crate::outcome::Landing;
 
 /// The longest streak that can happen, by reachability alone.
 pub(super) fn longest_possible(chain: &Chain<'_>, landing: Landing) -> u64 {
-    let states = chain.start.len();
-    let (mut sources, mut open_moves) = (vec![Vec::new(); states], vec![0; states]);
-    for cell in chain.landings[landing].rows(&(0..states)) {
-        sources[cell.to as usize].push(cell.from as usize);
-        open_moves[cell.from as usize] += 1;
-    }
-    // Work backwards from where a streak must end. A state that is never settled can go round for ever.
-    let mut lengths = vec![0; states];
-    let mut settled: Vec<usize> = (0..states).filter(|state| open_moves[*state] == 0).collect();
-    while let Some(state) = settled.pop() {
-        for &source in &sources[state] {
-            lengths[source] = lengths[source].max(lengths[state] + 1);
-            open_moves[source] -= 1;
-            if open_moves[source] == 0 {
-                settled.push(source);
-            }
-        }
-    }
-    let from = |state: usize| {
-        let attacks_left = chain.attacks as u64 - chain.machine.depths[state];
-        if open_moves[state] == 0 { attacks_left.min(lengths[state]) } else { attacks_left }
-    };
-    (0..states).map(from).max().unwrap_or(0)
+    let lengths = chain.landings[landing].longest_paths().into_iter().zip(&chain.machine.depths);
+    lengths.map(|(length, depth)| length.min(chain.attacks as u64 - depth)).max().unwrap_or(0)
 }
 
 pub(super) struct Streaks {
@@ -40,6 +19,9 @@ pub(super) struct Streaks {
     pub lasting: Vec<Vec<f64>>,
 }
 
+/// The room that a list takes besides its numbers.
+const LIST: usize = 8;
+
 impl Streaks {
     pub fn of(chain: &Chain<'_>, landing: Landing, longest_possible: u64, budget: &mut Budget) -> Option<Self> {
         let (own, other) = (&chain.landings[landing], &chain.landings[landing.other()]);
@@ -48,6 +30,7 @@ impl Streaks {
         while lasting.len() as u64 <= longest_possible && lasting[lasting.len() - 1].iter().any(|chance| *chance > TINY)
         {
             budget.spend_product([STEP + 2 * chain.start.len() + chain.all.len(), 15])?;
+            room_for([lasting.len(), chain.start.len() + LIST])?;
             lasting.push(own.pulled(&lasting[lasting.len() - 1]));
             broken.push(own.pulled(&broken[broken.len() - 1]));
         }

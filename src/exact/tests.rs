@@ -2,38 +2,43 @@
 
 use std::collections::BTreeMap;
 
-use super::Exact;
+use super::{Agenda, Exact, Lifetime};
 use crate::budget::Budget;
-use crate::case::{Case, Health, Referee};
+use crate::case::{Case, Referee};
 use crate::dice::Explorer;
 use crate::machine::Machine;
 use crate::metric::Measure;
 use crate::outcome::{Landing, Outcome};
 use crate::scenario::test_case;
 
+#[derive(Default)]
 struct Fight {
     attacks: Vec<(usize, Outcome)>,
     killing_attack: Option<u64>,
+    kills: u64,
+    damage: u64,
     chance: f64,
 }
 
 fn every_fight(case: &Case) -> Vec<Fight> {
-    let (mut referee, mut fights) = (Referee::exploring(case), Vec::new());
+    let mut referee = Referee::exploring(case, Explorer::WORK);
     let play = |dice: &mut Explorer| {
-        let (mut state, mut attacks, mut killing_attack) = (referee.start(dice)?, Vec::new(), None);
-        let mut health = Health::of(case.survival.as_ref());
+        let (mut state, mut fight) = (referee.start(dice)?, Fight::default());
         for number in 1..=case.attacks {
-            let (attacker, outcome) = referee.attack(&mut state, dice)?;
-            attacks.push((attacker, outcome));
-            if health.suffer(case.survival.as_ref(), attacker, outcome, dice).is_some_and(|wound| wound.kills()) {
-                killing_attack = Some(number);
+            let (was_alive, attack) = (state.standing.is_alive(), referee.attack(&mut state, dice)?);
+            fight.attacks.push((attack.attacker, attack.ruling.outcome));
+            fight.damage += case.strike(&attack, &mut state.standing, dice).unwrap_or(0) as u64;
+            if was_alive && !state.standing.is_alive() {
+                fight.killing_attack = Some(number);
             }
         }
-        Ok((attacks, killing_attack))
+        Ok(Fight { kills: state.standing.kills.into(), ..fight })
     };
-    let keep = |(attacks, killing_attack), chance| fights.push(Fight { attacks, killing_attack, chance });
-    Explorer::new().explore(play, keep).unwrap();
-    fights
+    let keep = |fights: &mut Vec<Fight>, fight, chance| {
+        fights.push(Fight { chance, ..fight });
+        Ok(())
+    };
+    Explorer::new(Explorer::WORK).explore(play, keep).unwrap()
 }
 
 impl Fight {
@@ -51,12 +56,14 @@ impl Fight {
             Measure::LongestMissStreak => longest(Landing::Miss),
             Measure::HitsPerFight => vec![self.streaks(Landing::Hit).iter().sum()],
             Measure::AttacksToKill => Vec::from_iter(self.killing_attack),
+            Measure::Kills => vec![self.kills],
+            Measure::DamagePerFight => vec![self.damage],
         }
     }
 }
 
 fn solve(case: &Case) -> Exact {
-    Exact::solve(case, &Machine::of(case).unwrap(), Budget(u64::MAX / 8), None)
+    Exact::solve(case, &Machine::of(case).unwrap(), &Agenda::whole(case))
 }
 
 #[track_caller]
@@ -69,15 +76,18 @@ fn check(matchup: &str) {
     let (exact, fights) = (solve(&case), every_fight(&case));
     let mean = |of: &dyn Fn(&Fight) -> usize| fights.iter().map(|fight| of(fight) as f64 * fight.chance).sum::<f64>();
 
-    for measure in
-        Measure::ALL.into_iter().filter(|measure| *measure != Measure::AttacksToKill || case.survival.is_some())
-    {
+    for measure in Agenda::whole(&case).measures {
         let mut counted = BTreeMap::<u64, f64>::new();
         for fight in &fights {
             fight.values(measure).into_iter().for_each(|value| *counted.entry(value).or_default() += fight.chance);
         }
         let solved: BTreeMap<u64, f64> = exact.measure(measure).unwrap().iter().collect();
-        for value in 0..=case.attacks {
+        if measure.is_of_fights() {
+            let values = fights.iter().map(|fight| fight.values(measure).pop().unwrap_or(Measure::ENDLESS));
+            let possible = values.clone().min().unwrap()..=values.max().unwrap();
+            assert_eq!(exact.measure(measure).unwrap().possible, possible, "{measure:?} of {matchup}");
+        }
+        for &value in solved.keys().chain(counted.keys()) {
             let [solved, counted] = [&solved, &counted].map(|chances| chances.get(&value).copied().unwrap_or(0.0));
             assert_close(solved, counted, &format!("{measure:?} {value} of {matchup}"));
         }
@@ -86,6 +96,8 @@ fn check(matchup: &str) {
         let longest = fights.iter().flat_map(|fight| fight.streaks(landing)).max().unwrap_or(0);
         assert_eq!(exact.longest_possible[landing], Some(longest), "{matchup}");
     }
+    let damage = exact.rates.as_ref().unwrap().mean_damage.unwrap() * case.attacks as f64;
+    assert_close(damage, mean(&|fight| fight.damage as usize), matchup);
     for outcome in Outcome::ALL {
         let expected = mean(&|fight| fight.attacks.iter().filter(|attack| attack.1 == outcome).count());
         assert_close(exact.rates.as_ref().unwrap().outcomes[outcome as usize] * case.attacks as f64, expected, matchup);
@@ -152,6 +164,42 @@ fn deaths_by_unlike_weapons_match_brute_force() {
 }
 
 #[test]
+fn several_defenders_match_brute_force() {
+    for luck in ["independent", "entropy(steps=5)", "streakbreaker(misses=1)"] {
+        for defender in ["health = 3", "health = 4, regen = 1", "health = 2, soak = 'd2'"] {
+            let attacker = "hit_chance = 0.6, crit_chance = 0.2, damage = '{2, 3}', crit_damage = 6";
+            check(&format!(
+                "rules = 'flat'\nluck = '{luck}'\nattacks = 5\ndefenders = 2\nattacker = {{ {attacker} }}\ndefender = {{ {defender} }}"
+            ));
+        }
+    }
+}
+
+#[test]
+fn the_mean_to_kill_is_that_of_a_fight_too_long_to_survive() {
+    let attackers = "[{ hit_chance = 0.6, crit_chance = 0.2, damage = 'd6', seconds = 0.5 }, { hit_chance = 0.3, damage = 7, seconds = 2 }]";
+    for luck in ["independent", "entropy(steps=10)", "prd", "bag"] {
+        for defender in ["health = 20", "health = 12, regen = 1", "health = 9, soak = 3"] {
+            let case = |attacks: u64| {
+                test_case(&format!(
+                    "rules = 'flat'\nluck = '{luck}'\nattacks = {attacks}\ndefenders = 2\nattacker = {attackers}\ndefender = {{ {defender} }}"
+                ))
+            };
+            let (short, long, budget) = (case(2), case(1_000), Budget(u64::MAX / 64));
+            let agenda = Agenda { measures: vec![Measure::AttacksToKill], ..Agenda::whole(&long) };
+            let deaths = Exact::solve(&long, &Machine::of(&long).unwrap(), &agenda);
+            let mean = |of: &dyn Fn(u64) -> f64| {
+                deaths.measure(Measure::AttacksToKill).unwrap().iter().map(|(attack, chance)| of(attack) * chance).sum()
+            };
+            let lifetime = Lifetime::of(&short, &Machine::of(&short).unwrap(), budget).finished(&short, budget);
+            let Lifetime::Mean { attacks, seconds } = lifetime else { panic!("{lifetime:?} for {luck}, {defender}") };
+            assert_close(attacks, mean(&|attack| attack as f64), defender);
+            assert_close(seconds, mean(&|attack| long.time_of(attack).unwrap()), defender);
+        }
+    }
+}
+
+#[test]
 fn far_tails_keep_their_relative_precision() {
     let exact = solve(&test_case("rules = 'flat'\nattacker.hit_chance = 0.25"));
     let longest = exact.measure(Measure::LongestHitStreak).unwrap();
@@ -167,7 +215,7 @@ fn far_tails_keep_their_relative_precision() {
 fn leaping_over_a_long_fight_gives_the_long_run_rate() {
     let case =
         test_case("rules = 'flat'\nluck = 'streakbreaker'\nfights = 1\nattacks = 1e9\nattacker.hit_chance = 0.25");
-    let exact = Exact::solve(&case, &Machine::of(&case).unwrap(), Budget(1_000_000), None);
+    let exact = Exact::solve(&case, &Machine::of(&case).unwrap(), &Agenda { work: 1_000_000, ..Agenda::whole(&case) });
     let tries_to_a_hit = 1.0 + 0.75 + 0.75 * 0.75 + 0.75 * 0.75 * 0.75;
     assert!((exact.rates.as_ref().unwrap().outcomes[Outcome::Hit as usize] * tries_to_a_hit - 1.0).abs() < 1e-8);
     assert!(exact.measure(Measure::HitsPerFight).is_none());

@@ -2,27 +2,10 @@
 
 use std::sync::Arc;
 
+use super::measured::{DistributionRow, Figure, Measured};
 use crate::label::{Dimension, Label};
-use crate::metric::DerivedRow;
-use crate::metric::{Measure, Metric};
-use crate::outcome::{Landing, Outcome};
-
-/// A simulated figure and the exact one beside it. Either is `None` where it is not known.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[non_exhaustive]
-pub struct Figure {
-    /// From the random draws.
-    pub simulated: Option<f64>,
-    /// From the solver. A chance is 0 only for what cannot happen.
-    pub exact: Option<f64>,
-}
-
-impl Figure {
-    /// The exact figure where there is one, else the simulated one.
-    pub fn best(self) -> Option<f64> {
-        self.exact.or(self.simulated)
-    }
-}
+use crate::metric::{DerivedRow, Measure, Metric, PerMeasure};
+use crate::outcome::Outcome;
 
 /// A 95% interval around a simulated rate.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -69,7 +52,9 @@ pub struct CaseFigures {
     pub(crate) luck_kind: usize,
     /// Whether charts and the report may use `details`, which are then always there.
     pub(crate) featured: bool,
-    /// The summary's metrics, and those that the scenario's charts and targets name.
+    /// Whether some defender is known never to die, however long the attackers keep going.
+    pub(crate) is_endless: bool,
+    /// The summary's metrics that apply to it, and those that the scenario names, each in its plain form.
     pub(crate) metrics: Vec<(Metric, Figure)>,
 }
 
@@ -85,9 +70,7 @@ pub struct Details {
     pub timeline: Vec<f64>,
     /// Each attacker, in order, copies counted.
     pub attackers: Vec<AttackerRow>,
-    pub(crate) distributions: [Vec<DistributionRow>; Measure::ALL.len()],
-    /// For misses and for hits, the exact chance of a streak of at least 0, 1, 2... attacks, far beyond the table's last row.
-    pub(crate) streak_chances: [Option<Vec<f64>>; 2],
+    pub(crate) measures: PerMeasure<Measured>,
     /// The opening attacks of a few fights, for featured cases that were simulated.
     pub(crate) samples: Vec<Vec<Outcome>>,
 }
@@ -102,20 +85,6 @@ pub struct OutcomeRow {
     pub count: Option<u64>,
     /// Its share of all attacks.
     pub share: Figure,
-}
-
-/// How often a measure takes one value.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct DistributionRow {
-    /// The streak's length, the number of hits, or the attack that kills.
-    pub value: u64,
-    /// How often the simulation saw it.
-    pub count: Option<u64>,
-    /// Its share of all streaks or of all fights.
-    pub share: Figure,
-    /// The sum of the shares from this value up.
-    pub at_least: Figure,
 }
 
 /// The exact figures of one attacker.
@@ -133,32 +102,46 @@ pub struct AttackerRow {
 impl Details {
     /// The rows of a measure in rising order: every value that was seen or has an exact share of at least 1e-12.
     pub fn distribution(&self, measure: Measure) -> &[DistributionRow] {
-        &self.distributions[measure as usize]
+        &self.measures[measure as usize].rows
     }
 }
 
 impl CaseFigures {
     /// The simulated and the exact figure of a metric.
     ///
-    /// A streak chance that no chart or target of the scenario names needs [`details`](Self::details).
+    /// One with brackets that the scenario does not name needs [`details`](Self::details). A chance of hits, damage
+    /// or kills that is not named may lack what is rarer than 1e-40.
     pub fn figure(&self, metric: Metric) -> Figure {
-        match (self.metrics.iter().find(|(known, _)| *known == metric), metric) {
-            (Some((_, figure)), _) => *figure,
-            (None, Metric::HitStreakChance(length)) => {
-                self.streak_chance(Landing::Hit, Measure::LongestHitStreak, Metric::MaxPossibleHitStreak, length)
-            }
-            (None, Metric::MissStreakChance(length)) => {
-                self.streak_chance(Landing::Miss, Measure::LongestMissStreak, Metric::MaxPossibleMissStreak, length)
-            }
-            (None, _) => Figure::default(),
+        let plain = metric.plain();
+        if let Some((_, figure)) = self.metrics.iter().find(|(known, _)| *known == plain) {
+            return *figure;
+        }
+        let measured = plain.measure().filter(|measure| measure.is_of_fights()).zip(self.details.as_ref());
+        let figure =
+            measured.map(|(measure, details)| details.measures[measure as usize].figure(plain)).unwrap_or_default();
+        Figure { exact: figure.exact.or_else(|| self.exact_without_distribution(plain)), ..figure }
+    }
+
+    fn exact_without_distribution(&self, metric: Metric) -> Option<f64> {
+        let over_fight = |metric| Some(self.figure(metric).exact? * self.attacks as f64);
+        let beyond = |metric, length: u64| (length as f64 > self.figure(metric).exact?).then_some(0.0);
+        match metric {
+            Metric::Mean(Measure::HitsPerFight) => over_fight(Metric::HitRate),
+            Metric::Mean(Measure::DamagePerFight) => over_fight(Metric::MeanDamage),
+            Metric::AtLeast(Measure::LongestHitStreak, length) => beyond(Metric::MaxPossibleHitStreak, length),
+            Metric::AtLeast(Measure::LongestMissStreak, length) => beyond(Metric::MaxPossibleMissStreak, length),
+            _ => None,
         }
     }
 
-    /// As [`Self::figure`], but a median that half never reach is endless, and the mean of no streaks is 0.
+    /// As [`Self::figure`], but a wait for a death that may never come is endless, and the mean of no streaks is 0.
     pub(crate) fn comparable(&self, metric: Metric) -> Figure {
         let figure = self.figure(metric);
-        let (known, if_empty) = match metric {
-            Metric::MedianAttacksToKill => (self.figure(Metric::DeathChance), f64::INFINITY),
+        let (known, if_empty) = match metric.plain() {
+            plain if plain.outlasts_fight() && self.is_endless && self.has_figure_for(plain) => {
+                return Figure { exact: Some(f64::INFINITY), ..figure };
+            }
+            Metric::Percentile(Measure::AttacksToKill, _) => (self.figure(Metric::DeathChance), f64::INFINITY),
             Metric::MeanHitStreak | Metric::MeanMissStreak => (self.figure(Metric::HitRate), 0.0),
             _ => return figure,
         };
@@ -168,20 +151,13 @@ impl CaseFigures {
         }
     }
 
-    fn streak_chance(&self, landing: Landing, longest: Measure, possible: Metric, length: u64) -> Figure {
-        let Some(details) = &self.details else { return Figure::default() };
-        let row = details.distribution(longest).iter().find(|row| row.value >= length);
-        let simulated = self.hit_rate_interval.map(|_| row.and_then(|row| row.at_least.simulated).unwrap_or(0.0));
-        let exact = if self.figure(possible).exact.is_some_and(|most| length as f64 > most) {
-            Some(0.0)
-        } else {
-            // It can happen, so even a chance too small for a float stays above 0.
-            let chance = |chances: &Vec<f64>| {
-                usize::try_from(length).ok().and_then(|length| chances.get(length).copied()).unwrap_or(0.0)
-            };
-            details.streak_chances[landing].as_ref().map(|chances| chance(chances).max(f64::MIN_POSITIVE))
-        };
-        Figure { simulated, exact }
+    /// Whether a metric of the summary, or one that the scenario names, applies to it.
+    pub(crate) fn has_figure_for(&self, metric: Metric) -> bool {
+        self.metrics.iter().any(|(known, _)| *known == metric.plain())
+    }
+
+    pub(crate) fn knows(&self, metric: Metric) -> bool {
+        self.figure(metric).best().is_some()
     }
 
     /// The details, if charts and the report may use them.

@@ -1,14 +1,18 @@
 //! What a run found, as plain structs. Tables, charts, the report and the terminal read only these.
 
 mod case;
+mod measured;
 
 use indexmap::{IndexMap, IndexSet};
 
-pub use case::{AttackerRow, CaseFigures, Details, DistributionRow, Figure, Interval, OutcomeRow};
+pub use case::{AttackerRow, CaseFigures, Details, Interval, OutcomeRow};
+pub(crate) use measured::Measured;
+pub use measured::{DistributionRow, Figure};
 
 use crate::input::listed;
 use crate::label::SweepColumn;
-use crate::request::{ChartRequest, Engine, Recipe};
+use crate::metric::Metric;
+use crate::request::{ChartRequest, Engine, Recipe, Show};
 
 /// The cases whose long tables are in memory at once.
 pub(crate) const BATCH: usize = 512;
@@ -33,6 +37,7 @@ pub struct Results {
     pub disagreements: Vec<String>,
     pub(crate) columns: Vec<SweepColumn>,
     pub(crate) charts: Vec<ChartRequest>,
+    pub(crate) show: Show,
     pub(crate) recipe: Recipe,
 }
 
@@ -57,6 +62,18 @@ impl Results {
     pub fn sweep_keys(&self) -> impl Iterator<Item = &str> {
         self.columns.iter().map(|column| column.name.as_str())
     }
+}
+
+/// What these cases say of damage, the most telling first: in time, where every one of them has it.
+pub(crate) fn damage_metrics<'a>(cases: impl Iterator<Item = &'a CaseFigures> + Clone) -> Vec<Metric> {
+    let is_timed = cases.clone().all(|case| case.knows(Metric::Dps) == case.knows(Metric::MeanDamage));
+    let [damage, to_kill] = if is_timed {
+        [Metric::Dps, Metric::MeanSecondsToKill]
+    } else {
+        [Metric::MeanDamage, Metric::MeanAttacksToKill]
+    };
+    let is_known = |metric: &Metric| cases.clone().any(|case| case.comparable(*metric).best().is_some());
+    [damage, to_kill, Metric::MeanKills].into_iter().filter(is_known).collect()
 }
 
 /// The editions in use, from each case's rules and edition: `poe edition 3.15`, `dcss editions 0.33 and 0.34`.

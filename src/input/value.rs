@@ -151,7 +151,9 @@ impl Node {
 
     /// Reads the value of a `KEY=VALUE` argument, where TOML's quotes and brackets are optional.
     pub fn argument(text: &str, place: &Place) -> Result<Self> {
-        if !text.trim_start().starts_with(['"', '\'', '[', '{']) {
+        // Braces around no key are a die's listed faces.
+        let is_table = text.trim_start().starts_with('{') && (text.contains('=') || !text.contains(char::is_numeric));
+        if !is_table && !text.trim_start().starts_with(['"', '\'', '[']) {
             // As in TOML, a point makes a decimal: a script divides 60.0 otherwise than 60.
             let value = match Value::typed(text) {
                 Value::Whole(whole) if text.contains('.') => Value::Decimal(whole as f64),

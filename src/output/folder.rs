@@ -114,7 +114,7 @@ impl Staging {
     }
 }
 
-fn failure(folder: &Path, error: &io::Error) -> Error {
+pub(super) fn failure(folder: &Path, error: &io::Error) -> Error {
     Error::system(format!("cannot write the results to {}: {error}", folder.display()))
         .help("make room or allow writing there, or choose another folder with --out")
 }

@@ -1,5 +1,6 @@
 //! Writing results: the tables, the report and `run.json`.
 
+mod answers;
 mod folder;
 mod handover;
 mod lock;
@@ -12,12 +13,12 @@ mod writer;
 use std::io::Write;
 use std::path::Path;
 
+pub(crate) use answers::write_answers;
 use folder::Staging;
 use writer::Writer;
 
 use crate::error::{Error, Result};
 use crate::figures::{BATCH, CaseFigures, Results};
-use crate::label::SweepColumn;
 use crate::parallel;
 use crate::report;
 use crate::request::Format;
@@ -42,7 +43,7 @@ impl Results {
             let error = Error::input("these results no longer hold the details of every case");
             return Err(error.help("use Scenario::run for results that are to be written later"));
         }
-        let mut output = Output::begin(folder.as_ref(), formats, &self.columns)?;
+        let mut output = Output::begin(folder.as_ref(), formats, self.batch())?;
         self.cases.chunks(BATCH).try_for_each(|batch| output.add(batch))?;
         output.finish(self)
     }
@@ -50,7 +51,7 @@ impl Results {
     pub(crate) fn write_summary(&self, to: &mut impl Write) -> std::io::Result<()> {
         let mut batches = self.cases.chunks(BATCH).enumerate();
         batches.try_for_each(|(index, cases)| {
-            to.write_all(&csv(&TableKind::Summary.columns(Batch { cases, sweep: &self.columns }), index == 0))
+            to.write_all(&csv(&TableKind::Summary.columns(Batch { cases, ..self.batch() }), index == 0))
         })
     }
 }
@@ -60,26 +61,27 @@ pub(crate) struct Output<'a> {
     writers: Vec<Writer>,
     staging: Staging,
     formats: &'a [Format],
-    columns: &'a [SweepColumn],
+    /// Its cases do not matter.
+    blank: Batch<'a>,
 }
 
 impl<'a> Output<'a> {
-    pub fn begin(folder: &Path, formats: &'a [Format], columns: &'a [SweepColumn]) -> Result<Self> {
+    pub fn begin(folder: &Path, formats: &'a [Format], blank: Batch<'a>) -> Result<Self> {
         let mut staging = Staging::begin(folder)?;
         let mut writers = Vec::new();
         for format in [Format::Csv, Format::Parquet].into_iter().filter(|format| formats.contains(format)) {
             for &table in TableKind::ALL {
                 let file = staging.create(&format!("{}.{}", table.name(), format.name()))?;
-                writers.push(Writer::new(table, format, file, columns).map_err(|error| staging.failure(&error))?);
+                writers.push(Writer::new(table, format, file, blank).map_err(|error| staging.failure(&error))?);
             }
         }
         let page = formats.contains(&Format::Html).then(|| report::PAGE.to_owned());
         staging.check_free(&[staging.files(), page.as_slice()].concat())?;
-        Ok(Self { writers, staging, formats, columns })
+        Ok(Self { writers, staging, formats, blank })
     }
 
     pub fn add(&mut self, cases: &[CaseFigures]) -> Result<()> {
-        let added = self.writers.iter_mut().try_for_each(|writer| writer.add(Batch { cases, sweep: self.columns }));
+        let added = self.writers.iter_mut().try_for_each(|writer| writer.add(Batch { cases, ..self.blank }));
         added.map_err(|error| self.staging.failure(&error))
     }
 

@@ -6,7 +6,6 @@ use std::io::{self, Write};
 use rayon::prelude::*;
 
 use super::parquet::Parquet;
-use crate::label::SweepColumn;
 use crate::request::Format;
 use crate::tables::{Batch, TableKind, csv};
 
@@ -16,8 +15,8 @@ pub(super) enum Writer {
 }
 
 impl Writer {
-    pub fn new(table: TableKind, format: Format, mut file: File, sweep: &[SweepColumn]) -> io::Result<Self> {
-        let empty = table.columns(Batch { cases: &[], sweep });
+    pub fn new(table: TableKind, format: Format, mut file: File, blank: Batch<'_>) -> io::Result<Self> {
+        let empty = table.columns(Batch { cases: &[], ..blank });
         if format == Format::Csv {
             file.write_all(&csv(&empty, true))?;
             return Ok(Self::Csv(table, file));

@@ -1,16 +1,16 @@
 //! Grouping cases, and naming them by what tells them apart.
 
-use crate::outcome::Landing;
 use std::sync::Arc;
 
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
 use super::words;
-use crate::figures::{CaseFigures, DistributionRow, Figure, Results};
+use crate::figures::{CaseFigures, DistributionRow, Figure, Results, damage_metrics};
 use crate::label::{Dimension, Label, Swept};
 use crate::metric::{Measure, Metric};
 use crate::number::{self, close};
+use crate::outcome::Landing;
 
 pub(super) type Cases<'a> = Vec<&'a CaseFigures>;
 
@@ -44,6 +44,14 @@ pub(super) fn matchups(results: &Results) -> impl Iterator<Item = Cases<'_>> {
 /// Runs of cases that differ in their luck alone.
 pub(super) fn settings<'s, 'a>(cases: &'s [&'a CaseFigures]) -> Vec<&'s [&'a CaseFigures]> {
     cases.chunk_by(|a, b| a.matchup == b.matchup && a.point == b.point).collect()
+}
+
+/// What `show` names, and then what the cases say of damage.
+pub(super) fn leading_metrics(results: &Results, cases: &[&CaseFigures]) -> Vec<Metric> {
+    let mut metrics = results.show.metrics.clone();
+    let is_new = |metric: &Metric| results.show.metrics.iter().all(|shown| shown.plain() != metric.plain());
+    metrics.extend(damage_metrics(cases.iter().copied()).into_iter().filter(is_new));
+    metrics
 }
 
 /// Whether a matchup has so few cases that each can be shown.
@@ -144,6 +152,14 @@ impl Results {
     /// The sweep keys in which the cases differ.
     pub(super) fn swept(&self, cases: &[&CaseFigures]) -> Vec<Dimension> {
         without(&self.varying(cases), &[Dimension::Matchup, Dimension::Luck])
+    }
+
+    /// The attackers' roster and the defenders', if the cases set the one against the other and sweep nothing else.
+    pub(super) fn opposed_rosters(&self, cases: &[&CaseFigures]) -> Option<[Dimension; 2]> {
+        let roster =
+            |side| self.columns.iter().position(|column| column.swept == Swept::Roster(side)).map(Dimension::Sweep);
+        let (rosters, swept) = ([roster("attacker")?, roster("defender")?], self.swept(cases));
+        (swept.len() == 2 && rosters.iter().all(|roster| swept.contains(roster))).then_some(rosters)
     }
 
     /// A dimension in prose: `defender evasion`.

@@ -3,7 +3,7 @@
 use crate::figures::Figure;
 use crate::label::Label;
 use crate::metric::{Measure, Metric};
-use crate::number::{exact_percent, grouped, percent, significant};
+use crate::number::{counted, exact_percent, grouped, percent, significant};
 
 /// What a streak is of.
 pub(super) const ATTACKS: [&str; 2] = ["misses", "hits"];
@@ -26,8 +26,33 @@ pub(super) fn metric_title(metric: Metric) -> String {
         Metric::MedianAttacksToKill => "Median attacks to kill",
         Metric::HitStreakChance(length) => return format!("Chance of {}+ hits in a row", grouped(length)),
         Metric::MissStreakChance(length) => return format!("Chance of {}+ misses in a row", grouped(length)),
+        Metric::MeanDamage => "Mean damage",
+        Metric::MeanAttacksToKill => "Mean attacks to kill",
+        Metric::Dps => "Damage per second",
+        Metric::MeanSecondsToKill => "Mean seconds to kill",
+        Metric::MeanKills => "Mean kills",
+        Metric::AtLeast(measure, value) => return format!("Chance of at least {}", amount(measure, value)),
+        Metric::AtMost(measure, value) => return format!("Chance of at most {}", amount(measure, value)),
+        Metric::Mean(measure) => return format!("Mean {}", measure.name().replace('_', " ")),
+        Metric::Percentile(measure, share) => {
+            let share = f64::from(share) / f64::from(Metric::PERCENT);
+            return format!("Percentile {share} of {}", measure.name().replace('_', " "));
+        }
     }
     .into()
+}
+
+/// `2 hits in a fight`.
+fn amount(measure: Measure, value: u64) -> String {
+    let misses = if value == 1 { "miss" } else { "misses" };
+    match measure {
+        Measure::HitStreak | Measure::LongestHitStreak => format!("{} in a row", counted(value, "hit")),
+        Measure::MissStreak | Measure::LongestMissStreak => format!("{} {misses} in a row", grouped(value)),
+        Measure::HitsPerFight => format!("{} in a fight", counted(value, "hit")),
+        Measure::AttacksToKill => format!("{} to kill", counted(value, "attack")),
+        Measure::Kills => counted(value, "kill"),
+        Measure::DamagePerFight => format!("{} damage in a fight", grouped(value)),
+    }
 }
 
 /// The title of a measure's chart, the heading of its values, and what its shares are of.
@@ -39,27 +64,37 @@ pub(super) fn measure_titles(measure: Measure) -> (&'static str, &'static str, &
         Measure::LongestMissStreak => ("The longest miss streak in a fight", "Misses in a row", "fights"),
         Measure::HitsPerFight => ("Hits per fight", "Hits in a fight", "fights"),
         Measure::AttacksToKill => ("Attacks to kill", "The attack that kills", "fights"),
+        Measure::Kills => ("Kills", "Defenders dead at the end", "fights"),
+        Measure::DamagePerFight => ("Damage per fight", "Damage in a fight", "fights"),
     }
 }
 
 /// A metric's value, with this many decimals unless it is a whole number.
 pub(super) fn value(metric: Metric, value: f64, decimals: usize) -> String {
-    if metric.is_chance() {
-        chance(value, decimals)
-    } else {
-        grouped(format!("{value:.*}", if metric.is_whole() { 0 } else { decimals }))
-    }
+    if metric.is_chance() { chance(value, decimals) } else { metric.text(value, decimals, 0) }
 }
 
 /// A metric's value in a sentence, marked if it is only simulated.
 pub(super) fn quoted(metric: Metric, figure: Figure) -> Option<String> {
     let best = figure.best()?;
+    if best == f64::INFINITY {
+        return Some(if metric.outlasts_fight() { "endless" } else { "beyond the fight's end" }.into());
+    }
     Some(match (Bound::on(best, nearness(1)).filter(|_| metric.is_chance()), figure.exact) {
         (Some(Bound::Below(bound)), _) => format!("less than {}", exact_percent(bound)),
         (Some(Bound::Above(bound)), _) => format!("more than {}", exact_percent(bound)),
         (None, None) => format!("about {}", value(metric, best, 1)),
         (None, Some(_)) => value(metric, best, 1),
     })
+}
+
+/// The same, with all the digits that a figure deserves if it was asked for by name.
+pub(super) fn quoted_in_full(metric: Metric, figure: Figure) -> Option<String> {
+    match (figure.exact, figure.simulated) {
+        (Some(exact), _) if exact.is_finite() => Some(metric.text(exact, 0, 4)),
+        (None, Some(simulated)) if simulated.is_finite() => Some(format!("about {}", metric.text(simulated, 0, 3))),
+        _ => quoted(metric, figure),
+    }
 }
 
 /// A percent that never passes for impossible or certain.
@@ -121,7 +156,7 @@ mod tests {
 
     #[test]
     fn only_the_impossible_reads_as_zero() {
-        let shown = [0.0, f64::MIN_POSITIVE, 0.25, 1.0 - 1e-9, 1.0 - 1e-15].map(|value| chance(value, 1));
+        let shown = [0.0, f64::MIN_POSITIVE, 0.25, 1.0 - 1e-9, 1.0].map(|value| chance(value, 1));
         assert_eq!(shown, ["0%", "<0.01%", "25.0%", ">99.99%", "100%"]);
     }
 }

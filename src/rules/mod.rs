@@ -14,7 +14,7 @@ pub(crate) use memory::Memory;
 pub(crate) use script::{STARTER as SCRIPT_STARTER, Script};
 pub(crate) use workings::Workings;
 
-use crate::dice::{Dice, Halt};
+use crate::dice::{Dice, Die, Halt};
 use crate::error::Result;
 use crate::input::{Field, Fields, Named, Place, Table, plain};
 use crate::outcome::Outcome;
@@ -103,6 +103,29 @@ impl Setup<'_> {
     }
 }
 
+/// What a rule makes of an attack.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Ruling {
+    pub outcome: Outcome,
+    /// The blow, of 0 or more, if the rule decides it in place of the `damage` field.
+    pub dealt: Option<Die>,
+}
+
+impl From<Outcome> for Ruling {
+    fn from(outcome: Outcome) -> Self {
+        Self { outcome, dealt: None }
+    }
+}
+
+/// How often a rule decides an attacker's damage itself.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Deals {
+    Never,
+    Perhaps,
+    /// Then `damage` holds a word of the rule's own, and no dice.
+    Always,
+}
+
 /// A game's rule for one matchup. Attackers are counted from 0.
 pub(crate) trait Rule: Send + Sync {
     /// What the rule remembers at the start of a fight.
@@ -110,7 +133,27 @@ pub(crate) trait Rule: Send + Sync {
         Ok(Memory::Nothing)
     }
 
-    fn attack(&self, attacker: usize, memory: &mut Memory, dice: &mut dyn Dice) -> Result<Outcome, Halt>;
+    /// `health_left` is given only to a rule that [reads it](Self::reads_health), against a defender who has health.
+    fn attack(
+        &self,
+        attacker: usize,
+        health_left: Option<i64>,
+        memory: &mut Memory,
+        dice: &mut dyn Dice,
+    ) -> Result<Ruling, Halt>;
+
+    fn deals(&self, _attacker: usize) -> Deals {
+        Deals::Never
+    }
+
+    fn reads_health(&self) -> bool {
+        false
+    }
+
+    /// What its author can do about a case with too many states.
+    fn state_advice(&self) -> Vec<&'static str> {
+        Vec::new()
+    }
 
     /// The step that luck governs, where that is not the whole attack.
     fn evasion_check(&self, _attacker: usize) -> Option<&dyn EvasionCheck> {
@@ -146,8 +189,8 @@ trait Roll: Send + Sync {
 }
 
 impl<Attack: Roll> Rule for Vec<Attack> {
-    fn attack(&self, attacker: usize, _: &mut Memory, dice: &mut dyn Dice) -> Result<Outcome, Halt> {
-        Ok(self[attacker].roll(dice))
+    fn attack(&self, attacker: usize, _: Option<i64>, _: &mut Memory, dice: &mut dyn Dice) -> Result<Ruling, Halt> {
+        Ok(self[attacker].roll(dice).into())
     }
 
     fn evasion_check(&self, attacker: usize) -> Option<&dyn EvasionCheck> {

@@ -1,9 +1,9 @@
 //! World of Darkness: a pool of d10s, less a Defense that wears down over the turn.
 
-use super::{Memory, Rule, Ruleset, Setup, Workings, refuse_both};
+use super::{Deals, Memory, Rule, Ruleset, Ruling, Setup, Workings, refuse_both};
 use crate::dice::{Dice, Die, Halt};
 use crate::error::Result;
-use crate::input::{Fields, Table, fields, named};
+use crate::input::{Field, FieldType, Fields, Node, Table, Takes, Value, fields, named, plain};
 use crate::outcome::Outcome;
 
 pub const RULESET: Ruleset = Ruleset {
@@ -16,7 +16,7 @@ pub const RULESET: Ruleset = Ruleset {
     defender: &[Defender::FIELDS],
     assumptions: &[
         "One pass through the attackers is one turn.",
-        "Not modelled: the action that a dodge costs, and successes as damage.",
+        "Not modelled: the action that a dodge costs, and the kinds of damage.",
     ],
     starter: "attacker = { pool = 7, count = 3 }\ndefender = { defense = 3, armor = 1, dodge = true }",
     build,
@@ -34,6 +34,8 @@ fields! {
         again: i64 [8..=10] = 10,
         /// Each failed die of the first throw is thrown once more.
         rote: bool = false,
+        /// The damage of a hit. With "successes", each success is a point, on a crit too.
+        damage: Option<Damage> [0..],
     }
 }
 
@@ -65,6 +67,34 @@ fields! {
 }
 
 named! { enum Kind { Melee = "melee", Thrown = "thrown", Firearm = "firearm" } }
+
+#[derive(Clone, Copy, PartialEq)]
+enum Damage {
+    Successes,
+    /// As in any other game.
+    Dice,
+}
+
+impl FieldType for Damage {
+    fn read(node: &Node, field: &Field) -> Result<Self> {
+        match plain(&node.value.to_string()) == "successes" {
+            true => Ok(Self::Successes),
+            false => Die::read(node, field).map(|_| Self::Dice),
+        }
+    }
+
+    fn takes(field: &Field) -> Takes {
+        Die::takes(field)
+    }
+
+    fn describe(field: &Field) -> String {
+        format!("\"successes\", {}", Die::describe(field))
+    }
+
+    fn tidy(&self) -> Option<Value> {
+        (*self == Self::Successes).then(|| "successes".into())
+    }
+}
 
 const WILLPOWER_BONUS: i64 = 2;
 const SUCCESS: i64 = 8;
@@ -121,20 +151,22 @@ impl Pool {
         }
     }
 
-    fn roll(&self, dice: &mut dyn Dice) -> Outcome {
+    /// The outcome, and the successes.
+    fn roll(&self, dice: &mut dyn Dice) -> (Outcome, i64) {
         let successes = match self {
             Self::Successes(pool) => dice.roll("successes", pool),
             Self::ChanceDie => match dice.roll("chance die", &Die::d(10)) {
-                1 => return Outcome::Fumble,
+                1 => return (Outcome::Fumble, 0),
                 10 => 1 + dice.roll("further successes", &Die::successes(1, 10, 10, 10, false)),
                 _ => 0,
             },
         };
-        match successes {
+        let outcome = match successes {
             0 => Outcome::Miss,
             1..EXCEPTIONAL_SUCCESS => Outcome::Hit,
             _ => Outcome::Crit,
-        }
+        };
+        (outcome, successes)
     }
 }
 
@@ -142,6 +174,7 @@ struct Attack {
     pool: Pool,
     /// The pool against a point of Willpower, if this is the attack that draws one.
     resisted: Option<Pool>,
+    deals_successes: bool,
 }
 
 /// The rule's memory is the Willpower left.
@@ -155,7 +188,13 @@ impl Rule for Turn {
         Ok(Memory::Whole(self.willpower))
     }
 
-    fn attack(&self, attacker: usize, memory: &mut Memory, dice: &mut dyn Dice) -> Result<Outcome, Halt> {
+    fn attack(
+        &self,
+        attacker: usize,
+        _: Option<i64>,
+        memory: &mut Memory,
+        dice: &mut dyn Dice,
+    ) -> Result<Ruling, Halt> {
         let attack = &self.attacks[attacker];
         let pool = match (&attack.resisted, memory) {
             (Some(resisted), Memory::Whole(willpower @ 1..)) => {
@@ -165,19 +204,22 @@ impl Rule for Turn {
             }
             _ => &attack.pool,
         };
-        Ok(pool.roll(dice))
+        let (outcome, successes) = pool.roll(dice);
+        Ok(Ruling { outcome, dealt: (attack.deals_successes && outcome.lands()).then(|| Die::fixed(successes)) })
+    }
+
+    fn deals(&self, attacker: usize) -> Deals {
+        if self.attacks[attacker].deals_successes { Deals::Always } else { Deals::Never }
     }
 }
 
 fn build(setup: &Setup<'_>, workings: &mut Workings) -> Result<Box<dyn Rule>> {
     refuse_random_order(setup)?;
-    if setup.attackers.iter().any(|attacker| attacker.has("damage")) {
-        workings.note("Damage is rolled as given; the game's successes as damage are not modelled.");
-    }
     let defender = Defender::read(setup.defender)?;
     let full_defense = full_defense(&defender, setup.defender, workings)?;
     let mut earlier = Earlier::default();
-    let attacks = setup.each(workings, |attacker: Attacker, _, workings| {
+    let attacks = setup.each(workings, |attacker: Attacker, table, workings| {
+        check_damage(attacker.damage, table, workings)?;
         let attack = Attack::of(&attacker, &defender, full_defense, earlier, workings);
         earlier.attacks += 1;
         earlier.defended += i64::from(defense_applies(&attacker));
@@ -195,6 +237,21 @@ fn refuse_random_order(setup: &Setup<'_>) -> Result<()> {
         .error("`wod` attackers cannot come in random order")
         .note("one pass through them is a turn, over which Defense wears down")
         .help("take `order` out"))
+}
+
+fn check_damage(damage: Option<Damage>, table: &Table, workings: &mut Workings) -> Result<()> {
+    match (damage, ["crit_damage", "crit_multiplier"].into_iter().find(|field| table.has(field))) {
+        (Some(Damage::Successes), Some(field)) => {
+            let error = table.error(field, format!("`{field}` cannot stand beside damage = \"successes\""));
+            return Err(error.help("take it out: each success is a point, on a crit too"));
+        }
+        (Some(Damage::Successes), None) => workings.step("each success is a point of damage"),
+        (Some(Damage::Dice), _) => {
+            workings.note("Damage is rolled as given; for the game's own rule, give damage = \"successes\".")
+        }
+        (None, _) => {}
+    }
+    Ok(())
 }
 
 fn full_defense(defender: &Defender, table: &Table, workings: &mut Workings) -> Result<i64> {
@@ -225,11 +282,12 @@ impl Attack {
         earlier: Earlier,
         workings: &mut Workings,
     ) -> Self {
-        let armor = armor_against(attacker.attack, defender);
+        let (armor, deals_successes) =
+            (armor_against(attacker.attack, defender), attacker.damage == Some(Damage::Successes));
         if !defense_applies(attacker) {
             workings.step("Defense does not apply to a firearm beyond close range");
             explain_pool(attacker, 0, armor, workings);
-            return Self { pool: Pool::of(attacker, 0, armor), resisted: None };
+            return Self { pool: Pool::of(attacker, 0, armor), resisted: None, deals_successes };
         }
         if defender.dodge && earlier.attacks >= defender.dodge_after {
             defense = workings.change("dodging, Defense", defense, dodging(defense, defender));
@@ -238,7 +296,7 @@ impl Attack {
             let worn = worn_down(defense, earlier.defended);
             defense = workings.change("earlier attacks this turn, Defense", defense, worn);
         }
-        let mut attack = Self { pool: Pool::of(attacker, defense, armor), resisted: None };
+        let mut attack = Self { pool: Pool::of(attacker, defense, armor), resisted: None, deals_successes };
         if defender.willpower > 0 && earlier.attacks + 1 == defender.willpower_against {
             defense = workings.change("Willpower, while it lasts, Defense", defense, defense + WILLPOWER_BONUS);
             attack.resisted = Some(Pool::of(attacker, defense, armor));

@@ -19,7 +19,7 @@ pub(super) fn difference(case: &CaseFigures) -> Option<String> {
         let mut rows = details.distribution(measure).iter();
         rows.find_map(|row| Some(format!("{} ≥ {} is {}", measure.name(), row.value, differ(case, row.at_least)?)))
     };
-    let mut whole_fights = Measure::ALL.into_iter().filter(|measure| !Measure::STREAKS.contains(measure));
+    let mut whole_fights = Measure::ALL.into_iter().filter(|measure| measure.is_of_fights());
     outcomes()
         .or_else(|| whole_fights.find_map(of_fights))
         .or_else(|| Landing::BOTH.into_iter().find_map(|landing| of_streaks(case, details, landing)))
@@ -60,11 +60,10 @@ fn divergence(seen: f64, expected: f64) -> f64 {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::budget::Budget;
     use crate::case::Case;
-    use crate::exact::Exact;
+    use crate::exact::{Agenda, Exact};
     use crate::machine::Machine;
-    use crate::run::figures::{self, Wanted};
+    use crate::run::figures::{self, Found, Wanted};
     use crate::scenario::test_case;
     use crate::simulate::{self, Tally, Watch};
 
@@ -73,13 +72,17 @@ mod tests {
     }
 
     fn sample(line: &str) -> Tally {
-        simulate::on_dice(&case(line), Watch::NOBODY).unwrap()
+        simulate::on_dice(&case(line), false, Watch::NOBODY).unwrap()
     }
 
     fn difference_of(tally: &Tally, solved: &str) -> Option<String> {
         let solved = case(solved);
-        let exact = Exact::solve(&solved, &Machine::of(&solved).unwrap(), Budget(u64::MAX), None);
-        difference(&figures::gather(&solved, Some(tally), &exact, Wanted::default()))
+        let exact = Exact::solve(&solved, &Machine::of(&solved).unwrap(), &Agenda::whole(&solved));
+        difference(&figures::gather(
+            &solved,
+            Found { tally: Some(tally), exact: &exact, lifetime: None },
+            Wanted::default(),
+        ))
     }
 
     /// Simulates with one set of dice, and solves for another.

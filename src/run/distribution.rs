@@ -1,27 +1,45 @@
 //! A measure's counts and exact chances, merged into the rows of its distribution.
 
+use std::sync::Arc;
+
 use crate::exact::Expected;
-use crate::figures::{DistributionRow, Figure};
+use crate::figures::{DistributionRow, Figure, Measured};
+use crate::limits;
 use crate::metric::Measure;
+use crate::number::uncertain;
 use crate::simulate::Histogram;
 
 /// A value that was never seen gets a row only from this exact share up.
 const WORTH_A_ROW: f64 = 1e-12;
 
-pub(super) fn rows(
+pub(super) fn measured(
     measure: Measure,
     counts: Option<&Histogram>,
-    exact: Option<&Expected>,
+    exact: Option<&Arc<Expected>>,
     fights: u64,
-) -> Vec<DistributionRow> {
+) -> Measured {
+    let listed = exact.map(Arc::as_ref).filter(|exact| !is_too_long(measure, exact));
+    Measured { rows: rows(measure, counts, listed, fights), fights: counts.map(|_| fights), exact: exact.cloned() }
+}
+
+/// Whether the exact shares would take more rows than a table has.
+pub(super) fn is_too_long(measure: Measure, exact: &Expected) -> bool {
+    exact.per_fight.len() > limits::DISTRIBUTION_ROWS && likely(measure, exact).count() > limits::DISTRIBUTION_ROWS
+}
+
+fn likely(measure: Measure, exact: &Expected) -> impl Iterator<Item = u64> {
+    let all = if measure.is_of_fights() { 1.0 } else { exact.total() };
+    exact.iter().filter(move |(_, expected)| expected / all >= WORTH_A_ROW).map(|(value, _)| value)
+}
+
+fn rows(measure: Measure, counts: Option<&Histogram>, exact: Option<&Expected>, fights: u64) -> Vec<DistributionRow> {
     let (all_counted, all_expected) = match Measure::STREAKS.contains(&measure) {
         true => (counts.map_or(0, Histogram::total), exact.map_or(0.0, Expected::total)),
         false => (fights, 1.0),
     };
     let seen: Vec<(u64, u64)> = counts.into_iter().flat_map(Histogram::iter).collect();
-    let likely =
-        exact.into_iter().flat_map(Expected::iter).filter(|(_, expected)| expected / all_expected >= WORTH_A_ROW);
-    let mut values: Vec<u64> = seen.iter().map(|(value, _)| *value).chain(likely.map(|(value, _)| value)).collect();
+    let likely = exact.into_iter().flat_map(|exact| likely(measure, exact));
+    let mut values: Vec<u64> = seen.iter().map(|(value, _)| *value).chain(likely).collect();
     values.sort();
     values.dedup();
 
@@ -30,12 +48,23 @@ pub(super) fn rows(
     let (mut left, mut seen) = (seen.iter().map(|(_, count)| count).sum::<u64>(), seen.iter().peekable());
     let row = |value: u64| {
         let count = seen.next_if(|(seen, _)| *seen == value).map_or(0, |(_, count)| *count);
-        let exact_share = |list: &[f64], index: Option<u64>| {
-            index.and_then(|index| list.get(index as usize)).map_or(0.0, |expected| (expected / all_expected).min(1.0))
+        let exact_share = |exact: &Expected, list: &[f64], last: u64| {
+            let share = list.get(exact.place(value)).map_or(0.0, |expected| expected / all_expected);
+            match measure.is_of_fights() {
+                true => exact.settled(share, value..=last),
+                false
+                    if share > 1.0 - 1e-9
+                        && exact.iter().any(|(other, expected)| expected > 0.0 && !(value..=last).contains(&other)) =>
+                {
+                    uncertain(share)
+                }
+                false => share.min(1.0),
+            }
         };
-        let own = exact.map(|exact| exact_share(&exact.per_fight, value.checked_sub(exact.first)));
-        let upwards =
-            exact.zip(sums.as_ref()).map(|(exact, sums)| exact_share(sums, Some(value.saturating_sub(exact.first))));
+        let own = exact.map(|exact| exact_share(exact, if exact.lists(value) { &exact.per_fight } else { &[] }, value));
+        let upwards = exact.zip(sums.as_ref()).map(|(exact, sums)| {
+            exact_share(exact, sums, Measure::ENDLESS - u64::from(measure == Measure::AttacksToKill))
+        });
         let at_least = Figure { simulated: share(left), exact: upwards };
         left -= count;
         DistributionRow {

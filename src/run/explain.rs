@@ -3,12 +3,13 @@
 use std::sync::Arc;
 
 use super::job::Job;
-use crate::case::Case;
+use crate::case::{Case, Survival};
 use crate::error::{Error, Result};
 use crate::figures::CaseFigures;
 use crate::metric::Metric;
 use crate::parallel::with_threads;
 use crate::request::Engine;
+use crate::rules::Deals;
 use crate::scenario::Scenario;
 
 /// How a case's odds come about.
@@ -31,6 +32,8 @@ pub struct Explanation {
     pub attacks: u64,
     /// The exact chances over a fight, each after what it is of.
     pub odds: Vec<(&'static str, f64)>,
+    /// The exact means of damage and of the wait for a kill. The wait is infinite if death is not certain.
+    pub means: Vec<(Metric, f64)>,
     /// The estimates, caps and doubts behind the figures, and why any is missing.
     pub notes: Vec<String>,
     /// What the ruleset takes for granted or leaves out.
@@ -61,11 +64,12 @@ impl Scenario {
             case: case.name.to_string(),
             rules: case.rules.clone(),
             edition: case.edition,
-            defender: steps(&case, 0),
+            defender: [steps(&case, 0), stakes(&case)].concat(),
             attackers: attackers(&case),
             luck: format!("{} decides {governs} ({})", case.name.luck, case.luck_kind.about),
             attacks: case.attacks,
             odds: odds(&figures),
+            means: means(&figures),
             notes: figures.notes,
             assumptions: self.matchup_of(index).game.ruleset().map_or(&[], |ruleset| ruleset.assumptions),
         })
@@ -77,17 +81,37 @@ fn steps(case: &Case, page: usize) -> Vec<String> {
 }
 
 fn attackers(case: &Case) -> Vec<AttackerSteps> {
-    let all: Vec<_> = (0..case.attackers.len()).map(|attacker| (attacker, steps(case, attacker + 1))).collect();
+    let all: Vec<_> = (0..case.attackers.len())
+        .map(|attacker| (attacker, [steps(case, attacker + 1), blows(case, attacker)].concat()))
+        .collect();
     let alike = all.chunk_by(|a, b| a.1 == b.1 && case.attackers[a.0] == case.attackers[b.0]);
     let of_copies = |copies: &[(usize, Vec<String>)]| {
-        let (first, mut steps) = copies[0].clone();
-        let weapon = case.survival.as_ref().and_then(|survival| survival.weapon(first));
-        steps.extend(
-            weapon.map(|weapon| format!("damage {}, × {} on a crit", weapon.damage, weapon.crit_multiplier.factor())),
-        );
+        let (first, steps) = copies[0].clone();
         AttackerSteps { attacker: case.attacker_name(first), copies: copies.len(), steps }
     };
     alike.map(of_copies).collect()
+}
+
+fn stakes(case: &Case) -> Vec<String> {
+    let soak = case.damage.as_ref().and_then(|damage| damage.soak.as_ref());
+    let health = case.survival.map(|Survival { health, regen, defenders }| {
+        let several = defenders.map(|defenders| format!("{defenders} in a row, each with ")).unwrap_or_default();
+        let healing = if regen > 0 { format!(", healing {regen} after every attack") } else { String::new() };
+        format!("{several}health {health}{healing}")
+    });
+    health.into_iter().chain(soak.map(|soak| format!("soak {soak} is taken off each blow"))).collect()
+}
+
+fn blows(case: &Case, attacker: usize) -> Vec<String> {
+    let weapon = case.damage.as_ref().map(|damage| &damage.weapons[attacker]);
+    let blows = weapon.into_iter().flat_map(|weapon| [("hit", &weapon.hit), ("crit", &weapon.crit)]);
+    let unless = if case.rule.deals(attacker) == Deals::Perhaps { ", unless the script calls deal" } else { "" };
+    let blows = blows.filter_map(|(outcome, blow)| Some(format!("a {outcome} deals {}{unless}", blow.as_ref()?)));
+    blows.chain(case.seconds.as_ref().map(|seconds| format!("an attack takes {} s", seconds[attacker]))).collect()
+}
+
+fn means(figures: &CaseFigures) -> Vec<(Metric, f64)> {
+    Metric::OF_DAMAGE.into_iter().filter_map(|metric| Some((metric, figures.comparable(metric).exact?))).collect()
 }
 
 fn odds(figures: &CaseFigures) -> Vec<(&'static str, f64)> {

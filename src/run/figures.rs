@@ -1,12 +1,12 @@
 //! Counts and exact chances, set side by side as a case's figures.
 
-use super::moments::{mean, variance};
 use super::{distribution, interval};
 use crate::case::Case;
-use crate::exact::{Exact, Expected};
-use crate::figures::{AttackerRow, CaseFigures, Details, Figure, OutcomeRow};
+use crate::exact::{Exact, Lifetime};
+use crate::figures::{AttackerRow, CaseFigures, Details, Figure, Measured, OutcomeRow};
 use crate::label::SweepColumn;
 use crate::metric::{Measure, Metric};
+use crate::moments::mean;
 use crate::outcome::{Landing, Outcome};
 use crate::simulate::Tally;
 
@@ -14,17 +14,30 @@ use crate::simulate::Tally;
 #[derive(Clone, Copy, Default)]
 pub(super) struct Wanted<'a> {
     pub columns: &'a [SweepColumn],
-    /// The metrics to keep besides the summary's.
+    /// The metrics and the measures that the scenario names.
     pub metrics: &'a [Metric],
+    pub measures: &'a [Measure],
     pub featured: bool,
 }
 
-pub(super) fn gather(case: &Case, tally: Option<&Tally>, exact: &Exact, wanted: Wanted<'_>) -> CaseFigures {
-    let figure = |metric: Metric| {
-        let measurable = case.survival.is_some() || !metric.needs_health();
-        let simulated = tally.filter(|_| measurable).and_then(|tally| simulated(metric, case, tally));
-        (metric, Figure { simulated, exact: solved(metric, exact) })
-    };
+impl Wanted<'_> {
+    pub fn has(&self, case: &Case, measure: Measure) -> bool {
+        let is_named =
+            || self.measures.contains(&measure) || self.metrics.iter().any(|metric| metric.measure() == Some(measure));
+        case.has(measure.needs()) && (measure != Measure::DamagePerFight || is_named())
+    }
+}
+
+/// All that the engines found out about a case.
+#[derive(Clone, Copy)]
+pub(super) struct Found<'a> {
+    pub tally: Option<&'a Tally>,
+    pub exact: &'a Exact,
+    pub lifetime: Option<Lifetime>,
+}
+
+pub(super) fn gather(case: &Case, found: Found<'_>, wanted: Wanted<'_>) -> CaseFigures {
+    let Found { tally, exact, lifetime } = found;
     let deaths = tally.filter(|_| case.survival.is_some()).map(|tally| tally.measure(Measure::AttacksToKill).total());
     let mut figures = CaseFigures {
         number: case.name.number,
@@ -38,19 +51,30 @@ pub(super) fn gather(case: &Case, tally: Option<&Tally>, exact: &Exact, wanted: 
         hit_rate_interval: tally.map(|tally| interval::of_hit_rate(tally.measure(Measure::HitsPerFight), case.attacks)),
         death_chance_interval: deaths.map(|deaths| interval::of_share(deaths, case.fights)),
         notes: Vec::new(),
-        unread: Vec::new(),
-        details: Some(Box::new(details(case, tally, exact))),
+        unread: case.rule.unread(),
+        details: Some(Box::new(details(case, tally, exact, wanted))),
         luck_kind: case.luck_kind.place(),
         featured: wanted.featured,
-        metrics: Metric::SUMMARY.map(figure).into(),
+        is_endless: lifetime == Some(Lifetime::Endless),
+        metrics: Vec::new(),
     };
-    for metric in wanted.metrics.iter().filter(|metric| !Metric::SUMMARY.contains(metric)) {
-        figures.metrics.push((*metric, figures.figure(*metric)));
+    let named = wanted.metrics.iter().filter(|metric| !metric.is_in_summary());
+    let all = Metric::SUMMARY.iter().chain(&Metric::OF_DAMAGE).chain(named).filter(|metric| case.has(metric.needs()));
+    for metric in all.map(|metric| metric.plain()) {
+        let figure = match metric.measure() {
+            Some(_) => figures.figure(metric),
+            None => Figure {
+                simulated: tally.and_then(|tally| simulated(metric, case, tally)),
+                exact: solved(metric, case, found),
+            },
+        };
+        figures.metrics.push((metric, figure));
     }
+    figures.metrics.shrink_to_fit();
     figures
 }
 
-fn details(case: &Case, tally: Option<&Tally>, exact: &Exact) -> Details {
+fn details(case: &Case, tally: Option<&Tally>, exact: &Exact, wanted: Wanted<'_>) -> Details {
     let outcome_row = |outcome: Outcome| {
         let count = tally.map(|tally| tally.outcomes[outcome as usize]);
         let simulated = count.map(|count| count as f64 / (case.fights * case.attacks) as f64);
@@ -62,66 +86,63 @@ fn details(case: &Case, tally: Option<&Tally>, exact: &Exact) -> Details {
         hit_rate: exact.rates.as_ref().and_then(|rates| rates.attacker_hit_rates[attacker]),
         shutout_chance: exact.shutouts.as_ref().map(|shutouts| shutouts[attacker]),
     };
-    let rows = |measure: Measure| {
-        distribution::rows(measure, tally.map(|tally| tally.measure(measure)), exact.measure(measure), case.fights)
+    let measured = |measure: Measure| {
+        let counts = tally
+            .filter(|tally| measure != Measure::DamagePerFight || tally.totals)
+            .map(|tally| tally.measure(measure));
+        match wanted.has(case, measure) {
+            true => distribution::measured(measure, counts, exact.measures[measure as usize].as_ref(), case.fights),
+            false => Measured::default(),
+        }
     };
     Details {
-        outcomes: Outcome::ALL.into_iter().filter_map(outcome_row).collect(),
+        outcomes: Outcome::listed().into_iter().filter_map(outcome_row).collect(),
         derived: case.workings.derived.clone(),
         timeline: exact.timeline.clone().unwrap_or_default(),
         attackers: case.attackers.iter().enumerate().map(attacker_row).collect(),
-        distributions: Measure::ALL.map(rows),
-        streak_chances: Measure::LONGEST.map(|longest| exact.measure(longest).map(Expected::at_least)),
+        measures: Measure::ALL.map(measured),
         samples: Vec::new(),
     }
 }
 
+/// A metric that no one distribution gives.
 fn simulated(metric: Metric, case: &Case, tally: &Tally) -> Option<f64> {
     let counts = |measure: Measure| tally.measure(measure).iter().map(|(value, count)| (value, count as f64));
-    let share = |outcome: Outcome| tally.outcomes[outcome as usize] as f64 / (case.fights * case.attacks) as f64;
     let longest = |measure: Measure| counts(measure).last().map(|(value, _)| value as f64);
+    let (fights, attacks) = (case.fights as f64, (case.fights * case.attacks) as f64);
+    let deaths =
+        || (tally.measure(Measure::AttacksToKill).total() == case.fights).then(|| counts(Measure::AttacksToKill));
     match metric {
         Metric::HitRate => Some(mean(counts(Measure::HitsPerFight))? / case.attacks as f64),
-        Metric::CritRate => Some(share(Outcome::Crit)),
+        Metric::CritRate => Some(tally.outcomes[Outcome::Crit as usize] as f64 / attacks),
         Metric::MeanHitStreak => mean(counts(Measure::HitStreak)),
         Metric::MeanMissStreak => mean(counts(Measure::MissStreak)),
         Metric::MaxHitStreak => longest(Measure::LongestHitStreak),
         Metric::MaxMissStreak => longest(Measure::LongestMissStreak),
-        _ => of_distribution(metric, counts(metric.measure()?), case.fights as f64, 0.0),
+        Metric::MeanDamage => Some(tally.damage as f64 / attacks),
+        Metric::Dps => Some(tally.damage as f64 / fights / case.time_of(case.attacks)?),
+        Metric::MeanAttacksToKill => mean(deaths()?),
+        // In random order, the mean time is the mean number of attacks times an attack's mean time (Wald's identity).
+        Metric::MeanSecondsToKill => {
+            deaths()?.map(|(attack, count)| Some(case.time_of(attack)? * count / fights)).sum()
+        }
+        _ => None,
     }
 }
 
-fn solved(metric: Metric, exact: &Exact) -> Option<f64> {
-    // A chance this close to a half is a half.
-    const ROUNDING: f64 = 1e-10;
+fn solved(metric: Metric, case: &Case, Found { exact, lifetime, .. }: Found<'_>) -> Option<f64> {
     let rates = exact.rates.as_ref();
-    let share = |outcome: Outcome| rates.map(|rates| rates.outcomes[outcome as usize]);
-    match metric {
-        Metric::HitRate => Some((share(Outcome::Hit)? + share(Outcome::Crit)?).min(1.0)),
-        Metric::CritRate => share(Outcome::Crit),
-        Metric::MeanHitStreak => rates?.mean_streaks[Landing::Hit],
-        Metric::MeanMissStreak => rates?.mean_streaks[Landing::Miss],
-        Metric::MaxPossibleHitStreak => exact.longest_possible[Landing::Hit].map(|length| length as f64),
-        Metric::MaxPossibleMissStreak => exact.longest_possible[Landing::Miss].map(|length| length as f64),
-        _ => of_distribution(metric, exact.measure(metric.measure()?)?.iter(), 1.0, ROUNDING),
-    }
-}
-
-/// A metric of whole fights, from each value's weight out of `whole`.
-fn of_distribution(
-    metric: Metric,
-    mut weights: impl Iterator<Item = (u64, f64)> + Clone,
-    whole: f64,
-    slack: f64,
-) -> Option<f64> {
-    let mut so_far = 0.0;
-    match metric {
-        Metric::HitsSd => Some(variance(weights)?.sqrt()),
-        Metric::DeathChance => Some((weights.fold(0.0, |sum, (_, weight)| sum + weight) / whole).min(1.0)),
-        Metric::MedianAttacksToKill => weights.find_map(|(value, weight)| {
-            so_far += weight;
-            (so_far >= whole / 2.0 - slack).then_some(value as f64)
-        }),
-        _ => mean(weights),
+    match (metric, lifetime) {
+        (Metric::HitRate, _) => Some(rates?.hit_rate),
+        (Metric::CritRate, _) => Some(rates?.outcomes[Outcome::Crit as usize]),
+        (Metric::MeanHitStreak, _) => rates?.mean_streaks[Landing::Hit],
+        (Metric::MeanMissStreak, _) => rates?.mean_streaks[Landing::Miss],
+        (Metric::MaxPossibleHitStreak, _) => exact.longest_possible[Landing::Hit].map(|length| length as f64),
+        (Metric::MaxPossibleMissStreak, _) => exact.longest_possible[Landing::Miss].map(|length| length as f64),
+        (Metric::MeanDamage, _) => rates?.mean_damage,
+        (Metric::Dps, _) => Some(rates?.mean_damage? * case.attacks as f64 / case.time_of(case.attacks)?),
+        (Metric::MeanAttacksToKill, Some(Lifetime::Mean { attacks, .. })) => Some(attacks),
+        (Metric::MeanSecondsToKill, Some(Lifetime::Mean { seconds, .. })) => Some(seconds),
+        _ => None,
     }
 }

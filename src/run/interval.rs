@@ -2,8 +2,8 @@
 
 use statrs::distribution::{ContinuousCDF, Normal, StudentsT};
 
-use super::moments::{mean, variance};
 use crate::figures::Interval;
+use crate::moments::{mean, variance};
 use crate::simulate::Histogram;
 
 /// What the interval leaves out on each side.

@@ -2,18 +2,17 @@
 
 use std::sync::Arc;
 
-use super::figures::{self, Wanted};
+use super::figures::{self, Found, Wanted};
+use super::shortfall;
 use super::solutions::Solutions;
 use crate::budget::Budget;
 use crate::case::Case;
 use crate::dice::Halt;
 use crate::error::Result;
-use crate::exact::Exact;
+use crate::exact::{Agenda, Exact};
 use crate::figures::CaseFigures;
-use crate::input::listed;
 use crate::machine::Machine;
 use crate::metric::{Measure, Metric};
-use crate::number::counted;
 use crate::parallel;
 use crate::request::Engine;
 use crate::simulate::{self, Watch};
@@ -23,6 +22,8 @@ pub(super) struct Job<'a> {
     pub wanted: Wanted<'a>,
     /// The one metric to solve for, if the others are not needed.
     pub only: Option<Metric>,
+    /// Whether the run has so many cases that a mean to kill is worth little work, unless it is asked for.
+    pub is_one_of_many: bool,
     pub solutions: Option<&'a Solutions>,
     pub watch: Watch<'a>,
     pub warn: Warn<'a>,
@@ -35,12 +36,22 @@ pub(crate) type Warn<'a> = &'a (dyn Fn(&str) + Sync);
 const EXACT_WORK: u64 = 400_000_000;
 /// How many times more `--engine exact` allows.
 const EXACT_ALONE: u64 = 10;
+/// The work allowed for a mean to kill that nobody asked for, in a run of many cases.
+const UNASKED_WORK: u64 = 20_000_000;
 /// So many attacks of a script on real dice take seconds.
 const WORTH_A_WARNING: u64 = 1_000_000;
 
 impl<'a> Job<'a> {
     pub fn new(engine: Engine) -> Self {
-        Self { engine, wanted: Wanted::default(), only: None, solutions: None, watch: Watch::NOBODY, warn: &|_| {} }
+        Self {
+            engine,
+            wanted: Wanted::default(),
+            only: None,
+            is_one_of_many: false,
+            solutions: None,
+            watch: Watch::NOBODY,
+            warn: &|_| {},
+        }
     }
 
     pub fn figures(&self, case: &Case) -> Result<CaseFigures> {
@@ -51,83 +62,80 @@ impl<'a> Job<'a> {
             Err(halt) => {
                 // Whatever real dice cannot play either is refused on every engine.
                 simulate::rehearse(case)?;
-                let note = self.fallback_note(&halt, case);
+                let note = shortfall::no_machine(&halt, case, self.engine);
                 if self.engine != Engine::Exact && case.fights * case.attacks >= WORTH_A_WARNING {
                     (self.warn)(&format!("case {} will be slow. {note}", case.name.number));
                 }
                 (None, Some(note))
             }
         };
-        let (tally, exact) = parallel::join(
+        let (agenda, totals) = (self.agenda(case), self.wanted.has(case, Measure::DamagePerFight));
+        let (tally, (exact, lifetime)) = parallel::join(
             || match (self.engine, &machine) {
                 (Engine::Exact, _) => Ok(None),
-                (Engine::Auto, Some(machine)) => simulate::on_machine(case, machine, self.watch).map(Some),
-                _ => simulate::on_dice(case, self.watch).map(Some),
+                (Engine::Auto, Some(machine)) => simulate::on_machine(case, machine, totals, self.watch).map(Some),
+                _ => simulate::on_dice(case, totals, self.watch).map(Some),
             },
-            || machine.as_ref().map(|machine| self.solve(case, machine)).unwrap_or_default(),
+            || {
+                let exact = machine.as_ref().map(|machine| self.solve(case, machine, &agenda)).unwrap_or_default();
+                let lifetime =
+                    exact.lifetime.zip(agenda.lifetime).map(|(so_far, work)| so_far.finished(case, Budget(work)));
+                (exact, lifetime)
+            },
         );
         let tally = tally?;
+        let found = Found { tally: tally.as_ref(), exact: &exact, lifetime };
 
-        let mut notes = case.workings.notes.clone();
-        notes.extend(case.rule.afterthoughts());
-        notes.extend(fallback.or_else(|| self.skipped_note(case, machine.as_ref()?, &exact)));
-        let mut figures = figures::gather(case, tally.as_ref(), &exact, self.wanted);
-        figures.notes = notes;
-        figures.unread = case.rule.unread();
+        let mut figures = figures::gather(case, found, self.wanted);
+        figures.notes = [case.workings.notes.clone(), case.rule.afterthoughts(), Vec::from_iter(fallback)].concat();
+        if let Some(machine) = &machine {
+            figures.notes.extend(shortfall::no_harm(case, machine));
+            figures.notes.extend(
+                shortfall::unsolved(case, machine, &agenda, &exact, self.engine).filter(|_| self.only.is_none()),
+            );
+        }
+        figures.notes.extend(shortfall::too_long(found, totals));
+        if self.asks_for_lifetime() && case.survival.is_some() {
+            figures.notes.extend(shortfall::no_mean_to_kill(lifetime, &figures));
+        }
         if let Some(details) = figures.details.as_mut().filter(|_| self.wanted.featured && tally.is_some()) {
             details.samples = simulate::sample_fights(case)?;
         }
         Ok(figures)
     }
 
-    fn solve(&self, case: &Case, machine: &Machine) -> Arc<Exact> {
+    fn asks_for_lifetime(&self) -> bool {
+        self.wanted.metrics.iter().any(|metric| metric.outlasts_fight())
+    }
+
+    fn agenda(&self, case: &Case) -> Agenda {
         // A search solves dozens of cases for one answer.
         let is_alone = self.engine == Engine::Exact && self.only.is_none();
-        let budget = Budget(EXACT_WORK * if is_alone { EXACT_ALONE } else { 1 });
-        let solve = || Exact::solve(case, machine, budget, self.only);
-        self.solutions.map_or_else(|| Arc::new(solve()), |solutions| solutions.get_or_solve(case, machine, solve))
-    }
-
-    fn fallback_note(&self, halt: &Halt, case: &Case) -> String {
-        let result = match self.engine {
-            Engine::Exact => "There are no exact figures",
-            _ => "Played on real dice, with no exact figures",
+        let work = EXACT_WORK * if is_alone { EXACT_ALONE } else { 1 };
+        let is_needed = |measure: Measure| self.only.is_none_or(|metric| metric.measure() == Some(measure));
+        let tails =
+            self.wanted.metrics.iter().filter(|metric| matches!(metric, Metric::AtLeast(..) | Metric::AtMost(..)));
+        let lifetime = match self.asks_for_lifetime() {
+            true => Some(4 * work),
+            false if self.only.is_some() => None,
+            false => Some(if self.is_one_of_many { UNASKED_WORK } else { EXACT_WORK }),
         };
-        let cause = match halt {
-            Halt::States if case.scripted => {
-                "the case has too many states. Cap what `this` remembers, as in min(this.misses + 1, 10), \
-                 or choose a luck with a smaller state."
-            }
-            Halt::States => {
-                "the case has too many states. Shorter fights, or a smaller bag or fewer steps, have fewer."
-            }
-            _ => {
-                "the rule has too many branches. Throw dice together, as in roll(dice(\"40d6\")), compare them with \
-                 at_least(a, b), and write exploding dice with successes(dice, sides, target, again)."
-            }
-        };
-        format!("{result}: {cause}")
-    }
-
-    fn skipped_note(&self, case: &Case, machine: &Machine, exact: &Exact) -> Option<String> {
-        let wanted = |measure: &Measure| *measure != Measure::AttacksToKill || case.survival.is_some();
-        let measures =
-            Measure::ALL.into_iter().filter(wanted).map(|measure| (measure.name(), exact.measure(measure).is_some()));
-        let others = [
-            ("rates", exact.rates.is_some()),
-            ("timeline", exact.timeline.is_some()),
-            ("shutout_chance", exact.shutouts.is_some()),
-        ];
-        let skipped: Vec<&str> = measures.chain(others).filter(|(_, solved)| !solved).map(|(name, _)| name).collect();
-        if skipped.is_empty() || self.only.is_some() {
-            return None;
+        Agenda {
+            measures: Measure::ALL
+                .into_iter()
+                .filter(|measure| self.wanted.has(case, *measure) && is_needed(*measure))
+                .collect(),
+            far_tails: tails.filter_map(|metric| metric.measure()).collect(),
+            details: self.only.is_none(),
+            work,
+            lifetime: lifetime.filter(|_| case.survival.is_some()),
         }
-        let mut remedy = "Shorter fights cost less".to_owned();
-        remedy.extend(
-            skipped.contains(&Measure::AttacksToKill.name()).then_some(", as do smaller numbers for health and damage"),
-        );
-        remedy.extend((self.engine != Engine::Exact).then_some(", and --engine exact allows ten times the work"));
-        let (states, attacks) = (counted(machine.states() as u64, "state"), counted(case.attacks, "attack"));
-        Some(format!("No exact {}: too much work for {states} over {attacks}. {remedy}.", listed(&skipped, "or")))
+    }
+
+    fn solve(&self, case: &Case, machine: &Machine, agenda: &Agenda) -> Arc<Exact> {
+        match self.solutions {
+            Some(solutions) => solutions.get_or_solve(case, machine, agenda),
+            None => Arc::new(Exact::solve(case, machine, agenda)),
+        }
     }
 }

@@ -6,8 +6,8 @@ mod explain;
 mod figures;
 mod interval;
 mod job;
-mod moments;
 mod search;
+mod shortfall;
 mod solutions;
 mod trace;
 mod verdict;
@@ -25,11 +25,14 @@ pub use trace::{Trace, TracedAttack};
 use crate::case::CaseName;
 use crate::error::{Error, Result};
 use crate::figures::{BATCH, CaseFigures, Results};
-use crate::metric::Metric;
+use crate::metric::{Measure, Metric};
 use crate::parallel::{self, with_threads};
 use crate::request::{Engine, FEATURED_CASES, Plot};
 use crate::scenario::{Condition, Matchup, Scenario};
 use crate::simulate::{self, Watch};
+
+/// A run of more cases than this is a sweep, whose figures nobody reads one by one.
+const FEW_CASES: usize = 40;
 
 /// How to run a scenario. The figures depend on the engine alone.
 #[derive(Clone, Copy, Default)]
@@ -80,12 +83,14 @@ impl Scenario {
             .try_for_each(|index| simulate::rehearse(&self.case(*index)?))
             .map_err(|error| self.with_bad_rows(error))?;
         let (mut results, solutions) = (self.no_results(options.engine), Solutions::default());
+        let measures = &self.named_measures();
         for first in (0..self.case_count()).step_by(BATCH) {
             let indices = Vec::from_iter(first..self.case_count().min(first + BATCH));
             let mut batch = parallel::try_map(&indices, |&index| {
                 let metrics = &self.named_metrics(self.matchup_of(index));
                 let job = Job {
-                    wanted: Wanted { columns: &self.columns, metrics, featured: featured.contains(&index) },
+                    wanted: Wanted { columns: &self.columns, metrics, measures, featured: featured.contains(&index) },
+                    is_one_of_many: self.case_count() > FEW_CASES,
                     warn: options.warn.unwrap_or(&|_| {}),
                     solutions: Some(&solutions),
                     watch: Watch {
@@ -128,6 +133,7 @@ impl Scenario {
             disagreements: Vec::new(),
             columns: self.columns.clone(),
             charts: self.charts.clone(),
+            show: self.show.clone(),
             recipe: self.recipe.clone(),
         }
     }
@@ -140,13 +146,24 @@ impl Scenario {
         of_matchups.take(FEATURED_CASES * FEATURED_CASES).chain(of_charts).collect()
     }
 
-    /// The metrics that charts and targets ask for.
+    fn named_measures(&self) -> Vec<Measure> {
+        let charted = self.charts.iter().filter_map(|chart| match chart.plot {
+            Plot::Distribution { measure, .. } => Some(measure),
+            Plot::Lines { .. } | Plot::Heatmap { .. } => None,
+        });
+        charted.chain(self.show.measures.iter().copied()).collect()
+    }
+
+    /// The metrics that `show`, charts and targets ask for.
     fn named_metrics(&self, matchup: &Matchup) -> Vec<Metric> {
         let charted = self.charts.iter().filter_map(|chart| match chart.plot {
             Plot::Lines { y: metric, .. } | Plot::Heatmap { colour: metric, .. } => Some(metric),
             Plot::Distribution { .. } => None,
         });
-        charted.chain(matchup.targets.iter().map(|target| target.metric)).collect()
+        charted
+            .chain(matchup.targets.iter().map(|target| target.metric))
+            .chain(self.show.metrics.iter().copied())
+            .collect()
     }
 
     fn judge(&self, case: &mut CaseFigures, results: &mut Results) {

@@ -24,7 +24,10 @@ pub(crate) struct Answer {
     pub best: Trial,
     /// Whether the metric rose and fell among the values tried.
     pub wanders: bool,
-    /// Whether every smaller value was tried.
+    /// How many values were tried, and how many the range has.
+    pub tried: u64,
+    pub values: u64,
+    /// Whether every value below the answer was tried.
     pub exhaustive: bool,
 }
 
@@ -34,16 +37,19 @@ pub(crate) struct Trial {
     pub value: Value,
     pub verdict: Verdict,
     pub notes: Vec<String>,
+    pub edition: Option<&'static str>,
     /// Whether the rule never read the key.
     is_unread: bool,
 }
 
 /// A chance moves in steps of 0.01%.
 const STEPS_TO_CERTAINTY: f64 = 10_000.0;
-/// The range is first tried in so many equal parts, to see which way the metric moves.
+/// The range is first tried in so many parts, to see which way the metric moves.
 const PARTS: i64 = 32;
 /// If it moves both ways, a range of up to so many values is tried in full.
 const MOST_TRIED: i64 = 1_000;
+/// So is a range of up to so many in which no value was found, unless they must be simulated.
+const MOST_TRIED_IN_VAIN: i64 = 256;
 
 impl Search {
     /// Reads `KEY=FROM..TO` and a condition.
@@ -81,12 +87,13 @@ impl Search {
         let (matchup, place) = (scenario.matchup_of(index), &self.ends[0].place);
         let Some(is_chance) = matchup.takes_chance(index, &self.key, place) else { return Ok(None) };
         let is_chance = is_chance || self.ends.iter().any(|end| end.value.as_percent().is_some());
+        matchup.check_measurable(&self.condition)?;
+        let value_at = |step: i64| match is_chance {
+            true => Value::Text(exact_percent(step as f64 / STEPS_TO_CERTAINTY)),
+            false => Value::Whole(step),
+        };
         let attempt = |step: i64, engine: Engine| {
-            let value = if is_chance {
-                Value::Text(exact_percent(step as f64 / STEPS_TO_CERTAINTY))
-            } else {
-                Value::Whole(step)
-            };
+            let value = value_at(step);
             let case = matchup.case(
                 index,
                 scenario.seed,
@@ -95,19 +102,30 @@ impl Search {
             let wanted = Wanted { metrics: &[self.condition.metric], ..Wanted::default() };
             let figures = Job { wanted, only: Some(self.condition.metric), ..Job::new(engine) }.figures(&case)?;
             let is_unread = case.rule.unread().contains(&self.key);
-            Ok(self.condition.judge(&figures).map(|verdict| Trial { value, verdict, notes: figures.notes, is_unread }))
+            Ok(self.condition.judge(&figures).map(|verdict| Trial {
+                value,
+                verdict,
+                notes: figures.notes,
+                edition: case.edition,
+                is_unread,
+            }))
         };
         let simulate = |step: i64| {
             simulating();
             attempt(step, Engine::Auto)?.ok_or_else(|| {
                 let message = format!("`{}` is not known in {}", self.condition.metric, scenario.case_name(index));
-                let needs = "a chance of death needs `health`, and a longest possible streak needs exact figures";
-                self.condition.place.error(message).help(needs)
+                let error = self.condition.place.error(message).note(format!("with {} = {}", self.key, value_at(step)));
+                error.help(match self.condition.metric.outlasts_fight() {
+                    true => "the mean is too far off to work out there; narrow the range",
+                    false => "it needs exact figures, or a field that this case lacks; `tohit explain` shows which",
+                })
             })
         };
         let mut trials =
             Trials { tried: BTreeMap::new(), solve: &|step| attempt(step, Engine::Exact), simulate: &simulate };
-        let exhaustive = trials.find_smallest(self.steps(is_chance)?)?;
+        let steps = self.steps(is_chance)?;
+        let values = (steps.end() - steps.start() + 1) as u64;
+        let exhaustive = trials.find_smallest(steps)?;
 
         let mut tried = trials.tried.values();
         if tried.clone().all(|trial| trial.is_unread) {
@@ -118,7 +136,13 @@ impl Search {
         let nearest =
             tried.clone().min_by(|a, b| self.condition.gap(a.verdict).total_cmp(&self.condition.gap(b.verdict)));
         let best = tried.find(|trial| trial.verdict.met).or(nearest);
-        Ok(best.map(|best| Answer { best: best.clone(), wanders: trials.wander(), exhaustive }))
+        Ok(best.map(|best| Answer {
+            best: best.clone(),
+            wanders: trials.wander(),
+            tried: trials.tried.len() as u64,
+            values,
+            exhaustive,
+        }))
     }
 
     fn steps(&self, is_chance: bool) -> Result<RangeInclusive<i64>> {
@@ -151,14 +175,17 @@ impl Trials<'_> {
     /// Tries steps until the smallest that meets the condition is among them. Says whether it tried them all.
     fn find_smallest(&mut self, steps: RangeInclusive<i64>) -> Result<bool> {
         let (first, span) = (*steps.start(), steps.end() - steps.start());
-        self.try_steps((0..=PARTS).map(|part| first + span * part / PARTS))?;
+        // Uneven parts, so that a metric that repeats is not met at the same place in every period.
+        let probe = |part: i64| span * part / PARTS + part * part * part % 7 % (span / PARTS).max(1);
+        self.try_steps((0..=PARTS).map(|part| first + probe(part).min(span)))?;
         while let Some(met) = self.first_met()
             && let Some(missed) = self.tried.range(..met - 1).next_back().map(|(missed, _)| *missed)
             && !self.tried.contains_key(&(met - 1))
         {
             self.try_steps([missed.midpoint(met)])?;
         }
-        let exhaustive = self.wander() && span <= MOST_TRIED;
+        let is_in_vain = self.tried.values().all(|trial| !trial.verdict.met && trial.verdict.is_exact);
+        let exhaustive = self.wander() && span <= MOST_TRIED || is_in_vain && span <= MOST_TRIED_IN_VAIN;
         self.try_steps(steps.take_while(|_| exhaustive)).map(|()| exhaustive)
     }
 

@@ -5,7 +5,8 @@ use std::sync::{Arc, Mutex, PoisonError};
 use rustc_hash::FxHashMap;
 
 use crate::case::{Case, Survival};
-use crate::exact::Exact;
+use crate::dice::Die;
+use crate::exact::{Agenda, Exact};
 use crate::machine::Machine;
 
 #[derive(Default)]
@@ -17,26 +18,41 @@ struct Problem {
     attacks: u64,
     attackers: usize,
     survival: Option<Survival>,
+    seconds: Vec<u64>,
     machine: Vec<u64>,
+    blows: Vec<Die>,
+    agenda: Agenda,
 }
 
 /// Together these bound the memory that solutions take.
 const MOST_KEPT: usize = 256;
 const MOST_MOVES: usize = 2_000;
 const MOST_ATTACKS: u64 = 2_000;
+const MOST_VALUES: usize = 20_000;
 
 impl Solutions {
-    pub fn get_or_solve(&self, case: &Case, machine: &Machine, solve: impl FnOnce() -> Exact) -> Arc<Exact> {
+    pub fn get_or_solve(&self, case: &Case, machine: &Machine, agenda: &Agenda) -> Arc<Exact> {
+        let solve = || Exact::solve(case, machine, agenda);
         if case.attacks > MOST_ATTACKS || machine.moves.iter().map(Vec::len).sum::<usize>() > MOST_MOVES {
             return Arc::new(solve());
         }
-        let (attacks, attackers, survival) = (case.attacks, case.attackers.len(), case.survival.clone());
-        let problem = Problem { attacks, attackers, survival, machine: machine.as_words() };
+        let problem = Problem {
+            attacks: case.attacks,
+            attackers: case.attackers.len(),
+            survival: case.survival,
+            seconds: case.seconds.iter().flatten().map(|seconds| seconds.to_bits()).collect(),
+            machine: machine.as_words(),
+            blows: machine.blows.clone(),
+            agenda: agenda.clone(),
+        };
         let kept = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(solution) = kept().get(&problem) {
             return solution.clone();
         }
         let solution = Arc::new(solve());
+        if solution.measures.iter().flatten().any(|measure| measure.per_fight.len() > MOST_VALUES) {
+            return solution;
+        }
         let mut kept = kept();
         if kept.len() == MOST_KEPT {
             kept.clear();

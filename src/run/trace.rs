@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::case::{Case, Health, Referee, State};
+use crate::case::{Case, Referee, State};
 use crate::dice::{Narrator, RealDice, Story};
 use crate::error::{Error, Result};
 use crate::outcome::Outcome;
@@ -23,7 +23,7 @@ pub struct Trace {
     referee: Referee<Box<Case>>,
     dice: Narrator,
     state: State,
-    health: Health,
+    seconds: f64,
 }
 
 impl fmt::Debug for Trace {
@@ -46,6 +46,10 @@ pub struct TracedAttack {
     pub damage: Option<i64>,
     /// The health of a living defender before it, and after it and the healing that follows.
     pub health: Option<(i64, i64)>,
+    /// Which defender it was made on, from 1, and how many there are, if the matchup has `defenders`.
+    pub defender: Option<(u32, u32)>,
+    /// The time from the fight's start to this attack's end, if attacks take time.
+    pub seconds: Option<f64>,
 }
 
 impl Scenario {
@@ -55,7 +59,6 @@ impl Scenario {
         let case = &referee.case;
         let mut dice = Narrator::new(RealDice(case.streams.samples()));
         let state = with_deep_stack(|| referee.start(&mut dice)).map_err(|halt| referee.refusal(halt))?;
-        let health = Health::of(case.survival.as_ref());
         Ok(Trace {
             case: case.name.to_string(),
             edition: case.edition,
@@ -64,7 +67,7 @@ impl Scenario {
             referee,
             dice,
             state,
-            health,
+            seconds: 0.0,
         })
     }
 }
@@ -74,20 +77,35 @@ impl Trace {
     pub fn attack(&mut self) -> TracedAttack {
         let played = with_deep_stack(|| self.referee.attack(&mut self.state, &mut self.dice));
         let (case, story) = (&self.referee.case, self.dice.story());
-        let (attacker, outcome) = match played {
+        let attack = match played {
             Ok(played) => played,
             Err(halt) => {
                 let outcome = Err(self.referee.refusal(halt));
-                return TracedAttack { attacker: None, story, outcome, damage: None, health: None };
+                return TracedAttack {
+                    attacker: None,
+                    story,
+                    outcome,
+                    damage: None,
+                    health: None,
+                    defender: None,
+                    seconds: None,
+                };
             }
         };
-        let wound = self.health.suffer(case.survival.as_ref(), attacker, outcome, &mut self.dice.real);
+        let before = self.state.standing;
+        let damage = case.strike(&attack, &mut self.state.standing, &mut self.dice.real);
+        let after = self.state.standing;
+        let left = if after.kills > before.kills { before.health - damage.unwrap_or(0) } else { after.health };
+        let defenders = case.survival.and_then(|survival| survival.defenders).filter(|_| before.is_alive());
+        self.seconds += case.seconds.as_ref().map_or(0.0, |seconds| seconds[attack.attacker]);
         TracedAttack {
-            attacker: (case.attackers.len() > 1).then(|| case.attacker_name(attacker)),
+            attacker: (case.attackers.len() > 1).then(|| case.attacker_name(attack.attacker)),
             story,
-            outcome: Ok(outcome),
-            damage: wound.and_then(|wound| wound.damage),
-            health: wound.map(|wound| (wound.before, wound.after)),
+            outcome: Ok(attack.ruling.outcome),
+            damage,
+            health: before.is_alive().then_some((before.health, left)),
+            defender: defenders.map(|all| (before.kills + 1, all)),
+            seconds: case.seconds.as_ref().map(|_| self.seconds),
         }
     }
 }

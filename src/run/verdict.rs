@@ -1,7 +1,7 @@
 //! Holding a case to a condition.
 
 use crate::figures::{CaseFigures, Figure};
-use crate::number::{percent, significant, trimmed};
+use crate::number::{NEARLY_CERTAIN, RAREST, decimals_for, exact_percent, percent, significant, trimmed, uncertain};
 use crate::scenario::Condition;
 
 /// How a case stands with a condition.
@@ -16,8 +16,8 @@ impl Condition {
     /// Judges the exact figure where there is one. `None` if the case has no figure at all.
     pub fn judge(&self, case: &CaseFigures) -> Option<Verdict> {
         let Figure { simulated, exact } = case.comparable(self.metric);
-        // Only what cannot happen has a chance of 0, and no simulation can show that.
-        let unproved = |figure: f64| if self.metric.is_chance() { figure.max(f64::MIN_POSITIVE) } else { figure };
+        // Only what cannot happen has a chance of 0, and only what must has 1. No simulation can show either.
+        let unproved = |figure: f64| if self.metric.is_chance() { uncertain(figure) } else { figure };
         let figure = exact.or(simulated.map(unproved))?;
         Some(Verdict { met: self.is_met_by(figure), figure, is_exact: exact.is_some() })
     }
@@ -27,18 +27,25 @@ impl Condition {
         (significant(verdict.figure) - self.value).abs()
     }
 
-    /// A verdict's figure, with as many digits as it takes to tell it from the value.
+    /// A verdict's figure in the value's own unit, with as many digits as it takes to tell it from the value.
     pub fn show(&self, verdict: Verdict) -> String {
         let Verdict { figure, is_exact, .. } = verdict;
-        let scale = if self.metric.is_chance() { 100.0 } else { 1.0 };
+        let (scale, is_chance) = (if self.is_percent { 100.0 } else { 1.0 }, self.metric.is_chance());
         let gap = self.gap(verdict) * scale;
-        let decimals = if gap > 0.0 { (-libm::log10(gap) - 1e-6).ceil().clamp(2.0, 10.0) as usize } else { 2 };
+        let decimals = if gap > 0.0 { (-libm::log10(gap) - 1e-6).ceil().clamp(2.0, 12.0) as usize } else { 2 };
         match figure {
             f64::INFINITY => "never".to_owned(),
-            f64::MIN_POSITIVE if !is_exact => "never seen, but not shown to be impossible".to_owned(),
-            0.0..1e-100 if figure > 0.0 => "all but 0".to_owned(),
-            _ if self.metric.is_chance() => percent(figure, decimals),
-            _ => trimmed(figure, decimals),
+            RAREST if !is_exact => "never seen, but not shown to be impossible".to_owned(),
+            NEARLY_CERTAIN if is_chance && !is_exact => "always seen, but not shown to be certain".to_owned(),
+            RAREST => format!("under {RAREST:e}"),
+            NEARLY_CERTAIN if is_chance && self.is_percent => {
+                format!("over {}, but not certain", exact_percent(figure))
+            }
+            NEARLY_CERTAIN if is_chance => format!("over {figure}, but not certain"),
+            _ if self.is_percent => percent(figure, decimals.min(10)),
+            0.0..1e-4 if figure > 0.0 => format!("{figure:.*e}", decimals_for(gap / figure, 1).max(1)),
+            _ if is_chance => trimmed(figure, decimals.max(decimals_for(figure, 4)).max(decimals_for(1.0 - figure, 1))),
+            _ => trimmed(figure, decimals.max(decimals_for(figure, 2))),
         }
     }
 }

@@ -53,7 +53,7 @@ pub(super) fn refusal(matchup: &Matchup) -> Option<Error> {
 /// Builds a case, and tries every path through its script. The seed is fixed, so that none changes which rows are bad.
 fn attempt(matchup: &Matchup, index: usize, change: Option<&Setting>) -> Result<()> {
     let case = matchup.case(index, 0, change)?;
-    let played = match case.scripted.then(|| Machine::of(&case)) {
+    let played = match matchup.game.ruleset().is_none().then(|| Machine::of(&case)) {
         None | Some(Ok(_)) => Ok(()),
         Some(Err(Halt::Failed(error))) => Err(error),
         Some(Err(_)) => sample(&case),
@@ -68,7 +68,7 @@ fn sample(case: &Case) -> Result<()> {
     let attacks = case.attacks.min(ATTACKS);
     let played = (0..ATTACKS / attacks).try_for_each(|_| {
         let mut state = referee.start(&mut dice)?;
-        (0..attacks).try_for_each(|_| referee.attack(&mut state, &mut dice).map(drop))
+        (0..attacks).try_for_each(|_| referee.outcome(&mut state, &mut dice).map(drop))
     });
     played.map_err(|halt| referee.refusal(halt))
 }

@@ -2,14 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use super::condition;
 use super::matchup::Matchup;
+use super::metrics::metric;
 use crate::case::CaseName;
 use crate::error::Result;
-use crate::input::{Entry, Fields, Named, Node, Place, Table, Value, fields, named, plain, unknown};
+use crate::input::{Entry, Fields, Node, Place, Table, Value, fields, named, plain, unknown};
 use crate::label::{Dimension, Label, SweepColumn, Swept};
 use crate::limits;
-use crate::metric::{Measure, Metric};
+use crate::metric::Measure;
 use crate::number::significant;
 use crate::request::{ChartRequest, Plot};
 
@@ -41,18 +41,6 @@ fields! {
 }
 
 named! { enum Kind { Lines = "lines" | "line", Heatmap = "heatmap" } }
-
-impl Named for Measure {
-    const NAMES: &[(&str, Self)] = &{
-        let mut names = [("", Self::HitStreak); Self::ALL.len()];
-        let mut index = 0;
-        while index < names.len() {
-            names[index] = (Self::ALL[index].name(), Self::ALL[index]);
-            index += 1;
-        }
-        names
-    };
-}
 
 pub(super) fn read_all(node: &Node, matchups: &[Matchup], columns: &[SweepColumn]) -> Result<Vec<ChartRequest>> {
     if let Some(extra) = node.items().get(limits::CHARTS) {
@@ -114,7 +102,7 @@ impl Reader<'_> {
             }
             (.., Some(measure)) => return Ok(Plot::Distribution { measure, at_least: chart.at_least }),
             (Some(x), Some(y), None) => {
-                (self.dimension(x, self.table.place_of("x"))?, condition::metric(y, self.table.place_of("y"))?)
+                (self.dimension(x, self.table.place_of("x"))?, metric(y, self.table.place_of("y"))?)
             }
             _ => return refuse("x", "a chart needs `x` (a sweep key) and `y` (a metric), or else `measure`"),
         };
@@ -169,10 +157,10 @@ impl Reader<'_> {
     }
 
     fn cases(&self, plot: Plot, only: &[(Dimension, Vec<Label>)]) -> Result<Vec<usize>> {
-        let (axes, needs_health) = match plot {
-            Plot::Lines { x, y } => (vec![x], y.needs_health()),
-            Plot::Heatmap { x, y, colour } => (vec![x, y], Metric::needs_health(colour)),
-            Plot::Distribution { measure, .. } => (Vec::new(), measure == Measure::AttacksToKill),
+        let (axes, needs) = match plot {
+            Plot::Lines { x, y } => (vec![x], y.needs()),
+            Plot::Heatmap { x, y, colour } => (vec![x, y], colour.needs()),
+            Plot::Distribution { measure, .. } => (Vec::new(), measure.needs()),
         };
         let (mut cases, mut cells) = (Vec::new(), BTreeMap::new());
         for (index, (matchup, name)) in self.names().enumerate() {
@@ -181,7 +169,7 @@ impl Reader<'_> {
             };
             let cell: Option<Vec<String>> =
                 axes.iter().map(|axis| Some(self.label(&name, *axis)?.to_string())).collect();
-            let measurable = !needs_health || matchup.has_health();
+            let measurable = matchup.lacks(needs).is_none();
             let Some(cell) = cell.filter(|_| measurable && only.iter().all(passes)) else { continue };
             if matches!(plot, Plot::Heatmap { .. })
                 && let Some(earlier) = cells.insert(cell, name.clone())
@@ -194,7 +182,7 @@ impl Reader<'_> {
             cases.push(index);
         }
         if cases.is_empty() {
-            let needs = if needs_health { "`health`, and " } else { "" };
+            let needs: String = needs.iter().map(|need| format!("`{}`, and ", need.key())).collect();
             let error = self.table.place.error("no case fits this chart");
             return Err(error.note(format!("a case needs {needs}the keys and values that the chart names")));
         }

@@ -3,8 +3,9 @@
 use std::cmp::Ordering;
 use std::fmt;
 
+use super::metrics::metric;
 use crate::error::Result;
-use crate::input::{Chance, Field, FieldType, Node, Place, Value, plain, unknown};
+use crate::input::{Chance, Field, FieldType, Node, Place, Value};
 use crate::metric::Metric;
 use crate::number::close;
 
@@ -13,6 +14,7 @@ pub(crate) struct Condition {
     /// The sign, and the orderings of figure and value that meet it.
     sign: (&'static str, [Ordering; 2]),
     pub value: f64,
+    pub is_percent: bool,
     written_value: String,
     pub place: Place,
 }
@@ -38,12 +40,21 @@ impl Condition {
             Some(number) => number,
             None => return Err(number.mismatch(&metric.to_string(), "compared with a number")),
         };
-        Ok(Self { metric, sign, value: read, written_value: value.trim().to_owned(), place: place.clone() })
+        Ok(Self {
+            metric,
+            sign,
+            value: read,
+            is_percent: number.value.as_percent().is_some(),
+            written_value: value.trim().to_owned(),
+            place: place.clone(),
+        })
     }
 
-    /// Whether a figure meets it. One that is off the value by float error alone is equal to it.
+    /// Whether a figure meets it. One that is off the value by float error alone is equal to it, unless that is 100%.
     pub fn is_met_by(&self, figure: f64) -> bool {
-        let ordering = if close(figure, self.value) { Ordering::Equal } else { figure.total_cmp(&self.value) };
+        let is_certainty = self.metric.is_chance() && self.value == 1.0;
+        let ordering =
+            if close(figure, self.value) && !is_certainty { Ordering::Equal } else { figure.total_cmp(&self.value) };
         self.sign.1.contains(&ordering)
     }
 }
@@ -51,29 +62,5 @@ impl Condition {
 impl fmt::Display for Condition {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{} {} {}", self.metric, self.sign.0, self.written_value)
-    }
-}
-
-/// Reads `hit_rate` or `hit_streak_chance(4)`.
-pub(super) fn metric(text: &str, place: &Place) -> Result<Metric> {
-    let (name, length) = text.split_once('(').unwrap_or((text, ""));
-    let name = plain(name);
-    let with_length = match name.as_str() {
-        "hit_streak_chance" => Metric::HitStreakChance,
-        "miss_streak_chance" => Metric::MissStreakChance,
-        _ => {
-            let names = Metric::SUMMARY.map(|metric| metric.to_string());
-            let found = names.iter().position(|known| *known == name && !text.contains('('));
-            let known = names.iter().map(String::as_str).chain(["hit_streak_chance(K)", "miss_streak_chance(K)"]);
-            return found
-                .map(|found| Metric::SUMMARY[found])
-                .ok_or_else(|| unknown("metric", text.trim(), known, place));
-        }
-    };
-    match length.trim_end().strip_suffix(')').map(Value::typed) {
-        Some(Value::Whole(length @ 1..)) => Ok(with_length(length as u64)),
-        _ => {
-            Err(place.error(format!("`{name}` needs a length of at least 1")).help(format!("write such as {name}(4)")))
-        }
     }
 }

@@ -71,13 +71,18 @@ impl Game {
         })
     }
 
-    /// The ruleset's own fields, then those that every game has.
+    /// The ruleset's own fields, then those that every game has, unless it has its own of that name.
     pub fn fields(&self, side: Side) -> impl Iterator<Item = &'static Field> + use<> {
         let own = self.ruleset().map_or(&[][..], |ruleset| match side {
             Side::Attacker => ruleset.attacker,
             Side::Defender => ruleset.defender,
         });
-        own.iter().copied().flatten().chain(side.common_fields())
+        let own = own.iter().copied().flatten();
+        let is_replaced = {
+            let own = own.clone();
+            move |common: &Field| own.clone().any(|field| field.name == common.name)
+        };
+        own.chain(side.common_fields(self.ruleset().is_none()).filter(move |common| !is_replaced(common)))
     }
 
     /// The field of this name. A script takes any name, and then there is no field to check its value.
@@ -118,7 +123,7 @@ impl Game {
     pub(super) fn rule(&self, setup: &Setup<'_>, workings: &mut Workings) -> Result<Box<dyn Rule>> {
         match self {
             Self::BuiltIn(ruleset) => (ruleset.build)(setup, workings),
-            Self::Script { script, .. } => script.rule(setup, Side::BOTH.map(Side::common_fields), workings),
+            Self::Script { script, .. } => script.rule(setup, Side::BOTH.map(Side::script_fields), workings),
         }
     }
 }

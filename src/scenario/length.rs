@@ -1,4 +1,4 @@
-//! How many fights a case has, and how many attacks a fight.
+//! How many fights a case has, and how many attacks and defenders a fight.
 
 use crate::error::Result;
 use crate::input::{Field, Fields, Table, fields};
@@ -11,12 +11,18 @@ fields! {
         fights: i64 [1..=limits::FIGHTS] = 100_000,
         /// The attacks of each fight.
         attacks: i64 [1..=limits::ATTACKS] = 100,
+        /// So many defenders are attacked one at a time.
+        defenders: Option<i64> [1..=limits::DEFENDERS],
     }
 }
 
 impl Length {
     pub fn attacks_field() -> &'static Field {
         &Self::FIELDS[1]
+    }
+
+    pub fn defenders_field() -> &'static Field {
+        &Self::FIELDS[2]
     }
 
     pub fn checked(table: &Table) -> Result<Self> {

@@ -10,15 +10,17 @@ use super::condition::Condition;
 use super::files::Files;
 use super::game::Game;
 use super::length::Length;
+use super::lineup::{self, Lineup};
 use super::luck::LuckChoice;
 use super::overrides::{Assignment, Overrides};
 use super::roster::Options;
 use super::setting::{Draft, Key, Keys, Setting};
-use super::sides::{Lineup, Side};
+use super::sides::Side;
 use super::sweep::Sweep;
 use crate::case::{Case, CaseName, Streams};
 use crate::error::{Error, Result};
 use crate::input::{Fields, Named, Node, Place, Table, Value, fields, named};
+use crate::metric::Need;
 use crate::number::spread;
 use crate::rules::{Setup, Workings};
 
@@ -84,7 +86,7 @@ impl<'a> Inherited<'a> {
         let attackers = side(Side::Attacker).some_items("attacker")?.iter();
         let default_luck = game.ruleset().map_or("independent", |ruleset| ruleset.default_luck);
         let mut length = Table::new(&table.place);
-        for key in ["fights", "attacks"] {
+        for key in ["fights", "attacks", "defenders"] {
             self.get(key, table).into_iter().for_each(|node| length.set(key, node.clone()));
         }
         Ok(Draft {
@@ -99,8 +101,19 @@ impl<'a> Inherited<'a> {
 }
 
 impl Matchup {
-    pub(super) const KEYS: [&str; 12] = [
-        "name", "rules", "edition", "luck", "order", "fights", "attacks", "attacker", "defender", "sweep", "roster",
+    pub(super) const KEYS: [&str; 13] = [
+        "name",
+        "rules",
+        "edition",
+        "luck",
+        "order",
+        "fights",
+        "attacks",
+        "attacker",
+        "defender",
+        "defenders",
+        "sweep",
+        "roster",
         "expect",
     ];
 
@@ -111,7 +124,7 @@ impl Matchup {
         inherited: &mut Inherited<'_>,
         files: &mut Files<'_>,
     ) -> Result<Self> {
-        if let Some(key) = ["format", "title", "seed"].into_iter().find(|key| table.has(key)) {
+        if let Some(key) = ["format", "title", "seed", "show"].into_iter().find(|key| table.has(key)) {
             let error = table.error(key, format!("`{key}` belongs to the whole scenario"));
             return Err(error.help("move it above the first [[matchup]]"));
         }
@@ -156,8 +169,22 @@ impl Matchup {
         Ok(matchup)
     }
 
-    pub(super) fn has_health(&self) -> bool {
-        self.draft.defender.has("health") || self.sweep.sets(&Key::Stat(Side::Defender, "health".into()))
+    /// The first of these that none of its cases can have.
+    pub(super) fn lacks(&self, needs: &[Need]) -> Option<Need> {
+        let gives = |side: Side, name: &str| {
+            self.draft.tables(side).iter().any(|table| table.has(name))
+                || self.sweep.sets(&Key::Stat(side, name.into()))
+        };
+        let deals = match &self.game {
+            Game::Script { script, .. } => script.deals,
+            Game::BuiltIn(_) => gives(Side::Attacker, "crit_damage"),
+        };
+        needs.iter().copied().find(|need| !match need {
+            Need::Damage => deals || gives(Side::Attacker, "damage") || gives(Side::Defender, "health"),
+            Need::Health => gives(Side::Defender, "health"),
+            Need::Seconds => gives(Side::Attacker, "seconds"),
+            Need::Defenders => self.draft.length.has("defenders") || self.sweep.sets(&Key::Defenders),
+        })
     }
 
     /// The places of `most` cases at most, from sweep points that are evenly spread, with their lucks together.
@@ -167,12 +194,11 @@ impl Matchup {
         points.flat_map(move |point| self.cases.clone().skip(point * lucks).take(lucks)).take(most)
     }
 
-    fn check_measurable(&self, condition: &Condition) -> Result<()> {
-        if condition.metric.needs_health() && !self.has_health() {
-            let error = condition.place.error(format!("`{}` needs `health` in \"{}\"", condition.metric, self.name));
-            return Err(error.help("give the defender `health`, and an attacker `damage`"));
-        }
-        Ok(())
+    pub fn check_measurable(&self, condition: &Condition) -> Result<()> {
+        self.lacks(condition.metric.needs()).map_or(Ok(()), |need| {
+            let message = format!("`{}` needs `{}` in \"{}\"", condition.metric, need.key(), self.name);
+            Err(condition.place.error(message).help(need.remedy()))
+        })
     }
 
     /// Whether the key takes a chance, or `None` if this case has no such key.
@@ -252,7 +278,7 @@ impl Matchup {
 
     fn build(&self, name: CaseName, draft: &Draft, seed: u64) -> Result<Case> {
         let luck = &draft.lucks[0];
-        let Length { fights, attacks } = Length::checked(&draft.length)?;
+        let Length { fights, attacks, defenders } = Length::checked(&draft.length)?;
         let edition = self.edition(draft);
         let (lineup, mut workings) = (Lineup::of(&draft.attackers)?, Workings::default());
         let setup = Setup {
@@ -262,19 +288,21 @@ impl Matchup {
             random_order: draft.random_order.as_ref(),
         };
         let rule = self.game.rule(&setup, &mut workings)?;
-        let survival = lineup.survival(&draft.defender, &mut workings)?;
+        let is_script = self.game.ruleset().is_none();
+        let damage = lineup.damage(&*rule, is_script, &draft.defender, &mut workings)?;
         let point: Vec<String> = name.point.iter().map(|(key, label)| format!("{key}={label}")).collect();
         let labels = [&*name.matchup].into_iter().chain(point.iter().map(String::as_str)).chain([&*name.luck]);
         Ok(Case {
             rules: self.game.name().into(),
-            scripted: self.game.ruleset().is_none(),
             edition,
             rule,
             luck_kind: luck.kind,
             luck: (luck.kind.build)(&luck.options)?,
             shares: lineup.shares(draft.random_order.is_some(), &mut workings)?,
+            seconds: lineup.seconds(is_script, &mut workings)?,
             attackers: lineup.names,
-            survival,
+            damage,
+            survival: lineup::survival(&draft.defender, defenders, &draft.length, &mut workings)?,
             fights: fights as u64,
             attacks: attacks as u64,
             streams: Streams::new(seed, labels),
@@ -315,6 +343,7 @@ impl Matchup {
             "edition": self.edition(&self.draft),
             "fights": length["fights"],
             "attacks": length["attacks"],
+            "defenders": length["defenders"],
             "order": if self.draft.random_order.is_some() { Order::Random } else { Order::InTurn }.name(),
             "luck": lucks.iter().zip(&self.luck_labels).map(luck).collect::<Vec<_>>(),
             "attacker": attackers.iter().map(|attacker| stats(Side::Attacker, attacker)).collect::<Vec<_>>(),

@@ -7,8 +7,10 @@ mod condition;
 mod files;
 mod game;
 mod length;
+mod lineup;
 mod luck;
 mod matchup;
+mod metrics;
 mod overrides;
 mod range;
 mod roster;
@@ -36,7 +38,7 @@ use crate::input::{DefaultLoader, Fields, Loaded, Loader, Node, Place, Source, T
 use crate::label::SweepColumn;
 use crate::limits;
 use crate::number::grouped;
-use crate::request::{ChartRequest, FORMAT, Recipe};
+use crate::request::{ChartRequest, FORMAT, Recipe, Show};
 
 /// Matchups to play, checked and ready to [`run`](Self::run).
 pub struct Scenario {
@@ -45,6 +47,7 @@ pub struct Scenario {
     pub(crate) matchups: Vec<Matchup>,
     pub(crate) columns: Vec<SweepColumn>,
     pub(crate) charts: Vec<ChartRequest>,
+    pub(crate) show: Show,
     pub(crate) recipe: Recipe,
 }
 
@@ -124,7 +127,7 @@ impl Scenario {
             let error = top.error("format", format!("this scenario is in format {}", heading.format));
             return Err(error.help(format!("this tohit reads format {FORMAT}; install a newer one")));
         }
-        let keys = ["format", "title", "seed", "fights", "attacks", "luck", "matchup", "chart"];
+        let keys = ["format", "title", "seed", "fights", "attacks", "luck", "show", "matchup", "chart"];
         if let Some(key) = Matchup::KEYS.iter().find(|key| top.has(key) && !keys.contains(key)) {
             let error = top.error(key, format!("`{key}` belongs to a matchup"));
             return Err(error.help(match *key {
@@ -141,6 +144,7 @@ impl Scenario {
             columns: sweep::columns(matchups.iter().map(|matchup| &matchup.sweep))?,
             matchups,
             charts: Vec::new(),
+            show: Show::default(),
             recipe: Recipe::default(),
         };
         // A fault in the last case must not wait until all the others have run.
@@ -149,6 +153,13 @@ impl Scenario {
         }
         if let Some(charts) = top.get("chart").filter(|_| overrides.varied.is_none()) {
             scenario.charts = chart::read_all(charts, &scenario.matchups, &scenario.columns)?;
+        }
+        let forced = Some(overrides.show.join(",")).filter(|show| !show.is_empty());
+        let forced = forced.map(|show| Node::new(show.as_str(), &Place::Described(format!("--show {show}").into())));
+        if let Some(show) = forced.as_ref().or(top.get("show")).filter(|_| overrides.varied.is_none()) {
+            let lacking =
+                |needs: &[_]| scenario.matchups.iter().map(|matchup| matchup.lacks(needs)).reduce(|a, b| b.and(a))?;
+            scenario.show = metrics::show(show, lacking)?;
         }
         scenario.recipe = files.finish(command, scenario.to_json(top));
         Ok(scenario)
@@ -197,10 +208,12 @@ impl Scenario {
 
     fn to_json(&self, top: &Table) -> serde_json::Value {
         let charts = top.get("chart").map_or(&[][..], Node::items);
+        let metrics = self.show.metrics.iter().map(ToString::to_string);
         serde_json::json!({
             "format": FORMAT,
             "title": self.title,
             "seed": self.seed,
+            "show": Vec::from_iter(metrics.chain(self.show.measures.iter().map(|measure| measure.name().to_owned()))),
             "matchup": self.matchups.iter().map(Matchup::to_json).collect::<Vec<_>>(),
             "chart": charts.iter().map(|chart| chart.value.to_json()).collect::<Vec<_>>(),
         })

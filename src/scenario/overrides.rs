@@ -20,6 +20,8 @@ pub struct Overrides {
     pub set: Vec<String>,
     /// The lucks of every matchup, such as `"entropy"` or `"bag(size=10)"`.
     pub luck: Vec<String>,
+    /// The metrics and measures to lead with, such as `"at_most(hits_per_fight, 2)"`, in place of the file's `show`.
+    pub show: Vec<String>,
     /// A `KEY=VALUE` that `solve` is going to vary, and which therefore takes the place of a sweep over its key.
     pub(crate) varied: Option<String>,
 }
@@ -68,8 +70,10 @@ impl Overrides {
 
     fn command<'a>(&self, start: impl Iterator<Item = &'a str>) -> String {
         let mut words: Vec<String> = ["tohit"].into_iter().chain(start).map(str::to_owned).collect();
-        if !self.luck.is_empty() {
-            words.extend(["--luck".to_owned(), self.luck.join(",")]);
+        for (flag, list) in
+            [("--luck", &self.luck), ("--show", &self.show)].into_iter().filter(|(_, list)| !list.is_empty())
+        {
+            words.extend([flag.to_owned(), list.join(",")]);
         }
         for (flag, number) in [("--seed", self.seed), ("--fights", self.fights), ("--attacks", self.attacks)] {
             words.extend(number.into_iter().flat_map(|number| [flag.to_owned(), number.to_string()]));

@@ -19,6 +19,7 @@ pub(super) enum Key {
     Luck(&'static str),
     Edition,
     Attacks,
+    Defenders,
 }
 
 /// A key, and the field that checks its values, if there is one.
@@ -41,6 +42,7 @@ impl fmt::Display for Key {
             Self::Luck(option) => write!(f, "luck.{option}"),
             Self::Edition => f.write_str("edition"),
             Self::Attacks => f.write_str("attacks"),
+            Self::Defenders => f.write_str("defenders"),
         }
     }
 }
@@ -121,7 +123,8 @@ impl Keys<'_> {
         let options = self.lucks.iter().flat_map(|luck| luck.kind.options);
         let options = options.map(|option| (Key::Luck(option.name), Some(option)));
         let edition = self.game.editions().take(1).map(|_| (Key::Edition, None));
-        let all = stats.chain(options).chain(edition).chain([(Key::Attacks, Some(Length::attacks_field()))]);
+        let length = [(Key::Attacks, Some(Length::attacks_field())), (Key::Defenders, Some(Length::defenders_field()))];
+        let all = stats.chain(options).chain(edition).chain(length);
         all.map(|(key, field)| TypedKey { key, field }).collect()
     }
 
@@ -148,7 +151,7 @@ impl Keys<'_> {
             _ if ["fights", "seed"].contains(&text) => {
                 error.help(format!("set `{text}` in the file, or with --{text}"))
             }
-            _ => error.note("the keys are attacker.FIELD, defender.FIELD, luck.OPTION, edition and attacks"),
+            _ => error.note("the keys are attacker.FIELD, defender.FIELD, luck.OPTION, edition, attacks and defenders"),
         })
     }
 
@@ -172,7 +175,7 @@ pub(super) struct Draft {
     pub defender: Table,
     pub lucks: Vec<LuckChoice>,
     pub edition: Option<Node>,
-    /// `fights` and `attacks`.
+    /// `fights`, `attacks` and `defenders`.
     pub length: Table,
     /// Where `order = "random"` was asked for, if it was.
     pub random_order: Option<Place>,
@@ -207,7 +210,7 @@ impl Draft {
             }
             Key::Luck(option) => self.lucks.iter_mut().for_each(|luck| luck.set(option, node)),
             Key::Edition => self.edition = Some(node.clone()),
-            Key::Attacks => self.length.set("attacks", node.clone()),
+            Key::Attacks | Key::Defenders => self.length.set(&key.to_string(), node.clone()),
         }
     }
 

@@ -2,13 +2,10 @@
 
 use std::fmt;
 
-use crate::case::{Survival, Weapon};
 use crate::dice::Die;
 use crate::error::Result;
-use crate::input::{Field, Fields, Multiplier, Table, fields};
+use crate::input::{Field, FieldType, Fields, Multiplier, Node, Takes, fields};
 use crate::limits;
-use crate::number::grouped;
-use crate::rules::Workings;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Side {
@@ -30,11 +27,19 @@ impl Side {
         Self::BOTH[1 - self as usize]
     }
 
-    pub fn common_fields(self) -> &'static [Field] {
-        match self {
-            Self::Attacker => Attacker::FIELDS,
-            Self::Defender => Defender::FIELDS,
-        }
+    /// The fields that tohit itself reads, beside a ruleset's or a script's own.
+    pub fn common_fields(self, is_script: bool) -> impl Iterator<Item = &'static Field> {
+        let lists: &[&[Field]] = match (self, is_script) {
+            (Self::Attacker, false) => &[Attacker::FIELDS, Armed::FIELDS, BuiltInAttacker::FIELDS],
+            (Self::Attacker, true) => &[Attacker::FIELDS, Armed::FIELDS, ScriptAttacker::FIELDS],
+            (Self::Defender, false) => &[Defender::FIELDS, BuiltInDefender::FIELDS],
+            (Self::Defender, true) => &[Defender::FIELDS],
+        };
+        lists.iter().copied().flatten()
+    }
+
+    pub(super) fn script_fields(self) -> Vec<&'static str> {
+        self.common_fields(true).map(|field| field.name).collect()
     }
 }
 
@@ -45,13 +50,18 @@ impl fmt::Display for Side {
 }
 
 fields! {
-    struct Attacker {
+    pub(super) struct Attacker {
         /// A name for tables and traces.
         name: Option<String>,
         /// So many copies in a row.
         count: i64 [1..=limits::ATTACKERS] = 1,
         /// With order = "random", how often each copy attacks, relative to the others.
         weight: f64 [0..] = 1,
+    }
+}
+
+fields! {
+    pub(super) struct Armed {
         /// The damage of a hit.
         damage: Option<Die> [0..],
         /// A crit's damage is multiplied by this, and rounded down.
@@ -61,70 +71,70 @@ fields! {
 
 fields! {
     #[expect(dead_code, reason = "the name is for people and scripts")]
-    struct Defender {
+    pub(super) struct Defender {
         /// A name for your own use.
         name: Option<String>,
-        /// The defender dies at 0 or less. It needs `damage` on some attacker.
+        /// The defender dies at 0 or less. On a built-in ruleset, it needs `damage` on some attacker.
         health: Option<i64> [1..],
         /// Healed after every attack that does not kill.
         regen: i64 [0..] = 0,
     }
 }
 
-/// The attackers in their order, copies counted.
-pub(super) struct Lineup<'a> {
-    pub tables: Vec<&'a Table>,
-    pub names: Vec<Option<String>>,
-    weights: Vec<f64>,
-    weapons: Vec<Option<Weapon>>,
+// To a script, `crit_damage` and `soak` are stats of its own.
+fields! {
+    pub(super) struct BuiltInAttacker {
+        /// What a crit deals, in place of `damage` × `crit_multiplier`.
+        crit_damage: Option<Die> [0..],
+        /// How long an attack takes. Attacks follow one another.
+        seconds: Option<Seconds> [0..],
+    }
 }
 
-impl<'a> Lineup<'a> {
-    pub fn of(attackers: &'a [Table]) -> Result<Self> {
-        let mut lineup = Self { tables: Vec::new(), names: Vec::new(), weights: Vec::new(), weapons: Vec::new() };
-        for table in attackers {
-            let Attacker { name, count, weight, damage, crit_multiplier } = Attacker::read(table)?;
-            let total = lineup.tables.len() + count as usize;
-            if total > limits::ATTACKERS as usize {
-                let limit = grouped(limits::ATTACKERS);
-                return Err(table.error("count", format!("there are more attackers than the limit of {limit}")));
-            }
-            lineup.tables.resize(total, table);
-            lineup.names.resize(total, name);
-            lineup.weights.resize(total, weight);
-            lineup.weapons.resize(total, damage.map(|damage| Weapon { damage, crit_multiplier }));
-        }
-        Ok(lineup)
+fields! {
+    pub(super) struct BuiltInDefender {
+        /// Taken off each blow, after a crit has raised it.
+        soak: Option<Die> [0..],
+    }
+}
+
+fields! {
+    pub(super) struct ScriptAttacker {
+        /// How long an attack takes, if it is a number above 0.
+        seconds: Option<PerhapsSeconds>,
+    }
+}
+
+pub(super) struct Seconds(pub f64);
+
+impl FieldType for Seconds {
+    fn read(node: &Node, field: &Field) -> Result<Self> {
+        let seconds = Some(f64::read(node, field)?).filter(|seconds| *seconds > 0.0);
+        seconds.map(Self).ok_or_else(|| node.mismatch(field.name, &field.describe()))
     }
 
-    /// Each attacker's share of the attacks, if they come at random.
-    pub fn shares(&self, random: bool, workings: &mut Workings) -> Result<Option<Vec<f64>>> {
-        if !random {
-            if self.tables.iter().any(|table| table.has("weight")) {
-                workings.note("weight does not change who attacks, unless the matchup has order = \"random\".");
-            }
-            return Ok(None);
-        }
-        match self.weights.iter().sum::<f64>() {
-            0.0 => Err(self.tables[0].error("weight", "every `weight` is 0, so nobody can attack")),
-            total => Ok(Some(self.weights.iter().map(|weight| weight / total).collect())),
-        }
+    fn takes(field: &Field) -> Takes {
+        f64::takes(field)
     }
 
-    pub fn survival(&self, defender: &Table, workings: &mut Workings) -> Result<Option<Survival>> {
-        let Defender { health, regen, .. } = Defender::read(defender)?;
-        let armed = self.weapons.iter().any(Option::is_some);
-        match health {
-            Some(health) if armed => Ok(Some(Survival::new(health, regen, self.weapons.iter().cloned()))),
-            Some(_) => Err(defender
-                .error("health", "`health` needs `damage` on some attacker")
-                .help("give an attacker such as: damage = \"2d10+5\"")),
-            None => {
-                if armed || regen > 0 {
-                    workings.note("No death is counted, because the defender has no health.");
-                }
-                Ok(None)
-            }
-        }
+    fn describe(_: &Field) -> String {
+        "a number above 0".to_owned()
+    }
+}
+
+/// A script may mean anything else by the word.
+pub(super) struct PerhapsSeconds(pub Option<Seconds>);
+
+impl FieldType for PerhapsSeconds {
+    fn read(node: &Node, field: &Field) -> Result<Self> {
+        Ok(Self(Seconds::read(node, field).ok()))
+    }
+
+    fn takes(field: &Field) -> Takes {
+        Seconds::takes(field)
+    }
+
+    fn describe(field: &Field) -> String {
+        Seconds::describe(field)
     }
 }

@@ -1,7 +1,7 @@
 //! The slow, obvious engine: the check on the kernel, and the fallback when a machine is too large.
 
 use super::{Tally, Watch};
-use crate::case::{Case, Health, Referee};
+use crate::case::{Case, Referee};
 use crate::dice::{Halt, RealDice, Rng};
 use crate::error::Result;
 use crate::metric::Measure;
@@ -9,8 +9,8 @@ use crate::outcome::{Landing, Outcome};
 
 pub(super) const ATTACKS_A_BLOCK: u64 = 1 << 15;
 
-pub(super) fn play(case: &Case, fights: u64, rng: Rng, watch: Watch<'_>) -> Result<Tally> {
-    let (mut referee, mut dice, mut tally) = (Referee::live(case), RealDice(rng), Tally::new(case.attacks));
+pub(super) fn play(case: &Case, fights: u64, totals: bool, rng: Rng, watch: Watch<'_>) -> Result<Tally> {
+    let (mut referee, mut dice, mut tally) = (Referee::live(case), RealDice(rng), Tally::new(case.attacks, totals));
     match (0..fights).try_for_each(|_| fight(case, &mut referee, &mut dice, &mut tally, watch)) {
         Ok(()) => Ok(tally),
         Err(halt) => Err(referee.refusal(halt)),
@@ -25,13 +25,14 @@ fn fight(
     watch: Watch<'_>,
 ) -> Result<(), Halt> {
     let mut state = referee.start(dice)?;
-    let mut health = Health::of(case.survival.as_ref());
+    let mut damage = 0;
     let (mut landing, mut streak, mut longest, mut hits) = (Landing::Miss, 0, [0; 2], 0);
-    for attack in 1..=case.attacks {
-        if attack % ATTACKS_A_BLOCK == 0 {
+    for number in 1..=case.attacks {
+        if number % ATTACKS_A_BLOCK == 0 {
             watch.go_on()?;
         }
-        let (attacker, outcome) = referee.attack(&mut state, dice)?;
+        let (was_alive, attack) = (state.standing.is_alive(), referee.attack(&mut state, dice)?);
+        let outcome = attack.ruling.outcome;
         tally.outcomes[outcome as usize] += 1;
         hits += u64::from(outcome.lands());
         if outcome.landing() != landing {
@@ -41,14 +42,16 @@ fn fight(
         streak += 1;
         longest[landing] = longest[landing].max(streak);
 
-        if health.suffer(case.survival.as_ref(), attacker, outcome, dice).is_some_and(|wound| wound.kills()) {
-            tally.add(Measure::AttacksToKill, attack, 1);
+        damage += case.strike(&attack, &mut state.standing, dice).unwrap_or(0) as u128;
+        if was_alive && !state.standing.is_alive() {
+            tally.add(Measure::AttacksToKill, number, 1);
         }
     }
     tally.add_streaks(landing, streak, 1);
     tally.add(Measure::LongestHitStreak, longest[Landing::Hit], 1);
     tally.add(Measure::LongestMissStreak, longest[Landing::Miss], 1);
     tally.add(Measure::HitsPerFight, hits, 1);
+    tally.add_harm(state.standing.kills, damage);
     Ok(())
 }
 
@@ -68,7 +71,7 @@ fn openings(case: &Case, fights: u64, attacks: u64) -> Result<Vec<Vec<Outcome>>>
     let (mut referee, mut dice) = (Referee::live(case), RealDice(case.streams.samples()));
     let fights = (0..fights.min(case.fights)).map(|_| {
         let mut state = referee.start(&mut dice)?;
-        (0..attacks.min(case.attacks)).map(|_| Ok(referee.attack(&mut state, &mut dice)?.1)).collect()
+        (0..attacks.min(case.attacks)).map(|_| referee.outcome(&mut state, &mut dice)).collect()
     });
     fights.collect::<Result<_, Halt>>().map_err(|halt| referee.refusal(halt))
 }

@@ -15,15 +15,15 @@ use crate::error::Result;
 use crate::machine::Machine;
 use crate::parallel;
 
-/// Throws every die, one attack at a time.
-pub(crate) fn on_dice(case: &Case, watch: Watch<'_>) -> Result<Tally> {
+/// Throws every die, one attack at a time. `totals` asks for each fight's damage.
+pub(crate) fn on_dice(case: &Case, totals: bool, watch: Watch<'_>) -> Result<Tally> {
     let size = dice::ATTACKS_A_BLOCK.div_ceil(case.attacks);
-    in_blocks(case, size, watch, |fights, rng| dice::play(case, fights, rng, watch))
+    in_blocks(case, size, watch, |fights, rng| dice::play(case, fights, totals, rng, watch))
 }
 
 /// Draws many attacks at once from the machine.
-pub(crate) fn on_machine(case: &Case, machine: &Machine, watch: Watch<'_>) -> Result<Tally> {
-    let Some(kernel) = kernel::Kernel::new(case, machine) else { return on_dice(case, watch) };
+pub(crate) fn on_machine(case: &Case, machine: &Machine, totals: bool, watch: Watch<'_>) -> Result<Tally> {
+    let Some(kernel) = kernel::Kernel::new(case, machine, totals) else { return on_dice(case, totals, watch) };
     in_blocks(case, kernel.fights_a_block(), watch, |fights, rng| Ok(kernel.play(fights, rng)))
 }
 
@@ -39,5 +39,5 @@ fn in_blocks(
         play(fights, case.streams.block(block)).inspect(|_| (watch.played)(fights * case.attacks))
     };
     let tally = parallel::try_merge(0..case.fights.div_ceil(size), block, Tally::merged)?;
-    Ok(tally.unwrap_or_else(|| Tally::new(case.attacks)))
+    Ok(tally.unwrap_or_else(|| Tally::new(case.attacks, false)))
 }

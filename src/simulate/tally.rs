@@ -2,13 +2,18 @@
 
 use std::collections::BTreeMap;
 
-use crate::metric::Measure;
+use crate::limits;
+use crate::metric::{Measure, PerMeasure};
 use crate::outcome::{Landing, PerOutcome};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Tally {
     pub outcomes: PerOutcome<u64>,
-    pub measures: [Histogram; Measure::ALL.len()],
+    pub measures: PerMeasure<Histogram>,
+    /// Of all attacks.
+    pub damage: u128,
+    /// Whether each fight's damage is counted. That ends if it takes more values than a table has rows.
+    pub totals: bool,
 }
 
 /// How often each value came.
@@ -19,10 +24,10 @@ pub(crate) struct Histogram {
 }
 
 impl Tally {
-    pub fn new(attacks: u64) -> Self {
+    pub fn new(attacks: u64, totals: bool) -> Self {
         let empty =
             |_| Histogram { small: vec![0; attacks.min(Histogram::SMALL) as usize + 1], large: BTreeMap::new() };
-        Self { outcomes: PerOutcome::default(), measures: std::array::from_fn(empty) }
+        Self { outcomes: PerOutcome::default(), measures: std::array::from_fn(empty), damage: 0, totals }
     }
 
     pub fn measure(&self, measure: Measure) -> &Histogram {
@@ -41,11 +46,32 @@ impl Tally {
         }
     }
 
+    /// Counts what a fight did to its defenders.
+    #[inline(always)]
+    pub fn add_harm(&mut self, kills: u32, damage: u128) {
+        self.add(Measure::Kills, kills.into(), 1);
+        self.damage += damage;
+        if self.totals {
+            self.add(Measure::DamagePerFight, damage as u64, 1);
+            self.keep_totals_if(damage <= i64::MAX as u128);
+        }
+    }
+
+    fn keep_totals_if(&mut self, complete: bool) {
+        let totals = &mut self.measures[Measure::DamagePerFight as usize].large;
+        self.totals &= complete && totals.len() <= limits::DISTRIBUTION_ROWS;
+        if !self.totals {
+            totals.clear();
+        }
+    }
+
     pub fn merged(mut self, other: Self) -> Self {
         self.outcomes.iter_mut().zip(other.outcomes).for_each(|(sum, count)| *sum += count);
         for (sum, histogram) in self.measures.iter_mut().zip(&other.measures) {
             histogram.iter().for_each(|(value, count)| sum.add(value, count));
         }
+        self.damage += other.damage;
+        self.keep_totals_if(other.totals);
         self
     }
 }

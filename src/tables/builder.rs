@@ -5,13 +5,15 @@ use std::sync::Arc;
 use super::{Cells, Column};
 use crate::figures::{CaseFigures, Details};
 use crate::label::{ColumnKind, Label, SweepColumn, Swept};
+use crate::metric::Metric;
 use crate::number::significant;
 
-/// Some cases, and the sweep columns of their run.
+/// Some cases, with the sweep columns and the shown metrics of their run.
 #[derive(Clone, Copy)]
 pub(crate) struct Batch<'a> {
     pub cases: &'a [CaseFigures],
     pub sweep: &'a [SweepColumn],
+    pub shown: &'a [Metric],
 }
 
 pub(super) struct Builder<T> {

@@ -6,9 +6,10 @@ mod text;
 use std::sync::Arc;
 
 pub(crate) use builder::Batch;
+use builder::Builder;
 pub(crate) use text::csv;
 
-use crate::figures::{CaseFigures, Results};
+use crate::figures::{CaseFigures, Figure, Results};
 use crate::label::Swept;
 use crate::metric::{Measure, Metric};
 
@@ -70,7 +71,11 @@ impl Cells {
 impl Results {
     /// A table's columns. All but the summary hold only the cases that have their [details](CaseFigures::details).
     pub fn table(&self, table: TableKind) -> Vec<Column> {
-        table.columns(Batch { cases: &self.cases, sweep: &self.columns })
+        table.columns(self.batch())
+    }
+
+    pub(crate) fn batch(&self) -> Batch<'_> {
+        Batch { cases: &self.cases, sweep: &self.columns, shown: &self.show.metrics }
     }
 
     /// The same as the bytes of a CSV file, in which no spreadsheet takes text for a formula.
@@ -158,30 +163,31 @@ fn summary(batch: Batch<'_>) -> Vec<Column> {
     if !is_swept(Swept::Attacks) {
         table.whole("attacks", |case| Some(case.attacks));
     }
-    for metric in Metric::SUMMARY {
-        let names = match metric {
-            Metric::MaxHitStreak | Metric::MaxMissStreak => [Some(metric.to_string()), None],
-            Metric::MaxPossibleHitStreak | Metric::MaxPossibleMissStreak => [None, Some(metric.to_string())],
-            _ => [Some(metric.to_string()), Some(format!("{metric}_exact"))],
-        };
-        for (name, is_exact) in
-            names.iter().zip([false, true]).filter_map(|(name, is_exact)| Some((name.as_ref()?, is_exact)))
-        {
-            let figure =
-                |case: &&CaseFigures| if is_exact { case.figure(metric).exact } else { case.figure(metric).simulated };
-            match metric.is_whole() {
-                true => table.whole(name, |case| figure(case).map(|figure| figure as u64)),
-                false => table.decimal(name, figure),
-            }
-        }
-        let interval = match metric {
-            Metric::HitRate => |case: &CaseFigures| case.hit_rate_interval,
-            Metric::DeathChance => |case: &CaseFigures| case.death_chance_interval,
-            _ => continue,
-        };
-        table.decimal(&format!("{metric}_low"), |case| Some(interval(case)?.low));
-        table.decimal(&format!("{metric}_high"), |case| Some(interval(case)?.high));
-    }
+    Metric::SUMMARY.into_iter().for_each(|metric| add_metric(&mut table, metric));
     table.text("notes", |case| (!case.notes.is_empty()).then(|| case.notes.join(" ")));
+    let shown = batch.shown.iter().copied().filter(|metric| !metric.is_in_summary());
+    Metric::OF_DAMAGE.into_iter().chain(shown).for_each(|metric| add_metric(&mut table, metric));
     table.columns
+}
+
+fn add_metric(table: &mut Builder<&CaseFigures>, metric: Metric) {
+    let mut add = |name: String, part: fn(Figure) -> Option<f64>| match metric.is_whole() {
+        true => table.whole(&name, |case| part(case.figure(metric)).map(|figure| figure as u64)),
+        false => table.decimal(&name, |case| part(case.figure(metric))),
+    };
+    match metric {
+        Metric::MaxHitStreak | Metric::MaxMissStreak => add(metric.to_string(), |figure| figure.simulated),
+        Metric::MaxPossibleHitStreak | Metric::MaxPossibleMissStreak => add(metric.to_string(), |figure| figure.exact),
+        _ => {
+            add(metric.to_string(), |figure| figure.simulated);
+            add(format!("{metric}_exact"), |figure| figure.exact);
+        }
+    }
+    let interval = match metric {
+        Metric::HitRate => |case: &CaseFigures| case.hit_rate_interval,
+        Metric::DeathChance => |case: &CaseFigures| case.death_chance_interval,
+        _ => return,
+    };
+    table.decimal(&format!("{metric}_low"), |case| Some(interval(case)?.low));
+    table.decimal(&format!("{metric}_high"), |case| Some(interval(case)?.high));
 }

@@ -3,7 +3,7 @@
 use super::series::{Planner, Selection};
 use crate::figures::{CaseFigures, DistributionRow, Figure};
 use crate::metric::{Measure, Metric};
-use crate::number::grouped;
+use crate::number::{greatest_common_divisor, grouped};
 use crate::outcome::Landing;
 use crate::report::cases::{STREAK_CHANCES, longest_streak, rows};
 use crate::report::draw::{Body, Chart, Curves, Mark, Point, Quantity, Spacing, Unit};
@@ -41,6 +41,20 @@ fn span(cases: &[&CaseFigures], measure: Measure, tail: f64) -> (u64, u64) {
     cases.iter().filter_map(ends).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).unwrap_or((0, 1))
 }
 
+/// No value of the measure is larger.
+fn largest(case: &CaseFigures, measure: Measure) -> u64 {
+    match measure {
+        Measure::DamagePerFight => u64::MAX,
+        Measure::Kills => rows(case, measure).last().map_or(0, |row| row.value),
+        _ => case.attacks,
+    }
+}
+
+/// The largest unit that measures every value, so that no bin is empty merely because damage comes in tens.
+fn grain(cases: &[&CaseFigures], measure: Measure) -> u64 {
+    cases.iter().flat_map(|case| rows(case, measure)).map(|row| row.value).fold(0, greatest_common_divisor).max(1)
+}
+
 /// The step that covers `first..=last` in few enough points.
 fn stride((first, last): (u64, u64)) -> u64 {
     (last - first) / MOST_POINTS + 1
@@ -59,12 +73,13 @@ impl Planner<'_> {
             .panels
             .iter()
             .map(|panel| span(&Vec::from_iter(panel.items.iter().map(|series| series.cases[0])), measure, tail));
-        let bin = if at_least { 1 } else { spans.map(stride).max().unwrap_or(1) };
+        let grain = if measure == Measure::DamagePerFight { grain(&selection.cases(), measure) } else { 1 };
+        let bin = if at_least { 1 } else { spans.map(stride).max().unwrap_or(1).next_multiple_of(grain) };
         let panels = selection.curves(|cases| {
             let (first, last) = span(cases, measure, tail);
             // A value to either side shows where the distribution ends.
             let least = u64::from(matches!(measure, Measure::HitStreak | Measure::MissStreak | Measure::AttacksToKill));
-            let longest = cases.iter().map(|case| case.attacks).max().unwrap_or(last);
+            let longest = cases.iter().map(|case| largest(case, measure)).max().unwrap_or(last);
             let (first, last) = (first.saturating_sub(bin).max(least), last.saturating_add(bin).min(longest));
             move |case: &CaseFigures| {
                 let point = |from: u64, to: u64, x: f64| Point::new(x, shown(case, measure, (from, to), log));
@@ -72,7 +87,9 @@ impl Planner<'_> {
                     return sampled((first, last.max(first))).map(|from| point(from, u64::MAX, from as f64)).collect();
                 }
                 let starts = (first..=last).step_by(bin as usize);
-                starts.map(|from| point(from, from.saturating_add(bin), from as f64 + (bin - 1) as f64 / 2.0)).collect()
+                starts
+                    .map(|from| point(from, from.saturating_add(bin), from as f64 + (bin - grain) as f64 / 2.0))
+                    .collect()
             }
         });
 
@@ -81,7 +98,7 @@ impl Planner<'_> {
         let mark = if roomy && !(log || at_least) { Mark::Bar } else { Mark::Line };
         let x = match (at_least, bin) {
             (true, _) => format!("{values}, at least"),
-            (false, 1) => values.into(),
+            (false, _) if bin == grain => values.into(),
             (false, _) => format!("{values}, in bins of {}", grouped(bin)),
         };
         let spacing = if log { Spacing::Log { floor: LOG_FLOOR } } else { Spacing::Linear };
@@ -121,13 +138,16 @@ impl Planner<'_> {
             move |case: &CaseFigures| {
                 let (kills, death) = (rows(case, Measure::AttacksToKill), case.figure(Metric::DeathChance));
                 let alive = |attack: u64| match kills {
+                    [] if death.best() > Some(1e-6) => Figure::default(),
                     [] => combined(death, death, |death, _| 1.0 - death),
                     _ => combined(death, share(kills, 0, attack.saturating_add(1)), |_, dead| (1.0 - dead).max(0.0)),
                 };
                 sampled((0, last.min(case.attacks))).map(|attack| Point::new(attack as f64, alive(attack))).collect()
             }
         });
-        let (x, y) = (Quantity::linear("Attacks", Unit::Whole), Quantity::linear("Defenders alive", Unit::Chance));
+        let several = selection.cases().iter().any(|case| case.knows(Metric::MeanKills));
+        let alive = if several { "Fights with a defender left" } else { "Defenders alive" };
+        let (x, y) = (Quantity::linear("Attacks", Unit::Whole), Quantity::linear(alive, Unit::Chance));
         self.unless_flat("Survival".into(), selection, Curves { x, y, mark: Mark::Step, panels })
     }
 
@@ -142,10 +162,10 @@ fn shown(case: &CaseFigures, measure: Measure, (from, to): (u64, u64), log: bool
     let bound = match measure {
         Measure::HitStreak | Measure::LongestHitStreak => case.figure(Metric::MaxPossibleHitStreak).exact,
         Measure::MissStreak | Measure::LongestMissStreak => case.figure(Metric::MaxPossibleMissStreak).exact,
-        Measure::HitsPerFight | Measure::AttacksToKill => None,
+        _ => None,
     };
     let mut figure = share(rows(case, measure), from, to);
-    if log && from as f64 <= bound.unwrap_or(case.attacks as f64) {
+    if log && from as f64 <= bound.unwrap_or(largest(case, measure) as f64) {
         figure.exact = figure.exact.map(|exact| exact.max(f64::MIN_POSITIVE));
     }
     figure

@@ -1,5 +1,7 @@
 //! The default charts that show cases one by one.
 
+use indexmap::IndexMap;
+
 use super::series::{Planner, Room, Series};
 use crate::figures::{CaseFigures, Figure, OutcomeRow};
 use crate::metric::{Measure, Metric};
@@ -27,10 +29,19 @@ pub(super) fn charts<'a>(planner: &Planner<'a>, cases: &[&'a CaseFigures]) -> Ve
 
     let every = planner.panels(cases, &[]);
     let mortal = &Room::CURVES.select(&every, |case| case.figure(Metric::DeathChance).best().is_some());
+    let show = &planner.results.show;
+    let of_damage = |measure: Measure| {
+        let selection = Room::CURVES.select(&every, |case| !rows(case, measure).is_empty());
+        (!selection.panels.is_empty()).then(|| planner.distribution(&selection, measure, false, false))
+    };
+    // The measures that `show` names lead, and those that are always drawn keep their names.
+    let file = |measure: Measure| measure.name().replace('_', "-") + if measure.is_of_fights() { "" } else { "s" };
+    let leading = show.measures.iter().copied().chain([Measure::Kills, Measure::DamagePerFight]);
+    let mut leading = IndexMap::<String, _>::from_iter(leading.map(|measure| (file(measure), of_damage(measure))));
+    leading.insert("survival".into(), planner.survival(mortal));
     let charts = [
         ("sample-fights", planner.sample_fights(panels)),
         ("streak-chance", streak_chances(Landing::Hit)),
-        ("survival", planner.survival(mortal)),
         ("miss-streak-chance", streak_chances(Landing::Miss)),
         ("hits-per-fight", shares(Measure::HitsPerFight)),
         ("longest-hit-streak", shares(Measure::LongestHitStreak)),
@@ -41,7 +52,10 @@ pub(super) fn charts<'a>(planner: &Planner<'a>, cases: &[&'a CaseFigures]) -> Ve
         ("hit-rate", planner.hit_rates(panels)),
         ("outcomes", planner.outcomes(panels)),
     ];
-    charts.into_iter().filter_map(|(file, chart)| Some(Chart { file: file.into(), ..chart? })).collect()
+    for (file, chart) in charts {
+        leading.entry(file.into()).or_insert(chart);
+    }
+    leading.into_iter().filter_map(|(file, chart)| Some(Chart { file, ..chart? })).collect()
 }
 
 /// Leaves out the points of a sweep whose attacks land just as at the point before, as when only health is swept.

@@ -5,7 +5,7 @@ mod examples;
 mod series;
 mod sweeps;
 
-use super::cases::{self, Cases, is_small, matchups, without};
+use super::cases::{self, Cases, is_small, leading_metrics, matchups, without};
 use super::draw::{Body, Chart};
 use crate::figures::{CaseFigures, Results, editions};
 use crate::label::Swept;
@@ -18,7 +18,7 @@ pub(super) fn plan(results: &Results) -> Vec<Chart> {
     let planner = Planner::new(results);
     let mut charts: Vec<Chart> = results.charts.iter().map(|request| planner.requested(request)).collect();
     let mut defaults = [examples::charts(&planner, &cases::examples(results)), sweeps::charts(&planner)];
-    if matchups(results).next().is_some_and(|first| !is_small(&first)) {
+    if matchups(results).next().is_some_and(|first| !is_small(&first) || !leading_metrics(results, &first).is_empty()) {
         defaults.reverse();
     }
     let replaced = |chart: &Chart| results.charts.iter().any(|request| request.file.eq_ignore_ascii_case(&chart.file));

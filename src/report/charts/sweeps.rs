@@ -1,14 +1,18 @@
 //! Charts of a metric across cases: lines along one dimension, a heatmap over two.
 
+use std::collections::BTreeSet;
+
 use indexmap::IndexMap;
 
 use super::series::{Planner, Room, Series, omission};
 use crate::figures::{CaseFigures, Figure};
 use crate::input::listed;
 use crate::label::{ColumnKind, Dimension, Label};
-use crate::metric::Metric;
+use crate::metric::{Measure, Metric};
 use crate::number::close;
-use crate::report::cases::{Cases, LabelId, exactly_equal, grouped_by, is_small, labels, matchups, spread, without};
+use crate::report::cases::{
+    Cases, LabelId, exactly_equal, grouped_by, is_small, labels, leading_metrics, matchups, spread, without,
+};
 use crate::report::draw::{Body, Chart, Curves, Heatmap, Mark, Panel, Point, Quantity, Spacing, Unit, items};
 use crate::report::words::{capitalised, metric_title};
 use crate::request::{ChartRequest, Plot};
@@ -21,29 +25,39 @@ const MOST_BANDS: usize = 80;
 /// Exact chances go far smaller, but none matters to a game.
 const LOG_FLOOR: f64 = 1e-12;
 
-const METRICS: [(&str, Metric); 4] = [
-    ("hit-rate", Metric::HitRate),
-    ("death-chance", Metric::DeathChance),
-    ("longest-miss-streak", Metric::MeanLongestMissStreak),
-    ("longest-hit-streak", Metric::MeanLongestHitStreak),
-];
+const METRICS: [Metric; 4] =
+    [Metric::HitRate, Metric::DeathChance, Metric::MeanLongestMissStreak, Metric::MeanLongestHitStreak];
+
+/// The end of a default chart's file name, such as `hit-rate` or `longest-miss-streak`.
+fn stem(metric: Metric) -> String {
+    let name = metric.to_string();
+    let name = name.strip_prefix("mean_").unwrap_or(&name);
+    Vec::from_iter(name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty())).join("-")
+}
 
 /// The default charts of each sweep. Matchups that sweep the same keys share theirs.
 pub(super) fn charts(planner: &Planner) -> Vec<Chart> {
-    let mut sweeps: IndexMap<Vec<Dimension>, Cases> = IndexMap::new();
-    for matchup in matchups(planner.results) {
-        let keys = planner.results.swept(&matchup);
+    let results = planner.results;
+    // Each sweep's cases, and whether their streaks are worth charts beside those of single cases.
+    let mut sweeps: IndexMap<Vec<Dimension>, (Cases, bool)> = IndexMap::new();
+    for matchup in matchups(results) {
+        let keys = results.swept(&matchup);
         let traces_a_line = |key| {
             let values = labels(&matchup, key);
             values.len() > 2 && values.values().all(|label| label.number().is_some())
         };
-        if keys.len() > 1 || keys.first().is_some_and(|key| traces_a_line(*key) || !is_small(&matchup)) {
-            sweeps.entry(keys).or_default().extend(matchup);
+        let is_long = keys.len() > 1 || keys.first().is_some_and(|key| traces_a_line(*key) || !is_small(&matchup));
+        if is_long || !leading_metrics(results, &matchup).is_empty() {
+            let sweep = sweeps.entry(if keys.is_empty() { vec![Dimension::Matchup] } else { keys }).or_default();
+            sweep.0.extend(matchup);
+            sweep.1 |= is_long;
         }
     }
+    sweeps.retain(|keys, (cases, _)| labels(cases, keys[0]).len() > 1);
+    sweeps.sort_by(|_, a, _, b| b.1.cmp(&a.1));
 
     let mut charts = Vec::new();
-    for (place, (keys, cases)) in sweeps.iter().enumerate().take(MOST_SWEEPS) {
+    for (place, (keys, (cases, is_long))) in sweeps.iter().enumerate().take(MOST_SWEEPS) {
         let prefix = if place == 0 { "sweep".into() } else { format!("sweep-{}", place + 1) };
         let mut axes = keys.clone();
         axes.sort_by_cached_key(|key| std::cmp::Reverse(labels(cases, *key).len()));
@@ -52,15 +66,23 @@ pub(super) fn charts(planner: &Planner) -> Vec<Chart> {
             let same = |request: &ChartRequest| {
                 request.plot == Plot::Lines { x: axes[0], y } && request.cases.len() == cases.len()
             };
-            axes.len() == 1 && planner.results.charts.iter().any(same)
+            axes.len() == 1 && results.charts.iter().any(same)
         };
-        for (name, metric) in METRICS.into_iter().filter(|&(_, metric)| is_telling(cases, metric) && !requested(metric))
+        let mut metrics = leading_metrics(results, cases);
+        metrics[results.show.metrics.len()..].sort_by_key(|metric| !metric.outlasts_fight());
+        metrics.extend(METRICS.into_iter().filter(|_| *is_long));
+        let mut stems = BTreeSet::new();
+        for metric in metrics
+            .into_iter()
+            .filter(|&metric| is_telling(cases, metric) && !requested(metric) && stems.insert(stem(metric)))
         {
             let chart = match axes[..] {
-                [x, y, ..] => planner.heatmap(cases, [x, y], metric, false),
+                [x, y, ..] => {
+                    planner.heatmap(cases, [x, y], metric, metric.outlasts_fight() && spans_factors(cases, metric))
+                }
                 _ => planner.lines(&panels, axes[0], metric, false),
             };
-            charts.push(Chart { file: format!("{prefix}-{name}"), ..chart });
+            charts.push(Chart { file: format!("{prefix}-{}", stem(metric)), ..chart });
         }
     }
     if let Some(last) = charts.last_mut() {
@@ -69,11 +91,18 @@ pub(super) fn charts(planner: &Planner) -> Vec<Chart> {
     charts
 }
 
+/// Whether on a linear scale the largest figures would leave the others no colours.
+fn spans_factors(cases: &[&CaseFigures], metric: Metric) -> bool {
+    let values = cases.iter().filter_map(|case| case.figure(metric).best());
+    values.clone().fold(0.0, f64::max) > 10.0 * values.fold(f64::INFINITY, f64::min)
+}
+
 /// Whether a metric differs among the cases. In a fight of one attack, streaks only repeat the hit rate.
 fn is_telling(cases: &[&CaseFigures], metric: Metric) -> bool {
     let mut values = cases.iter().filter_map(|case| case.figure(metric).best());
     let varies = values.next().is_some_and(|first| values.any(|value| !close(value, first)));
-    varies && (metric.is_chance() || cases.iter().any(|case| case.attacks > 1))
+    varies
+        && (!Measure::LONGEST.map(Metric::Mean).contains(&metric.plain()) || cases.iter().any(|case| case.attacks > 1))
 }
 
 fn metric_quantity(metric: Metric, log: bool) -> Quantity {
@@ -129,8 +158,7 @@ impl Planner<'_> {
     }
 
     pub(super) fn lines(&self, panels: &[Panel<Series>], along: Dimension, metric: Metric, log: bool) -> Chart {
-        let selection = Room::CURVES
-            .select(panels, |case| !metric.needs_health() || case.figure(Metric::DeathChance).best().is_some());
+        let selection = Room::CURVES.select(panels, |case| along == Dimension::Matchup || case.has_figure_for(metric));
         let cases = selection.cases();
         let mut omissions = selection.omissions.clone();
         let (bands, x, mark) = match self.number_line(&cases, along) {
@@ -174,7 +202,8 @@ impl Planner<'_> {
             let mut cells = vec![Figure::default(); columns.labels.len() * rows.labels.len()];
             for case in cases {
                 if let (Some(column), Some(row)) = (columns.place(case), rows.place(case)) {
-                    cells[row * columns.labels.len() + column] = case.figure(metric);
+                    cells[row * columns.labels.len() + column] =
+                        if metric.outlasts_fight() { case.comparable(metric) } else { case.figure(metric) };
                 }
             }
             cells

@@ -66,7 +66,9 @@ impl Curves {
                 canvas.marker(*style, (x, y), MARKER_RADIUS, hollow);
             });
         }
-        for (panel, place) in self.panels.iter().zip(frame::places(canvas, &self.panels, &self.x, &self.y)) {
+        for (panel, place) in
+            self.panels.iter().zip(frame::places(canvas, &self.panels, &self.x, &self.y, frame::FOR_NAMES))
+        {
             self.draw_panel(canvas, &panel.items, place, hollow);
         }
     }

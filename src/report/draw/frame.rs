@@ -29,11 +29,22 @@ pub(super) struct Place {
     foot: f64,
 }
 
+/// The width and the height that each name's band gets along the axes.
+pub(super) type Band = (f64, f64);
+pub(super) const FOR_NAMES: Band = (NAME_PITCH, NAME_PITCH);
+
 /// Takes up the rest of the sheet with a place for each panel, under its heading and between the axes' titles.
-pub(super) fn places<T>(canvas: &mut Canvas, panels: &[Panel<T>], x: &Quantity, y: &Quantity) -> Vec<Place> {
+pub(super) fn places<T>(
+    canvas: &mut Canvas,
+    panels: &[Panel<T>],
+    x: &Quantity,
+    y: &Quantity,
+    band: Band,
+) -> Vec<Place> {
     const GUTTER: f64 = 14.0;
     let title_height = Font::LABEL.line_height();
-    let columns = if panels.len() > 1 && canvas.width >= (2.0 * width_for_names(x, y)).max(440.0) { 2 } else { 1 };
+    let columns =
+        if panels.len() > 1 && canvas.width >= (2.0 * width_for_names(x, y, band)).max(440.0) { 2 } else { 1 };
     let rows = panels.len().div_ceil(columns).max(1) as f64;
     let left = MARGIN + title_height + TITLE_GAP;
     let width = (canvas.width - MARGIN - left + GUTTER) / columns as f64 - GUTTER;
@@ -42,7 +53,7 @@ pub(super) fn places<T>(canvas: &mut Canvas, panels: &[Panel<T>], x: &Quantity, 
     let heading_height = headings.iter().map(Vec::len).max().unwrap_or(0) as f64 * Font::HEADING.line_height();
     let head = heading_height + 10.0;
     let foot = foot(x, width - side(y).min(width * SIDE_SHARE) - LABEL_GAP);
-    let usual = if columns == 1 { 230.0_f64 } else { 170.0 }.max(names_length(y));
+    let usual = if columns == 1 { 230.0_f64 } else { 170.0 }.max(names_length(y, band.1));
     let asked = canvas.height_left().map(|height| (height - title_height) / rows - head - foot);
     let pitch = head + asked.unwrap_or(usual).max(LEAST_HEIGHT) + foot;
 
@@ -70,8 +81,13 @@ fn side(y: &Quantity) -> f64 {
 }
 
 /// The width of a sheet that has room for every name along `x`.
-pub(super) fn width_for_names(x: &Quantity, y: &Quantity) -> f64 {
-    names_length(x) + side(y).min(NAME_LENGTH) + 2.0 * MARGIN + LABEL_GAP + Font::LABEL.line_height() + TITLE_GAP
+pub(super) fn width_for_names(x: &Quantity, y: &Quantity, band: Band) -> f64 {
+    names_length(x, band.0)
+        + side(y).min(NAME_LENGTH)
+        + 2.0 * MARGIN
+        + LABEL_GAP
+        + Font::LABEL.line_height()
+        + TITLE_GAP
 }
 
 /// The height of the labels below a plot of this width.
@@ -96,8 +112,8 @@ fn level_room(names: &[impl AsRef<str>], width: f64) -> Option<f64> {
 }
 
 /// The length of an axis that can show each of its names.
-fn names_length(quantity: &Quantity) -> f64 {
-    if quantity.is_named() { (quantity.bands().len() as f64 + 0.5) * NAME_PITCH } else { 0.0 }
+fn names_length(quantity: &Quantity, pitch: f64) -> f64 {
+    if quantity.is_named() { (quantity.bands().len() as f64 + 0.5) * pitch } else { 0.0 }
 }
 
 /// A plotting area with its axes drawn.

@@ -2,7 +2,7 @@
 
 use super::axis::{Axis, Ends, Quantity};
 use super::canvas::{Canvas, MARGIN, Rect};
-use super::frame::{self, FOOT, Frame, NAME_PITCH};
+use super::frame::{self, Band, FOOT, Frame, NAME_PITCH};
 use super::style::{Colour, GRID, PAPER, legible_on, ramp};
 use super::svg::Anchor;
 use super::text::Font;
@@ -14,6 +14,8 @@ use crate::report::words;
 /// How many colours the ramp is cut into: too many to tell apart, yet neighbouring cells often merge.
 const SHADES: f64 = 96.0;
 const ZERO: Colour = Colour(0, 0, 0);
+const ENDLESS: Colour = Colour(0xB0, 0xB6, 0xBD);
+const CELL_FONT: Font = Font { size: 11.0, bold: false, colour: PAPER };
 
 pub(in crate::report) struct Heatmap {
     pub x: Quantity,
@@ -26,7 +28,25 @@ pub(in crate::report) struct Heatmap {
 
 impl Heatmap {
     fn values(&self) -> impl Iterator<Item = f64> {
-        items(&self.panels).filter_map(|figure| figure.best())
+        items(&self.panels).filter_map(|figure| figure.best()).filter(|value| value.is_finite())
+    }
+
+    fn label(&self, value: f64) -> String {
+        match self.metric.is_chance() {
+            true if self.colour.is_log() => words::value(self.metric, value, 2),
+            true => words::bounded_chance(value, 1, 0.001),
+            false if (1e5..f64::INFINITY).contains(&value) && self.metric.outlasts_fight() => format!("{value:.1e}"),
+            false => words::value(self.metric, value, usize::from(value < 100.0)),
+        }
+    }
+
+    /// Names against names get cells with room for their figures, since no trend can be read across them.
+    pub(super) fn band(&self) -> Band {
+        if !(self.x.is_named() && self.y.is_named()) {
+            return frame::FOR_NAMES;
+        }
+        let labels = items(&self.panels).filter_map(|figure| figure.best()).map(|value| self.label(value));
+        (CELL_FONT.widest(labels) + 8.0, CELL_FONT.line_height() + 5.0)
     }
 
     /// A cell shows its simulated figure only for want of the exact one.
@@ -46,15 +66,17 @@ impl Heatmap {
         let fill = |figure: &Figure| match figure.best() {
             Some(0.0) if self.colour.is_log() && figure.exact.is_some() => ZERO,
             Some(0.0) if self.colour.is_log() => GRID,
+            Some(f64::INFINITY) => ENDLESS,
             Some(value) => ramp((scale.fraction(value) * SHADES).round() / SHADES),
             None => GRID,
         };
         let unknown = if self.colour.is_log() { "no figure, or never seen" } else { "no figure" };
-        let mut specials = vec![(self.colour.unit.zero(), ZERO), (unknown, GRID)];
+        let mut specials = vec![(self.colour.unit.zero(), ZERO), ("death is not certain", ENDLESS), (unknown, GRID)];
         specials.retain(|(_, colour)| items(&self.panels).any(|figure| fill(figure) == *colour));
         legend::draw(canvas, &specials, legend::swatch);
 
-        for (panel, place) in self.panels.iter().zip(frame::places(canvas, &self.panels, &self.x, &self.y)) {
+        for (panel, place) in self.panels.iter().zip(frame::places(canvas, &self.panels, &self.x, &self.y, self.band()))
+        {
             let pitch = if self.y.is_named() { NAME_PITCH } else { 24.0 };
             let vertical = |height: f64| self.y.axis((0.0, 0.0), (height / pitch) as usize, Ends::AtData);
             let frame = Frame::draw(canvas, place, (&self.x, (0.0, 0.0)), vertical, false);
@@ -97,16 +119,11 @@ impl Heatmap {
         }
         canvas.tiles(tiles);
 
-        let font = Font { size: 11.0, bold: false, colour: PAPER };
-        let cell = span(0, 0, 1);
+        let (font, cell) = (CELL_FONT, span(0, 0, 1));
         if cell.height() < font.line_height() {
             return;
         }
-        let label = |value: f64| match self.metric.is_chance() && !self.colour.is_log() {
-            true => words::bounded_chance(value, 1, 0.001),
-            false => words::value(self.metric, value, if self.metric.is_chance() { 2 } else { 1 }),
-        };
-        let labels: Vec<_> = cells.iter().map(|figure| figure.best().map(label)).collect();
+        let labels: Vec<_> = cells.iter().map(|figure| figure.best().map(|value| self.label(value))).collect();
         if font.widest(labels.iter().flatten()) + 4.0 > cell.width() {
             return;
         }

@@ -53,9 +53,8 @@ pub(super) enum Body {
 impl Body {
     fn width(&self) -> f64 {
         match self {
-            Self::Curves(Curves { x, y, .. }) | Self::Heatmap(Heatmap { x, y, .. }) => {
-                frame::width_for_names(x, y).ceil().max(WIDTH)
-            }
+            Self::Curves(Curves { x, y, .. }) => frame::width_for_names(x, y, frame::FOR_NAMES).ceil().max(WIDTH),
+            Self::Heatmap(heatmap) => frame::width_for_names(&heatmap.x, &heatmap.y, heatmap.band()).ceil().max(WIDTH),
             _ => WIDTH,
         }
     }

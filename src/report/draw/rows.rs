@@ -82,7 +82,7 @@ pub(super) fn mixes_key(panels: &[Panel<CaseRow<Mix>>]) -> String {
 
 pub(super) fn mixes(canvas: &mut Canvas, panels: &[Panel<CaseRow<Mix>>]) {
     let occurs = |outcome: &Outcome| items(panels).flat_map(|row| &row.content).any(|row| row.outcome == *outcome);
-    let outcomes = Outcome::ALL.into_iter().filter(occurs);
+    let outcomes = Outcome::listed().into_iter().filter(occurs);
     legend::draw(canvas, &Vec::from_iter(outcomes.map(|it| (it.name(), outcome_colour(it)))), legend::swatch);
 
     let twice = matches!(mix_provenance(panels), Provenance::Both | Provenance::PartlyExact);
@@ -164,9 +164,14 @@ fn axis_below(canvas: &mut Canvas, (left, right): (f64, f64), axis: &Axis, title
 }
 
 pub(super) fn strips_key(panels: &[Panel<CaseRow<Strip>>]) -> String {
-    let crits = items(panels).flat_map(|row| &row.content).any(|fight| fight.contains(&Outcome::Crit));
-    let darker = if crits { ", and darker for a crit" } else { "" };
-    format!("A row is a simulated fight. A cell is an attack, coloured if it lands{darker}.")
+    let occurs = |outcome| items(panels).flat_map(|row| &row.content).any(|fight| fight.contains(&outcome));
+    let shades = match [Outcome::Crit, Outcome::Graze].map(occurs) {
+        [true, true] => ", darker for a crit, and paler for a graze",
+        [true, false] => ", and darker for a crit",
+        [false, true] => ", and paler for a graze",
+        [false, false] => "",
+    };
+    format!("A row is a simulated fight. A cell is an attack, coloured if it lands{shades}.")
 }
 
 pub(super) fn strips(canvas: &mut Canvas, panels: &[Panel<CaseRow<Strip>>]) {
@@ -186,9 +191,13 @@ pub(super) fn strips(canvas: &mut Canvas, panels: &[Panel<CaseRow<Strip>>]) {
                 canvas.path(&ends, GRID, HEIGHT, &[pitch - GAP, GAP]);
                 canvas.rects(fight.iter().enumerate().filter(|(_, outcome)| outcome.lands()).map(
                     |(attack, outcome)| {
-                        let darkening = if *outcome == Outcome::Crit { 0.75 } else { 0.0 };
+                        let colour = match outcome {
+                            Outcome::Crit => mixed(row.style.colour, INK, 0.75),
+                            Outcome::Graze => row.style.tint(),
+                            _ => row.style.colour,
+                        };
                         let cell = Rect::new(MARGIN + attack as f64 * pitch, top, pitch - GAP, HEIGHT);
-                        (cell, mixed(row.style.colour, INK, darkening))
+                        (cell, colour)
                     },
                 ));
                 canvas.top += HEIGHT + 3.0;

@@ -89,6 +89,7 @@ pub(super) fn outcome_colour(outcome: Outcome) -> Colour {
     rgb(match outcome {
         Outcome::Hit => 0x332288,
         Outcome::Crit => 0xAA4499,
+        Outcome::Graze => 0x117733,
         Outcome::Miss => 0xDDDDDD,
         Outcome::Evade => 0x88CCEE,
         Outcome::Dodge => 0x44AA99,

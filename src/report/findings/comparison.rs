@@ -8,8 +8,10 @@ use crate::label::Dimension;
 use crate::metric::{Measure, Metric};
 use crate::number::grouped;
 use crate::outcome::Landing;
-use crate::report::cases::{Cases, STREAK_CHANCES, exactly_equal, knows_fights, longest_streak, settings, without};
-use crate::report::words::{self, ATTACKS, capitalised, quoted, spelled};
+use crate::report::cases::{
+    Cases, STREAK_CHANCES, exactly_equal, knows_fights, leading_metrics, longest_streak, settings, without,
+};
+use crate::report::words::{self, ATTACKS, capitalised, quoted, quoted_in_full, spelled};
 
 /// How many cases a sentence names. Of more, it gives the highest and the lowest.
 const MOST_NAMED: usize = 7;
@@ -35,20 +37,35 @@ impl<'a> Comparison<'a> {
     }
 
     pub fn sentences(&self) -> Vec<String> {
-        let mut sentences = Vec::from_iter(self.metric(Metric::HitRate));
+        let leading = leading_metrics(self.results, self.cases);
+        let is_new = |metric: Metric| !leading.contains(&metric);
+        let mut sentences = Vec::from_iter(leading.iter().filter_map(|metric| self.metric(*metric)));
+        sentences.extend(
+            self.of_fights(self.death(), |case| case.figure(Metric::DeathChance))
+                .filter(|_| is_new(Metric::DeathChance)),
+        );
+        sentences.extend(self.median_kill().filter(|_| is_new(Metric::MedianAttacksToKill)));
+        sentences.extend(self.metric(Metric::HitRate).filter(|_| is_new(Metric::HitRate)));
         if self.cases.iter().all(|case| case.featured().is_some()) {
             sentences.extend([Landing::Hit, Landing::Miss].into_iter().filter_map(|landing| self.streak(landing)));
             sentences.extend(self.bounds());
             sentences.extend(self.shutout());
         }
-        sentences.extend(self.of_fights("The defender dies", |case| case.figure(Metric::DeathChance)));
-        sentences.extend(self.median_kill());
         sentences
+    }
+
+    fn death(&self) -> &'static str {
+        if self.cases.iter().any(|case| case.knows(Metric::MeanKills)) {
+            "All the defenders die"
+        } else {
+            "The defender dies"
+        }
     }
 
     pub fn metric(&self, metric: Metric) -> Option<String> {
         let title = words::metric_title(metric);
-        let figures = || self.cases.iter().map(|case| case.figure(metric));
+        let figures = || self.cases.iter().map(|case| case.comparable(metric));
+        let quoted = if self.results.show.metrics.contains(&metric) { quoted_in_full } else { quoted };
         if self.cases.len() > 1 && exactly_equal(figures()) {
             return Some(format!("Same {}, {}.", title.to_lowercase(), quoted(metric, figures().next()?)?));
         }
@@ -108,13 +125,7 @@ impl<'a> Comparison<'a> {
     /// Where most defenders survive, the median lies beyond the fight's end.
     fn median_kill(&self) -> Option<String> {
         let metric = Metric::MedianAttacksToKill;
-        self.cases.iter().find_map(|case| case.figure(metric).best())?;
-        let median = |case: &&CaseFigures| case.comparable(metric);
-        let phrase = |figure: Figure, _| match figure.best()? {
-            f64::INFINITY => Some("beyond the fight's end".into()),
-            _ => quoted(metric, figure),
-        };
-        Some(format!("{}: {}.", words::metric_title(metric), self.ranking(self.cases.iter().map(median), phrase)?))
+        self.metric(metric).filter(|_| self.cases.iter().any(|case| case.knows(metric)))
     }
 
     /// How often something happens in a fight.

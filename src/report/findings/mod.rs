@@ -1,6 +1,7 @@
 //! What a run found, in plain sentences.
 
 mod comparison;
+mod rosters;
 mod sweep;
 
 use serde::Serialize;
@@ -50,5 +51,10 @@ pub(super) fn findings(results: &Results) -> Vec<Finding> {
 fn about_matchup(results: &Results, cases: &[&CaseFigures]) -> Vec<String> {
     let points = settings(cases).len();
     let one_way = points == 1 || points == cases.len() && is_small(cases);
-    if one_way { Comparison::new(results, cases).sentences() } else { sweep::sentences(results, cases) }
+    let shown = || results.show.metrics.iter().filter_map(|metric| Comparison::new(results, cases).metric(*metric));
+    match rosters::sentences(results, cases) {
+        Some(sentences) => shown().chain(sentences).collect(),
+        None if one_way => Comparison::new(results, cases).sentences(),
+        None => sweep::sentences(results, cases),
+    }
 }

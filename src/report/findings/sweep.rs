@@ -6,7 +6,7 @@ use crate::input::listed;
 use crate::label::Dimension;
 use crate::metric::Metric;
 use crate::number::close;
-use crate::report::cases::{Cases, exactly_equal, grouped_by, settings};
+use crate::report::cases::{Cases, exactly_equal, grouped_by, leading_metrics, settings};
 use crate::report::words::{self, quoted};
 
 /// How many lucks one sentence follows along a sweep.
@@ -14,9 +14,16 @@ const MOST_TRENDS: usize = 3;
 
 pub(super) fn sentences(results: &Results, cases: &[&CaseFigures]) -> Vec<String> {
     let (points, lucks) = (settings(cases), grouped_by(cases, &[Dimension::Luck]));
+    let mut metrics = leading_metrics(results, cases);
+    metrics.extend(
+        [Metric::DeathChance, Metric::HitRate]
+            .map(|metric| (!metrics.contains(&metric)).then_some(metric))
+            .into_iter()
+            .flatten(),
+    );
     let mut sentences = Vec::new();
-    for metric in [Metric::HitRate, Metric::DeathChance] {
-        let steady = |cases: &[&CaseFigures]| exactly_equal(cases.iter().map(|case| case.figure(metric)));
+    for metric in metrics {
+        let steady = |cases: &[&CaseFigures]| exactly_equal(cases.iter().map(|case| case.comparable(metric)));
         let name = words::metric_title(metric).to_lowercase();
         if lucks.iter().all(|cases| steady(cases)) {
             sentences.extend(Comparison::new(results, points[0]).metric(metric));
@@ -46,12 +53,12 @@ fn trend(results: &Results, lucks: &[Cases], metric: Metric) -> Option<String> {
     let (mut span, mut last_verb) = (String::new(), "");
     let mut moves = Vec::new();
     for cases in lucks {
-        let point = |case: &&CaseFigures| Some((case.label(key)?.number()?, case.figure(metric).best()?));
+        let point = |case: &&CaseFigures| Some((case.label(key)?.number()?, case.comparable(metric).best()?));
         let mut points: Vec<_> = cases.iter().map(|case| Some((point(case)?, case))).collect::<Option<_>>()?;
         points.sort_by(|((a, _), _), ((b, _), _)| a.total_cmp(b));
         let values: Vec<f64> = points.iter().map(|((_, value), _)| *value).collect();
         let (first, last) = (points.first()?.1, points.last()?.1);
-        let (from, to) = (quoted(metric, first.figure(metric))?, quoted(metric, last.figure(metric))?);
+        let (from, to) = (quoted(metric, first.comparable(metric))?, quoted(metric, last.comparable(metric))?);
         let rising = values.first() < values.last();
         if !values.is_sorted_by(|a, b| (a < b) == rising || close(*a, *b)) {
             return None;

@@ -1,23 +1,29 @@
 //! The page's sortable table: a row for each case, or a digest of them.
 
+use indexmap::IndexSet;
 use serde::Serialize;
 
 use crate::figures::{CaseFigures, Figure, Results};
 use crate::label::Dimension;
 use crate::metric::Metric;
 use crate::number::significant;
-use crate::report::cases::{Cases, settings, spread};
+use crate::report::cases::{Cases, leading_metrics, settings, spread};
 use crate::report::words::{self, capitalised};
 
 const MOST_ROWS: usize = 120;
 /// About how many rows stand for a run that has more.
 const DIGEST_ROWS: usize = 40;
 
-const METRICS: [Metric; 11] = [
-    Metric::HitRate,
-    Metric::CritRate,
+const METRICS: [Metric; 16] = [
+    Metric::MeanDamage,
+    Metric::MeanAttacksToKill,
+    Metric::Dps,
+    Metric::MeanSecondsToKill,
+    Metric::MeanKills,
     Metric::DeathChance,
     Metric::MedianAttacksToKill,
+    Metric::HitRate,
+    Metric::CritRate,
     Metric::HitsSd,
     Metric::MeanHitStreak,
     Metric::MeanMissStreak,
@@ -61,7 +67,8 @@ impl Summary {
         if dimensions.is_empty() {
             dimensions = vec![Dimension::Matchup, Dimension::Luck];
         }
-        let mut metrics = METRICS.to_vec();
+        let mut metrics =
+            Vec::from_iter(IndexSet::<Metric>::from_iter(leading_metrics(results, cases).into_iter().chain(METRICS)));
         metrics.retain(|&metric| {
             let telling = |value: f64| metric != Metric::CritRate || value > 0.0;
             cases.iter().any(|case| figure(case, metric).best().is_some_and(telling))
@@ -102,7 +109,8 @@ fn figure(case: &CaseFigures, metric: Metric) -> Figure {
         Metric::MaxPossibleMissStreak => Metric::MaxMissStreak,
         _ => metric,
     };
-    Figure { simulated: case.figure(simulated).simulated, exact: case.figure(metric).exact }
+    let exact = if metric.outlasts_fight() { case.comparable(metric) } else { case.figure(metric) }.exact;
+    Figure { simulated: case.figure(simulated).simulated, exact }
 }
 
 fn label_cell(case: &CaseFigures, dimension: Dimension) -> LabelCell {
@@ -120,6 +128,6 @@ fn figure_cell(case: &CaseFigures, metric: Metric) -> FigureCell {
     FigureCell {
         exact: figure.exact.map(|value| words::value(metric, value, 2)),
         simulated: figure.simulated.map(|value| words::value(metric, value, 2) + seen),
-        key: figure.best().map(significant),
+        key: figure.best().map(|figure| significant(figure.min(f64::MAX / 2.0))),
     }
 }

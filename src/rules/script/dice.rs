@@ -55,6 +55,7 @@ pub(super) fn register(engine: &mut Engine) {
         .register_fn("lowest", |a: Dynamic, b: Dynamic| combine(a, Operator::Lowest, b))
         .register_fn("-", |a: Die| combine(0.into(), Operator::Subtract, Dynamic::from(a)))
         .register_fn("roll", roll)
+        .register_fn("pool", pool)
         .register_fn("at_least", at_least)
         .register_fn("chance", chance);
     for (symbol, operator) in
@@ -106,7 +107,7 @@ fn whole(value: &Dynamic) -> Fallible<i64> {
     }
 }
 
-fn die(value: Dynamic) -> Fallible<Die> {
+pub(super) fn die(value: Dynamic) -> Fallible<Die> {
     value.try_cast_result::<Die>().or_else(|other| whole(&other).map(Die::fixed))
 }
 
@@ -140,16 +141,23 @@ fn successes(count: Dynamic, sides: Dynamic, target: Dynamic, again: Dynamic) ->
 }
 
 fn combine(a: Dynamic, operator: Operator, b: Dynamic) -> Fallible<Die> {
-    let (a, b) = (die(a)?, die(b)?);
-    if operator == Operator::Divide && (b.low..=b.high).contains(&0) {
-        return Err(format!("cannot divide by {b}, which ranges over 0").into());
-    }
-    Ok(a.combine(operator, b).checked()?)
+    Ok(die(a)?.try_combine(operator, die(b)?)?)
 }
 
 fn roll(value: Dynamic) -> Fallible<i64> {
     let die = die(value)?;
     throw(|dice| dice.roll("roll", &die))
+}
+
+fn pool(count: Dynamic, value: Dynamic) -> Fallible<rhai::Array> {
+    let count = whole(&count)?;
+    if !(0..=limits::DICE as i64).contains(&count) {
+        return Err(format!("a pool has from 0 to {} dice, not {count}", grouped(limits::DICE)).into());
+    } else if !value.is::<Die>() {
+        return Err(format!("`pool` throws a die, not {}; write such as pool(3, d(6))", shown(&value)).into());
+    }
+    let die = die(value)?;
+    throw(|dice| dice.pool(count as usize, &die).into_iter().map(Dynamic::from_int).collect())
 }
 
 fn at_least(a: Dynamic, b: Dynamic) -> Fallible<bool> {

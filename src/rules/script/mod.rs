@@ -4,6 +4,7 @@ mod arithmetic;
 mod changes;
 mod collections;
 mod comparison;
+mod damage;
 mod dice;
 mod doubts;
 mod errors;
@@ -26,10 +27,10 @@ use rhai::{AST, CallFnOptions, Dynamic, Engine, FuncArgs, Map, Module, Scope};
 use stats::Stats;
 use tokens::Tokens;
 
-use super::{Memory, Rule, Setup, Workings};
+use super::{Deals, Memory, Rule, Ruling, Setup, Workings};
 use crate::dice::{Dice, Halt};
 use crate::error::{Error, Result};
-use crate::input::{Field, Place, Source, unknown};
+use crate::input::{Place, Source, unknown};
 use crate::outcome::Outcome;
 
 pub(crate) const STARTER: &str = include_str!("starter.rhai");
@@ -39,7 +40,12 @@ pub(crate) struct Script {
     listing: Listing,
     engine: Engine,
     ast: AST,
-    has_start: bool,
+    /// How many parameters `start` takes, if there is one.
+    start: Option<usize>,
+    /// Whether its text calls `deal`, calls `health_left`, and speaks of `this`.
+    pub deals: bool,
+    reads_health: bool,
+    remembers: bool,
     notes: Vec<String>,
 }
 
@@ -62,11 +68,16 @@ impl Script {
             let error = Error::input(format!("{} has no function `attack(attacker, defender)`", source.name));
             return Err(error.help("`tohit new script` prints a starter"));
         }
-        let has_start = defines("start", 0);
-        if !has_start && ast.iter_functions().any(|function| function.name == "start") {
+        let mentions =
+            |word: &str, then: &str| tokens.all().any(|at| &tokens[at] == word && tokens[at + 1].starts_with(then));
+        let calls =
+            |name: &str, arity| !defines(name, arity) && (mentions(name, "(") || mentions(&format!("\"{name}\""), ")"));
+        let (deals, reads_health, remembers) = (calls("deal", 1), calls("health_left", 0), mentions("this", ""));
+        let start = [0, 2].into_iter().find(|arity| defines("start", *arity));
+        if start.is_none() && ast.iter_functions().any(|function| function.name == "start") {
             return Err(errors::place_of(&source, "fn start")
-                .error("`start` takes no parameters")
-                .help("write `fn start()`"));
+                .error("`start` takes both sides, or no parameters")
+                .help("write `fn start()` or `fn start(attacker, defender)`"));
         }
         // Rhai's functions cannot see the top of their file, so its constants are worked out once and made global.
         let (mut top, mut constants) = (Scope::new(), Module::new());
@@ -75,7 +86,7 @@ impl Script {
             constants.set_var(name, value);
         }
         engine.register_global_module(constants.into());
-        Ok(Self { source, listing, engine, ast, has_start, notes })
+        Ok(Self { source, listing, engine, ast, start, deals, reads_health, remembers, notes })
     }
 
     /// The words that the script may be reading as stats: those after a dot or a quote, less methods and outcomes.
@@ -85,8 +96,9 @@ impl Script {
             .filter_map(|(at, _)| {
                 let rest = &text[at + 1..];
                 let (word, after) = rest.split_at(rest.find(|c: char| !c.is_alphanumeric() && c != '_')?);
-                let is_outcome =
-                    text[at..].starts_with('"') && Outcome::ALL.iter().any(|outcome| outcome.name() == word);
+                let is_outcome = text[at..].starts_with('"')
+                    && !text[..at].ends_with('[')
+                    && Outcome::ALL.iter().any(|outcome| outcome.name() == word);
                 let is_field =
                     word.starts_with(char::is_alphabetic) && !after.starts_with('(') && !text[..at].ends_with("this");
                 (is_field && !is_outcome).then_some(word)
@@ -101,14 +113,14 @@ impl Script {
     pub fn rule(
         self: &Arc<Self>,
         setup: &Setup<'_>,
-        own: [&'static [Field]; 2],
+        own: [Vec<&'static str>; 2],
         workings: &mut Workings,
     ) -> Result<Box<dyn Rule>> {
         self.notes.iter().for_each(|note| workings.note(note));
-        let defender = Stats::new("defender", setup.defender, own[1], workings)?;
+        let defender = Stats::new("defender", setup.defender, &own[1], workings)?;
         let attackers = setup.attackers.iter().map(|table| {
             workings.next_attacker();
-            Stats::new("attacker", table, own[0], workings)
+            Stats::new("attacker", table, &own[0], workings)
         });
         let attackers = attackers.collect::<Result<_>>()?;
         Ok(Box::new(ScriptRule { script: self.clone(), attackers, defender, own, misspelling: OnceLock::new() }))
@@ -121,10 +133,14 @@ impl Script {
             dice::lend(dice, || self.engine.call_fn_with_options(options, &mut Scope::new(), &self.ast, name, args));
         result.map_err(|error| {
             // A die that explodes by recursion passes every limit on some path, though no real throw ever will.
-            if errors::is_limit(&error) && dice.is_far_fetched() {
-                Halt::Branches
-            } else {
+            if errors::is_limit(&error) {
+                dice.drop_if_far_fetched();
+            }
+            // The error of a path that was given up is never shown, and describing it takes time.
+            if dice.afford(0) {
                 errors::describe(&self.listing, &self.engine, &self.ast, &error).into()
+            } else {
+                Halt::Branches
             }
         })
     }
@@ -134,7 +150,7 @@ impl Script {
     }
 
     fn outcome(&self, returned: &Dynamic) -> Result<Outcome> {
-        let names = Outcome::ALL.map(Outcome::name);
+        let names = Outcome::listed().map(Outcome::name);
         let Ok(name) = returned.as_immutable_string_ref() else {
             let found = Kind::of(returned).noun();
             let error =
@@ -160,15 +176,16 @@ struct ScriptRule {
     script: Arc<Script>,
     attackers: Vec<Stats>,
     defender: Stats,
-    own: [&'static [Field]; 2],
+    own: [Vec<&'static str>; 2],
     misspelling: OnceLock<String>,
 }
 
 impl Rule for ScriptRule {
     fn start(&self, dice: &mut dyn Dice) -> Result<Memory, Halt> {
         let mut this = Dynamic::from_map(Map::new());
-        if self.script.has_start {
-            let returned = self.script.call("start", (), &mut this, dice)?;
+        if let Some(parameters) = self.script.start {
+            let sides = Vec::from_iter([&self.attackers[0], &self.defender].into_iter().take(parameters).cloned());
+            let returned = self.script.call("start", sides, &mut this, dice)?;
             if !returned.is_unit() {
                 this = returned;
             }
@@ -176,15 +193,41 @@ impl Rule for ScriptRule {
         Ok(self.script.remember(&this)?)
     }
 
-    fn attack(&self, attacker: usize, memory: &mut Memory, dice: &mut dyn Dice) -> Result<Outcome, Halt> {
+    fn attack(
+        &self,
+        attacker: usize,
+        health_left: Option<i64>,
+        memory: &mut Memory,
+        dice: &mut dyn Dice,
+    ) -> Result<Ruling, Halt> {
         let mut this = memory::from_memory(memory);
         let sides = (self.attackers[attacker].clone(), self.defender.clone());
-        let returned = self.script.call("attack", sides, &mut this, dice)?;
+        let mut stakes = damage::Stakes { health_left, dealt: None };
+        let returned = damage::lend(&mut stakes, || self.script.call("attack", sides, &mut this, dice))?;
         let before = std::mem::replace(memory, self.script.remember(&this)?);
-        if let Some((key, meant)) = memory::misspelt_key(&before, memory).filter(|_| self.script.has_start) {
+        if let Some((key, meant)) = memory::misspelt_key(&before, memory).filter(|_| self.script.start.is_some()) {
             self.misspelling.get_or_init(|| format!("The script adds `{key}` to `this`; did you mean `{meant}`?"));
         }
-        Ok(self.script.outcome(&returned)?)
+        Ok(Ruling { outcome: self.script.outcome(&returned)?, dealt: stakes.dealt })
+    }
+
+    fn deals(&self, _: usize) -> Deals {
+        if self.script.deals { Deals::Perhaps } else { Deals::Never }
+    }
+
+    fn reads_health(&self) -> bool {
+        self.script.reads_health
+    }
+
+    fn state_advice(&self) -> Vec<&'static str> {
+        let advice = [
+            (self.script.remembers, "Cap what `this` remembers, as in min(this.misses + 1, 10)."),
+            (
+                self.script.reads_health,
+                "With `health_left`, each amount of health is a state, so smaller numbers make fewer.",
+            ),
+        ];
+        advice.into_iter().filter_map(|(applies, advice)| applies.then_some(advice)).collect()
     }
 
     fn unread(&self) -> Vec<String> {
@@ -192,7 +235,7 @@ impl Rule for ScriptRule {
     }
 
     fn afterthoughts(&self) -> Vec<String> {
-        let unread = self.unread().into_iter().map(|key| stats::unread_note(&key, self.own));
+        let unread = self.unread().into_iter().map(|key| stats::unread_note(&key, &self.own));
         unread.chain(self.misspelling.get().cloned()).collect()
     }
 }

@@ -3,7 +3,7 @@
 use rhai::{AST, Engine, OptimizationLevel, ParseError, Scope};
 
 use super::kind::Fallible;
-use super::{arithmetic, collections, comparison, dice, meter, stats};
+use super::{arithmetic, collections, comparison, damage, dice, meter, stats};
 use crate::limits;
 
 /// Modules and clocks are compiled out of Rhai by its features, and it has no files or network to begin with.
@@ -22,6 +22,7 @@ pub(super) fn engine() -> Engine {
     engine.on_print(dice::remark).on_debug(|text, _, _| dice::remark(text)).on_progress(meter::count);
     arithmetic::register_functions(&mut engine);
     collections::register(&mut engine);
+    damage::register(&mut engine);
     dice::register(&mut engine);
     stats::register(&mut engine);
     engine

@@ -7,7 +7,7 @@ use rhai::{Dynamic, Engine};
 
 use super::kind::{Fallible, Kind};
 use crate::error::Result;
-use crate::input::{Entry, Field, Node, Table, Value, listed, nearest};
+use crate::input::{Entry, Node, Table, Value, listed, nearest};
 use crate::rules::Workings;
 
 /// One side's table. It refuses a stat that the scenario lacks, and knows which were read.
@@ -25,11 +25,11 @@ struct Stat {
 
 impl Stats {
     /// `own` are the fields that tohit reads itself, so that the script need not.
-    pub fn new(side: &'static str, table: &Table, own: &[Field], workings: &mut Workings) -> Result<Self> {
+    pub fn new(side: &'static str, table: &Table, own: &[&str], workings: &mut Workings) -> Result<Self> {
         let stat = |Entry { key, node, .. }: &Entry| {
             let value = from_input(key, node)?;
             workings.step(format!("{key} = {value:?}, {}", Kind::of(&value).noun()));
-            Ok(Stat { name: key.clone(), value, read: own.iter().any(|field| field.name == key).into() })
+            Ok(Stat { name: key.clone(), value, read: own.contains(&key.as_str()).into() })
         };
         Ok(Self { side, stats: table.entries.iter().map(stat).collect::<Result<_>>()? })
     }
@@ -87,9 +87,9 @@ pub(super) fn unread<'a>(tables: impl Iterator<Item = &'a Stats>) -> Vec<String>
 }
 
 /// `own` are the attacker's and the defender's fields that tohit reads itself.
-pub(super) fn unread_note(key: &str, own: [&[Field]; 2]) -> String {
+pub(super) fn unread_note(key: &str, own: &[Vec<&str>; 2]) -> String {
     let name = key.split_once('.').map_or(key, |(_, name)| name);
-    match ["attacker", "defender"].into_iter().zip(own).find(|(_, own)| own.iter().any(|field| field.name == name)) {
+    match ["attacker", "defender"].into_iter().zip(own).find(|(_, own)| own.contains(&name)) {
         Some((side, _)) => format!("The script never read {key}; did you mean {side}.{name}?"),
         None => format!("The script never read {key}; is it misspelt?"),
     }

@@ -28,7 +28,7 @@ impl Meaning {
     }
 
     pub fn guard(&self) -> Option<&'static Guarded> {
-        if let Some(Key::Stat(side, name)) = self.key() { guarded(*side, name) } else { None }
+        guarded(self.key()?)
     }
 }
 
@@ -117,7 +117,7 @@ impl<'a> Headers<'a> {
 
     pub fn usage(&self, meaning: &Meaning) -> Usage {
         let script_reads_it = matches!(meaning.key(), Some(Key::Stat(_, name)) if self.in_script.contains(&**name));
-        Usage { script_reads_it, random_order: self.random_order }
+        Usage { is_script: self.keys.game.ruleset().is_none(), script_reads_it, random_order: self.random_order }
     }
 
     /// What an unknown header looks like: misspelt, followed by a unit, or under `rows` without its side.

@@ -18,17 +18,17 @@ mod wounds;
 
 use lanes::{Lanes, Seams};
 use plan::Plan;
-use random::Random;
-use steps::Steps;
+use random::{Random, running_sums};
+use steps::{Mix, Steps};
 use stretch::{Multiset, Multisets, Stretch};
-use wounds::{Armoury, Defenders};
+use wounds::{Defenders, Loaded};
 
 use super::Tally;
 use crate::budget::Budget;
 use crate::case::Case;
 use crate::dice::Rng;
 use crate::machine::Machine;
-use crate::outcome::{Landing, PerOutcome};
+use crate::outcome::Landing;
 
 const LANES: usize = 64;
 /// For a case with few fights, and for those that a block has left over.
@@ -37,18 +37,23 @@ const FEW_LANES: usize = 8;
 pub(super) struct Kernel<'a> {
     case: &'a Case,
     plan: Plan,
-    mixes: Vec<PerOutcome<f64>>,
-    armoury: Option<Armoury<'a>>,
+    mixes: Vec<Mix>,
+    blows: Vec<Loaded>,
+    /// Whether each fight's damage is asked for.
+    totals: bool,
 }
 
 impl<'a> Kernel<'a> {
     /// `None` if the machine's rows are too uneven for a table.
-    pub fn new(case: &'a Case, machine: &Machine) -> Option<Self> {
+    pub fn new(case: &'a Case, machine: &Machine, totals: bool) -> Option<Self> {
         // Tidying the machine may take a small part of the time that playing will.
         let tidying = Budget((case.fights * case.attacks / 20).min(100_000_000));
-        let steps = Steps::of(machine, case.survival.as_ref()).lumped(tidying);
+        let steps = Steps::of(machine, totals || case.survival.is_some()).lumped(tidying);
         let plan = Plan::new(&steps, case.fights, case.attacks)?;
-        Some(Self { case, plan, mixes: steps.mixes, armoury: case.survival.as_ref().map(Armoury::new) })
+        // A table for a blow may cost about as much as throwing its dice would.
+        let mut tables = Budget((case.fights * case.attacks).saturating_mul(20).clamp(20_000_000, 200_000_000));
+        let blows = machine.blows.iter().map(|blow| Loaded::new(blow, &mut tables)).collect();
+        Some(Self { case, plan, mixes: steps.mixes, blows, totals })
     }
 
     /// Enough to pay for a block's counters, few enough to share among threads and for 32-bit counters.
@@ -83,7 +88,8 @@ impl<'a> Kernel<'a> {
             random: Random::new(rng),
             counters: self.plan.legs.iter().map(|(table, _)| table.counters()).collect(),
             seams: Seams::new(self.case.attacks),
-            tally: Tally::new(self.case.attacks),
+            rolled: vec![0; self.blows.len()],
+            tally: Tally::new(self.case.attacks, self.totals),
         };
         for _ in 0..fights / LANES as u64 {
             self.fight::<LANES>(&mut block);
@@ -100,10 +106,10 @@ impl<'a> Kernel<'a> {
     /// Plays `N` fights from start to end.
     #[inline(always)]
     fn fight<const N: usize>(&self, block: &mut Block) {
-        let Block { random, counters, seams, tally } = block;
+        let Block { random, counters, seams, rolled, tally } = block;
         let mut lanes = Lanes::<N>::new();
-        let mut defenders =
-            self.armoury.as_ref().map(|armoury| Defenders::<N>::new(armoury, &self.plan.contents.blows));
+        let mut defenders = (self.totals || self.case.survival.is_some())
+            .then(|| Defenders::new(N, self.case.survival, &self.blows, &self.plan.contents.blows));
         for ((table, draws), counters) in self.plan.legs.iter().zip(counters) {
             for _ in 0..*draws {
                 let choices = table.draw(&random.words(), &mut lanes.entries, counters);
@@ -111,18 +117,19 @@ impl<'a> Kernel<'a> {
                     lanes.join(table.width, seams, tally);
                 }
                 if let Some(defenders) = &mut defenders {
-                    defenders.suffer(table, &choices, &mut random.single, tally);
+                    defenders.suffer(table, &choices, &mut random.single, rolled, tally);
                 }
             }
         }
         lanes.finish(seams, tally);
+        defenders.into_iter().for_each(|defenders| defenders.finish(tally));
     }
 
-    /// Turns a block's counts of stretches into counts of streaks and outcomes.
+    /// Turns a block's counts of stretches into counts of streaks and outcomes, and its damage.
     #[inline(always)]
     fn settle(&self, block: Block) -> Tally {
         let Plan { legs, contents } = &self.plan;
-        let Block { mut random, counters, seams, mut tally } = block;
+        let Block { mut random, counters, seams, rolled, mut tally } = block;
         seams.settle(&mut tally);
         let drawn = legs
             .iter()
@@ -134,12 +141,16 @@ impl<'a> Kernel<'a> {
         }
         let mut attacks = vec![0; self.mixes.len()];
         unpacked(drawn, &contents.mixes, |stretch| stretch.mixes).for_each(|(mix, count)| attacks[mix] += count);
-        for (shares, mut undecided) in self.mixes.iter().zip(attacks) {
-            for (outcome, share) in shares.iter().enumerate().filter(|(_, share)| **share > 0.0) {
-                let count = random.successes(undecided, share / shares[outcome..].iter().sum::<f64>());
-                tally.outcomes[outcome] += count;
-                undecided -= count;
-            }
+        let mut dealt = vec![0; self.blows.len()];
+        for (mix, attacks) in self.mixes.iter().zip(attacks).filter(|(_, attacks)| *attacks > 0) {
+            random.share_out(attacks, &running_sums(mix.iter().map(|(_, weight)| *weight as f64)), |choice, count| {
+                let ((outcome, blow), _) = mix[choice];
+                tally.outcomes[outcome as usize] += count;
+                blow.into_iter().for_each(|blow| dealt[blow.index()] += count);
+            });
+        }
+        for (blow, (dealt, rolled)) in self.blows.iter().zip(dealt.into_iter().zip(rolled)) {
+            tally.damage += blow.roll_many(dealt - rolled, &mut random);
         }
         tally
     }
@@ -151,6 +162,8 @@ struct Block {
     /// For each leg of the plan, how often each stretch was drawn.
     counters: Vec<Vec<u32>>,
     seams: Seams,
+    /// How often each blow has been rolled.
+    rolled: Vec<u64>,
     tally: Tally,
 }
 

@@ -37,6 +37,22 @@ impl Random {
         words
     }
 
+    /// Shares so many trials out among some choices, and tells `each` how many fell to a choice, if any did.
+    /// `before` has the sum of the weights before each choice, and then their total.
+    #[inline(always)]
+    pub fn share_out(&mut self, trials: u64, before: &[f64], mut each: impl FnMut(usize, u64)) {
+        let mut parts = vec![(0, before.len() - 1, trials)];
+        while let Some((first, end, trials)) = parts.pop() {
+            if trials > 0 && first + 1 == end {
+                each(first, trials);
+            } else if trials > 0 {
+                let middle = first.midpoint(end);
+                let earlier = self.successes(trials, (before[middle] - before[first]) / (before[end] - before[first]));
+                parts.extend([(middle, end, trials - earlier), (first, middle, earlier)]);
+            }
+        }
+    }
+
     /// How many of so many trials succeed. Each trial holds its own coin flips against the binary digits of the
     /// chance until one differs, which takes two flips on average.
     #[inline(always)]
@@ -69,6 +85,14 @@ impl Random {
         }
         heads
     }
+}
+
+/// The sum of the weights before each one, and then their total.
+pub(super) fn running_sums(weights: impl Iterator<Item = f64>) -> Vec<f64> {
+    weights.fold(vec![0.0], |mut sums, weight| {
+        sums.push(sums[sums.len() - 1] + weight);
+        sums
+    })
 }
 
 #[cfg(test)]

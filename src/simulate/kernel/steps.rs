@@ -4,16 +4,17 @@ use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
 use crate::budget::Budget;
-use crate::case::{Blow, Survival};
-use crate::machine::{Machine, Move, merged};
-use crate::outcome::{Landing, PerOutcome};
+use crate::machine::{Blow, Machine, Move, merged};
+use crate::outcome::{Landing, Outcome};
 
 pub(super) struct Steps {
     pub start: Vec<(u32, f64)>,
     pub from: Vec<Vec<Step>>,
-    /// The outcomes that a step may stand for, as their shares of it.
-    pub mixes: Vec<PerOutcome<f64>>,
+    pub mixes: Vec<Mix>,
 }
+
+/// The outcomes and blows that a step may stand for, each with its weight.
+pub(super) type Mix = Vec<((Outcome, Option<Blow>), u64)>;
 
 #[derive(Clone, Copy)]
 pub(super) struct Step {
@@ -30,24 +31,26 @@ fn on_grid(chance: f64) -> u64 {
 }
 
 impl Steps {
-    pub fn of(machine: &Machine, survival: Option<&Survival>) -> Self {
-        let mut mixes = IndexSet::<PerOutcome<u64>, FxBuildHasher>::default();
-        let blow = |step: &Move| survival.and_then(|survival| survival.blow(step.attacker.into(), step.outcome));
-        let key = |step: &Move| (step.outcome.landing(), blow(step), step.next);
+    /// Blows tell steps apart only if each fight's own are `followed`.
+    pub fn of(machine: &Machine, followed: bool) -> Self {
+        let mut mixes = IndexSet::<Mix, FxBuildHasher>::default();
+        let key = |step: &Move| (step.outcome.landing(), step.blow.filter(|_| followed), step.next);
         let steps = machine.moves.iter().map(|moves| {
             let mut moves = moves.clone();
             moves.sort_by_key(key);
             let steps = moves.chunk_by(|a, b| key(a) == key(b)).map(|alike| {
-                let (chance, mut shares) = (alike.iter().map(|step| step.chance).sum(), PerOutcome::<f64>::default());
-                alike.iter().for_each(|step| shares[step.outcome as usize] += step.chance / chance);
+                let chance = alike.iter().map(|step| step.chance).sum();
+                let shares = alike.iter().map(|step| ((step.outcome, step.blow), step.chance / chance));
+                let shares = merged(shares.collect(), |(kind, share)| (*kind, share));
+                let mix =
+                    shares.into_iter().map(|(kind, share)| (kind, on_grid(share))).filter(|(_, weight)| *weight > 0);
                 let (landing, blow, next) = key(&alike[0]);
-                Step { chance, landing, blow, next, mix: mixes.insert_full(shares.map(on_grid)).0 as u32 }
+                Step { chance, landing, blow, next, mix: mixes.insert_full(mix.collect()).0 as u32 }
             });
             steps.collect()
         });
         let from = steps.collect();
-        let mixes = mixes.iter().map(|shares| shares.map(|share| share as f64)).collect();
-        Self { start: (0..).zip(machine.start.iter().copied()).collect(), from, mixes }
+        Self { start: (0..).zip(machine.start.iter().copied()).collect(), from, mixes: mixes.into_iter().collect() }
     }
 
     /// Makes one state of all that have the same future, which keeps tables in the cache: entropy at 25% has four.

@@ -3,14 +3,17 @@
 use super::{Kernel, Plan, Steps};
 use crate::budget::Budget;
 use crate::case::Case;
-use crate::exact::Exact;
+use crate::exact::{Agenda, Exact};
 use crate::machine::Machine;
 use crate::metric::Measure;
+use crate::moments::{mean, variance};
 use crate::outcome::Outcome;
 use crate::scenario::test_case;
 use crate::simulate::Tally;
 
-const MATCHUPS: [&str; 7] = [
+const MATCHUPS: [&str; 9] = [
+    "rules = 'flat'\nattacks = 12\nattacker = { hit_chance = 0.6, crit_chance = 0.2, damage = '3d4kh2' }",
+    "rules = 'flat'\ndefenders = 3\nattacks = 17\nattacker = { hit_chance = 0.6, crit_chance = 0.2, damage = 'd6' }\ndefender = { health = 6, regen = 1, soak = 1 }",
     "rules = 'flat'\nattacker = { hit_chance = 0.25, crit_chance = 0.3 }",
     "rules = 'flat'\nattacks = 700\nattacker.hit_chance = 0.995",
     "rules = 'flat'\nluck = 'prd'\nattacks = 23\nattacker = { hit_chance = 0.3, damage = 'd6' }\ndefender = { health = 12, regen = 1 }",
@@ -31,7 +34,7 @@ fn assert_near(count: u64, per_fight: f64, most: u64, what: &str) {
 }
 
 fn assert_agrees(case: &Case, tally: &Tally, exact: &Exact, what: &str) {
-    for measure in Measure::ALL {
+    for measure in Measure::ALL.into_iter().filter(|measure| tally.totals || *measure != Measure::DamagePerFight) {
         let Some(expected) = exact.measure(measure) else { continue };
         let counts: std::collections::BTreeMap<u64, u64> = tally.measure(measure).iter().collect();
         assert!(counts.keys().all(|value| expected.iter().any(|(known, _)| known == *value)), "{measure:?} of {what}");
@@ -48,6 +51,11 @@ fn assert_agrees(case: &Case, tally: &Tally, exact: &Exact, what: &str) {
     for (count, share) in tally.outcomes.iter().zip(exact.rates.as_ref().unwrap().outcomes) {
         assert_near(*count, share * case.attacks as f64, case.attacks, what);
     }
+    if let Some(totals) = exact.measure(Measure::DamagePerFight) {
+        let error = (variance(totals.iter()).unwrap() * FIGHTS as f64).sqrt();
+        let expected = mean(totals.iter()).unwrap() * FIGHTS as f64;
+        assert!((tally.damage as f64 - expected).abs() <= 6.0 * error, "{} damage in {what}", tally.damage);
+    }
     // Given how many attacks landed, each is a crit or not by a throw of its own, in all these matchups.
     let [hits, crits] = [Outcome::Hit, Outcome::Crit].map(|outcome| tally.outcomes[outcome as usize] as f64);
     let [hit_share, crit_share] =
@@ -62,16 +70,16 @@ fn assert_agrees(case: &Case, tally: &Tally, exact: &Exact, what: &str) {
 
 #[test]
 fn draws_of_any_width_agree_with_the_solver() {
-    for matchup in MATCHUPS {
+    for (matchup, totals) in MATCHUPS.into_iter().flat_map(|matchup| [(matchup, false), (matchup, true)]) {
         let case = test_case(matchup);
         let machine = Machine::of(&case).unwrap();
-        let exact = Exact::solve(&case, &machine, Budget(u64::MAX / 8), None);
-        let steps = Steps::of(&machine, case.survival.as_ref()).lumped(Budget(u64::MAX));
-        let chosen = Kernel::new(&case, &machine).unwrap();
+        let exact = Exact::solve(&case, &machine, &Agenda::whole(&case));
+        let steps = Steps::of(&machine, totals || case.survival.is_some()).lumped(Budget(u64::MAX));
+        let chosen = Kernel::new(&case, &machine, totals).unwrap();
         assert_agrees(&case, &chosen.play(FIGHTS, case.streams.block(0)), &exact, matchup);
         for width in [1, 3, 4] {
             let plan = Plan::with_width(&steps, case.attacks, width).unwrap();
-            let kernel = Kernel { plan, mixes: steps.mixes.clone(), ..Kernel::new(&case, &machine).unwrap() };
+            let kernel = Kernel { plan, mixes: steps.mixes.clone(), ..Kernel::new(&case, &machine, totals).unwrap() };
             assert_agrees(
                 &case,
                 &kernel.play(FIGHTS, case.streams.block(0)),
@@ -86,7 +94,7 @@ fn draws_of_any_width_agree_with_the_solver() {
 fn the_vector_path_and_the_portable_one_give_the_same_counts() {
     for matchup in MATCHUPS {
         let case = test_case(matchup);
-        let kernel = Kernel::new(&case, &Machine::of(&case).unwrap()).unwrap();
+        let kernel = Kernel::new(&case, &Machine::of(&case).unwrap(), false).unwrap();
         let portable = kernel.play_portably(FIGHTS, case.streams.block(0));
         assert_eq!(kernel.play(FIGHTS, case.streams.block(0)), portable, "{matchup}");
     }
@@ -95,5 +103,5 @@ fn the_vector_path_and_the_portable_one_give_the_same_counts() {
 #[test]
 fn states_with_the_same_future_become_one() {
     let machine = Machine::of(&test_case("rules = 'poe'\nattacker.hit_chance = 0.25")).unwrap();
-    assert_eq!((machine.states(), Steps::of(&machine, None).lumped(Budget(u64::MAX)).from.len()), (100, 4));
+    assert_eq!((machine.states(), Steps::of(&machine, false).lumped(Budget(u64::MAX)).from.len()), (100, 4));
 }

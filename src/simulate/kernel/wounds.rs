@@ -1,87 +1,106 @@
-//! Damage in the kernel: the blows of each drawn stretch are rolled, in order, until the defender dies.
+//! Damage in the kernel. A fight's blows are rolled in order for as long as they matter to it, and the rest in bulk.
 
 use rand::Rng as _;
 
-use super::alias;
+use super::alias::{self, AliasColumn};
+use super::random::{Random, running_sums};
 use super::stretch::Multisets;
 use super::table::DrawTable;
 use crate::budget::Budget;
-use crate::case::{Blow, Survival};
-use crate::dice::{Distribution, RealDice, Rng};
+use crate::case::{Standing, Survival};
+use crate::dice::{Die, Distribution, Rng};
 use crate::metric::Measure;
 use crate::simulate::Tally;
 
-pub(super) struct Armoury<'a> {
-    survival: &'a Survival,
-    /// For each blow. Dice too large for tables are thrown.
-    damages: Option<Vec<DamageTable>>,
+/// A blow, ready to be rolled. Dice too large for a table have none, and are thrown.
+pub(super) struct Loaded {
+    die: Die,
+    /// An alias table, with each column's own damage.
+    table: Vec<(AliasColumn, i64)>,
+    sums: Vec<f64>,
 }
 
-/// An alias table, with each column's own damage.
-type DamageTable = Vec<(alias::AliasColumn, i64)>;
-
-impl<'a> Armoury<'a> {
-    const TABLES: Budget = Budget(20_000_000);
-
-    pub fn new(survival: &'a Survival) -> Self {
-        let table = |Distribution(damages): &Distribution| {
-            let columns = alias::columns(damages.iter().map(|(_, chance)| *chance), damages.len());
-            columns.into_iter().zip(damages.iter().map(|(damage, _)| *damage)).collect()
-        };
-        Self {
-            survival,
-            damages: survival.damages(&mut { Self::TABLES }).map(|damages| damages.iter().map(table).collect()),
-        }
+impl Loaded {
+    pub fn new(die: &Die, budget: &mut Budget) -> Self {
+        let damages = Distribution::of(die, budget).map_or_else(Vec::new, |Distribution(damages)| damages);
+        let chances = damages.iter().map(|(_, chance)| *chance);
+        let columns = alias::columns(chances.clone(), damages.len());
+        let table = columns.into_iter().zip(damages.iter().map(|(damage, _)| *damage)).collect();
+        Self { die: die.clone(), table, sums: running_sums(chances) }
     }
 
     #[inline(always)]
-    fn roll(&self, blow: Blow, rng: &mut Rng) -> i64 {
-        let Some(damages) = &self.damages else { return self.throw(blow, rng) };
-        let table = &damages[usize::from(blow.0)];
-        let spot = alias::scale(rng.next_u64(), table.len() as u32);
-        table[table[(spot >> 32) as usize].0.choose(spot) as usize].1
+    fn roll(&self, rng: &mut Rng) -> i64 {
+        if self.table.is_empty() {
+            return self.die.throw(rng);
+        }
+        let spot = alias::scale(rng.next_u64(), self.table.len() as u32);
+        self.table[self.table[(spot >> 32) as usize].0.choose(spot) as usize].1
     }
 
-    #[cold]
-    fn throw(&self, blow: Blow, rng: &mut Rng) -> i64 {
-        let mut dice = RealDice(rng.clone());
-        let damage = self.survival.roll(blow, &mut dice);
-        *rng = dice.0;
-        damage
+    /// The sum of so many rolls.
+    #[inline(always)]
+    pub fn roll_many(&self, count: u64, random: &mut Random) -> u128 {
+        if self.table.is_empty() {
+            return (0..count).map(|_| self.die.throw(&mut random.single) as u128).sum();
+        }
+        let mut sum = 0;
+        random.share_out(count, &self.sums, |value, count| sum += self.table[value].1 as u128 * u128::from(count));
+        sum
     }
 }
 
-/// The defenders of `N` fights.
-pub(super) struct Defenders<'a, const N: usize> {
-    armoury: &'a Armoury<'a>,
-    blows: &'a Multisets,
-    /// The lane and the health of each one still alive.
-    living: Vec<(usize, i64)>,
+/// The defenders of some fights.
+pub(super) struct Defenders<'a> {
+    survival: Option<Survival>,
+    blows: &'a [Loaded],
+    sets: &'a Multisets,
+    /// Those whose blows still matter: to a living defender, or to the fight's total.
+    open: Vec<Fight>,
     attacks: u64,
 }
 
-impl<'a, const N: usize> Defenders<'a, N> {
-    pub fn new(armoury: &'a Armoury<'a>, blows: &'a Multisets) -> Self {
-        Self { armoury, blows, living: (0..N).map(|lane| (lane, armoury.survival.health)).collect(), attacks: 0 }
+struct Fight {
+    lane: usize,
+    standing: Standing,
+    damage: u128,
+}
+
+impl<'a> Defenders<'a> {
+    pub fn new(fights: usize, survival: Option<Survival>, blows: &'a [Loaded], sets: &'a Multisets) -> Self {
+        let open = (0..fights).map(|lane| Fight { lane, standing: Standing::at_start(survival), damage: 0 }).collect();
+        Self { survival, blows, sets, open, attacks: 0 }
     }
 
-    /// Deals the blows of the stretch that each fight drew.
-    pub fn suffer(&mut self, table: &DrawTable, choices: &[u32; N], rng: &mut Rng, tally: &mut Tally) {
-        let survival = self.armoury.survival;
-        self.living.retain_mut(|(lane, health)| {
-            let mut healed_to = 0;
-            for packed in self.blows.items(table.stretches[choices[*lane] as usize].blows) {
-                let place = packed >> 16;
-                *health = survival.healed(*health, place - healed_to) - self.armoury.roll(Blow(*packed as u16), rng);
-                healed_to = place;
-                if *health <= 0 {
+    /// Deals the blows of the stretch that each fight drew, and counts each in `rolled`.
+    pub fn suffer(&mut self, table: &DrawTable, choices: &[u32], rng: &mut Rng, rolled: &mut [u64], tally: &mut Tally) {
+        self.open.retain_mut(|Fight { lane, standing, damage }| {
+            let (mut healed_to, mut living) = (0, self.survival.filter(|_| standing.is_alive()));
+            for packed in self.sets.items(table.stretches[choices[*lane] as usize].blows) {
+                let (place, blow) = (packed >> 16, usize::from(*packed as u16));
+                let dealt = self.blows[blow].roll(rng);
+                rolled[blow] += 1;
+                *damage += dealt as u128;
+                let Some(survival) = living else { continue };
+                (*standing, healed_to) = (survival.struck(survival.healed(*standing, place - healed_to), dealt), place);
+                if !standing.is_alive() {
                     tally.add(Measure::AttacksToKill, self.attacks + u64::from(place) + 1, 1);
-                    return false;
+                    living = None;
+                    if !tally.totals {
+                        tally.add_harm(standing.kills, *damage);
+                        return false;
+                    }
                 }
             }
-            *health = survival.healed(*health, table.width - healed_to);
+            if let Some(survival) = living {
+                *standing = survival.healed(*standing, table.width - healed_to);
+            }
             true
         });
         self.attacks += u64::from(table.width);
+    }
+
+    pub fn finish(self, tally: &mut Tally) {
+        self.open.iter().for_each(|fight| tally.add_harm(fight.standing.kills, fight.damage));
     }
 }

@@ -1,13 +1,13 @@
 //! Means and variances of values with weights.
 
-pub(super) fn mean(weights: impl Iterator<Item = (u64, f64)>) -> Option<f64> {
+pub(crate) fn mean(weights: impl Iterator<Item = (u64, f64)>) -> Option<f64> {
     let (sum, total) =
         weights.fold((0.0, 0.0), |(sum, total), (value, weight)| (sum + value as f64 * weight, total + weight));
     (total > 0.0).then(|| sum / total)
 }
 
 /// Measured from the likeliest value, so that a single value gives exactly 0.
-pub(super) fn variance(weights: impl Iterator<Item = (u64, f64)> + Clone) -> Option<f64> {
+pub(crate) fn variance(weights: impl Iterator<Item = (u64, f64)> + Clone) -> Option<f64> {
     let (mode, _) = weights.clone().max_by(|a, b| a.1.total_cmp(&b.1))?;
     let moment = |power: i32| {
         weights.clone().map(|(value, weight)| (value as f64 - mode as f64).powi(power) * weight).sum::<f64>()

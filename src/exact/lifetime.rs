@@ -1,0 +1,173 @@
+//! How long the defenders last on average, if the attackers keep going past the fight's end.
+
+use super::siege::Siege;
+use super::stakes::Stakes;
+use super::visits::Visits;
+use super::{drop_tiny, matrix};
+use crate::budget::{Budget, room_for};
+use crate::case::Case;
+use crate::machine::{Machine, Move};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Lifetime {
+    /// The seconds are 0 where attacks take no stated time.
+    Mean {
+        attacks: f64,
+        seconds: f64,
+    },
+    /// Death is not certain.
+    Endless,
+    /// Defenders outlive the machine, so it takes one that reaches further.
+    Unfinished,
+    TooFarOff,
+}
+
+/// So few defenders may be left when the count stops.
+const NEGLIGIBLE: f64 = 1e-15;
+/// Past this many attacks, chances that were too small to keep could matter.
+const MOST_ATTACKS: f64 = 1e100;
+
+/// Adds up the attacks that are made on living defenders.
+struct Clock<'a> {
+    stakes: &'a Stakes,
+    /// The mean time of an attack from each state.
+    paces: &'a [f64],
+    attacks: f64,
+    seconds: f64,
+    /// The chance of outliving the machine.
+    unfinished: f64,
+}
+
+impl Clock<'_> {
+    fn visit(&mut self, state: usize, times: f64) {
+        self.attacks += times;
+        self.seconds += times * self.paces[state];
+        self.unfinished += if self.stakes.routes.ends_at(state) { times } else { 0.0 };
+    }
+
+    fn lifetime(&self) -> Lifetime {
+        match self.attacks {
+            _ if self.unfinished > NEGLIGIBLE => Lifetime::Unfinished,
+            attacks @ ..MOST_ATTACKS => Lifetime::Mean { attacks, seconds: self.seconds },
+            _ => Lifetime::TooFarOff,
+        }
+    }
+}
+
+impl Lifetime {
+    pub fn of(case: &Case, machine: &Machine, mut budget: Budget) -> Self {
+        let stakes = case.survival.and_then(|survival| Stakes::of(machine, survival, &mut budget));
+        let Some(stakes) = &stakes else { return Self::TooFarOff };
+        if stakes.are_harmless() {
+            return if machine.moves.iter().any(Vec::is_empty) { Self::Unfinished } else { Self::Endless };
+        }
+        let time = |step: &Move| {
+            case.seconds.as_ref().map_or(0.0, |seconds| step.chance * seconds[usize::from(step.attacker)])
+        };
+        let paces = &Vec::from_iter(machine.moves.iter().map(|moves| moves.iter().map(time).sum()));
+        let clock = || Clock { stakes, paces, attacks: 0.0, seconds: 0.0, unfinished: 0.0 };
+        by_visits(clock(), &machine.start, &mut Budget(budget.0 / 2))
+            .or_else(|| by_attacks(clock(), &machine.start, &mut budget))
+            .unwrap_or(Self::TooFarOff)
+    }
+
+    /// Explores the case ever further until it is no longer unfinished. What goes wrong out there harms no fight.
+    pub fn finished(mut self, case: &Case, budget: Budget) -> Self {
+        let mut attacks = case.attacks.max(16);
+        while self == Self::Unfinished {
+            attacks = attacks.saturating_mul(4);
+            self = Machine::reaching(case, attacks, budget)
+                .map_or(Self::TooFarOff, |machine| Self::of(case, &machine, budget));
+        }
+        self
+    }
+}
+
+/// Counts the visits to each state at each amount of health lost, a stage at a time. Where nothing heals, a defender
+/// never returns to an amount that it has left, so each is a stage; otherwise they all make one.
+fn by_visits(mut clock: Clock<'_>, start: &[f64], budget: &mut Budget) -> Option<Lifetime> {
+    let stakes = clock.stakes;
+    let (routes, states) = (&stakes.routes, stakes.routes.states());
+    let amounts = if stakes.regen > 0 { stakes.health } else { 1 };
+    room_for([stakes.health, states])?;
+    budget.spend_times(2 * routes.values(&(0..states)), [stakes.health, stakes.lives])?;
+    // Each way out of a state: the health then lost, unless the defender dies; the next state; and the chance.
+    let ways = |lost: usize, state: usize| {
+        routes.from(state).flat_map(move |(route, damages)| {
+            damages.iter().map(move |&(damage, share)| (stakes.after(lost, damage), route.next, route.chance * share))
+        })
+    };
+    let within = |node: usize| {
+        ways(node / states, node % states)
+            .map(|(lost, next, chance)| (lost.filter(|lost| *lost < amounts).map(|lost| lost * states + next), chance))
+    };
+    let visits = Visits::new(amounts * states, within, budget)?;
+    budget.spend_times(visits.work(), [stakes.health / amounts, stakes.lives])?;
+
+    let mut fresh = start.to_vec();
+    for _ in 0..stakes.lives {
+        let mut table = std::mem::replace(&mut fresh, vec![0.0; states]);
+        table.resize(stakes.health * states, 0.0);
+        for first in (0..stakes.health).step_by(amounts) {
+            let (stage, later) = table[first * states..].split_at_mut(amounts * states);
+            drop_tiny(stage);
+            visits.count(stage);
+            for (node, &times) in stage.iter().enumerate().filter(|(_, times)| **times != 0.0) {
+                if visits.is_trap(node) && !routes.ends_at(node % states) {
+                    return Some(Lifetime::Endless);
+                }
+                clock.visit(node % states, times);
+                ways(first + node / states, node % states).for_each(|(lost, next, chance)| match lost {
+                    Some(lost) if lost < first + amounts => {}
+                    Some(lost) => later[(lost - first - amounts) * states + next] += times * chance,
+                    None => fresh[next] += times * chance,
+                });
+            }
+        }
+    }
+    Some(clock.lifetime())
+}
+
+/// Goes on from attack to attack until all but a negligible few are dead.
+fn by_attacks(mut clock: Clock<'_>, start: &[f64], budget: &mut Budget) -> Option<Lifetime> {
+    let (mut siege, states) = (Siege::new(clock.stakes, start, NEGLIGIBLE), clock.stakes.routes.states());
+    let (mut attacks, mut dead, mut last_rate) = (0u64, 0.0, 0.0);
+    while !siege.is_over() && clock.unfinished <= NEGLIGIBLE {
+        siege.by_state().for_each(|(state, chance)| clock.visit(state, chance));
+        let before = budget.0;
+        dead += siege.attack(0..states, budget)?;
+        attacks += 1;
+        if attacks.is_power_of_two() && attacks >= 64 {
+            // Once the rate of dying has stopped climbing, it shows whether the rest can be afforded.
+            let alive = matrix::total(&siege.alive());
+            let rate = libm::log1p(std::mem::take(&mut dead) / alive) / (attacks / 2) as f64;
+            let work_left = libm::log(alive / NEGLIGIBLE) / rate * (before - budget.0) as f64;
+            if rate < 2.0 * std::mem::replace(&mut last_rate, rate) && work_left > 2.0 * budget.0 as f64 {
+                return None;
+            }
+        }
+    }
+    Some(clock.lifetime())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::scenario::test_case;
+
+    #[test]
+    fn going_attack_by_attack_agrees_with_counting_visits() {
+        let case = test_case(
+            "rules = 'poe'\ndefenders = 2\nattacker = { hit_chance = 0.37, damage = '2d6' }\ndefender = { health = 25, regen = 1 }",
+        );
+        let (machine, budget) = (Machine::of(&case).unwrap(), || Budget(u64::MAX / 64));
+        let stakes = &Stakes::of(&machine, case.survival.unwrap(), &mut budget()).unwrap();
+        let paces = &vec![0.0; machine.states()];
+        let [counted, stepped] = [by_visits, by_attacks].map(|way| {
+            let clock = Clock { stakes, paces, attacks: 0.0, seconds: 0.0, unfinished: 0.0 };
+            let Some(Lifetime::Mean { attacks, .. }) = way(clock, &machine.start, &mut budget()) else { panic!() };
+            attacks
+        });
+        assert!((counted / stepped - 1.0).abs() < 1e-12, "{counted} against {stepped}");
+    }
+}

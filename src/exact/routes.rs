@@ -1,0 +1,144 @@
+//! A machine's moves, told apart only by where they lead and by an amount that they add: a hit, or damage.
+
+use std::ops::Range;
+
+use super::chain::Chain;
+use crate::budget::{Budget, room_for};
+use crate::dice::{Die, Distribution};
+use crate::machine::{Machine, Move, merged};
+use crate::number::greatest_common_divisor;
+
+pub(super) struct Routes {
+    from: Vec<Vec<Route>>,
+    /// The first is nothing.
+    pub amounts: Vec<Amount>,
+    /// For each state, how many values the routes of those before it have.
+    values_before: Vec<u64>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Route {
+    /// Its place in [`Routes::amounts`].
+    pub amount: usize,
+    pub next: usize,
+    pub chance: f64,
+}
+
+pub(super) struct Amount {
+    /// Each value, rising, in some unit, with its chance.
+    pub values: Vec<(usize, f64)>,
+    /// The least and the most that it can be, in no unit. `values` lacks those that are too rare.
+    pub ends: [u64; 2],
+}
+
+impl Routes {
+    /// Each move adds 1 or nothing.
+    pub fn counting(machine: &Machine, counts: impl Fn(&Move) -> bool) -> Self {
+        Self::new(machine, vec![Amount { values: vec![(1, 1.0)], ends: [1; 2] }], |step| counts(step).then_some(0))
+    }
+
+    pub fn of_hits(machine: &Machine) -> Self {
+        Self::counting(machine, |step| step.outcome.lands())
+    }
+
+    /// Each move adds its blow, or `most` if that is less. The unit, which comes second, is the largest that measures
+    /// every blow below `most`, and `also`.
+    pub fn of_damage(machine: &Machine, most: i64, also: i64, budget: &mut Budget) -> Option<(Self, u64)> {
+        let mut values = 0;
+        let capped = |blow: &Die| {
+            let damages = Distribution::of(blow, budget)?.mapped(|damage| damage.min(most));
+            values += damages.0.len();
+            room_for([values, 4]).map(|()| damages)
+        };
+        let blows: Vec<Distribution> = machine.blows.iter().map(capped).collect::<Option<_>>()?;
+        let damages = blows.iter().flat_map(|blow| &blow.0).map(|(damage, _)| *damage).filter(|damage| *damage < most);
+        let unit = match damages.map(|damage| damage as u64).fold(also as u64, greatest_common_divisor) {
+            0 => most as u64,
+            unit => unit,
+        };
+        let in_units = |&(damage, chance): &(i64, f64)| {
+            Some((u32::try_from((damage as u64).div_ceil(unit)).ok()? as usize, chance))
+        };
+        let amount = |(damages, blow): (&Distribution, &Die)| {
+            Some(Amount {
+                values: damages.0.iter().map(in_units).collect::<Option<_>>()?,
+                ends: [blow.low as u64, if blow.has_no_top() { i64::MAX } else { blow.high } as u64],
+            })
+        };
+        let amounts = blows.iter().zip(&machine.blows).map(amount).collect::<Option<_>>()?;
+        Some((Self::new(machine, amounts, |step| Some(step.blow?.index())), unit))
+    }
+
+    fn new(machine: &Machine, mut amounts: Vec<Amount>, amount_of: impl Fn(&Move) -> Option<usize>) -> Self {
+        amounts.insert(0, Amount { values: vec![(0, 1.0)], ends: [0; 2] });
+        let route = |step: &Move| Route {
+            amount: amount_of(step).map_or(0, |amount| amount + 1),
+            next: step.next as usize,
+            chance: step.chance,
+        };
+        let routes = |moves: &Vec<Move>| {
+            merged(moves.iter().map(route).collect(), |route| ((route.amount, route.next), &mut route.chance))
+        };
+        let (from, mut values_before): (Vec<_>, _) = (machine.moves.iter().map(routes).collect(), vec![0]);
+        for (state, routes) in from.iter().enumerate() {
+            let values = routes.iter().map(|route| amounts[route.amount].values.len() as u64);
+            values_before.push(values_before[state] + values.sum::<u64>());
+        }
+        Self { from, amounts, values_before }
+    }
+
+    pub fn states(&self) -> usize {
+        self.from.len()
+    }
+
+    /// The routes out of a state, each with the values that it may add.
+    pub fn from(&self, state: usize) -> impl Iterator<Item = (Route, &[(usize, f64)])> {
+        self.from[state].iter().map(|route| (*route, &self.amounts[route.amount].values[..]))
+    }
+
+    /// Whether the machine ends here, because a fight does.
+    pub fn ends_at(&self, state: usize) -> bool {
+        self.from[state].is_empty()
+    }
+
+    /// How many values the routes out of these states have.
+    pub fn values(&self, states: &Range<usize>) -> u64 {
+        self.values_before[states.end] - self.values_before[states.start]
+    }
+
+    /// The largest value below this one that any route adds.
+    pub fn largest_below(&self, bound: usize) -> usize {
+        let values = self.amounts.iter().flat_map(|amount| &amount.values).map(|(value, _)| *value);
+        values.filter(|value| *value < bound).max().unwrap_or(0)
+    }
+
+    /// After each attack, the greatest that any path, however unlikely, makes of `start`. It ends early once nothing
+    /// changes. `step` is given a route's least and most amount, and must keep the order of what it is applied to.
+    pub fn greatest<V: Ord + Copy>(
+        &self,
+        chain: &Chain<'_>,
+        start: V,
+        step: impl Fn(V, [u64; 2]) -> V,
+    ) -> impl Iterator<Item = V> {
+        let (mut now, mut next, mut is_settled) = (vec![Some(start); chain.live(0).len()], Vec::new(), false);
+        (0..chain.attacks).map_while(move |attack| {
+            let (from, to) = (chain.live(attack), chain.live(attack + 1));
+            if is_settled {
+                return None;
+            }
+            next.clear();
+            next.resize(to.len(), None);
+            for (routes, value) in
+                self.from[from.clone()].iter().zip(&now).filter_map(|(routes, value)| Some((routes, (*value)?)))
+            {
+                for route in routes {
+                    let best = &mut next[route.next - to.start];
+                    *best = Some(step(value, self.amounts[route.amount].ends)).max(*best);
+                }
+            }
+            is_settled = from == to && now == next;
+            std::mem::swap(&mut now, &mut next);
+            now.iter().copied().max().flatten()
+        })
+    }
+}

@@ -1,0 +1,54 @@
+//! The distribution of what a fight's attacks add up to: its hits, or its damage.
+
+use std::cmp::Reverse;
+
+use super::chain::{Chain, STEP};
+use super::matrix::add_scaled_wide;
+use super::routes::Routes;
+use super::{Expected, drop_tiny};
+use crate::budget::{Budget, room_for};
+
+pub(super) fn damage(chain: &Chain<'_>, cut: f64, budget: &mut Budget) -> Option<Expected> {
+    let (routes, unit) = Routes::of_damage(chain.machine, i64::MAX, 0, budget)?;
+    let in_units = per_fight(chain, &routes, cut, budget)?;
+    // The tables hold no more than this.
+    i64::try_from((in_units.first + in_units.per_fight.len() as u64 - 1).checked_mul(unit)?).ok()?;
+    Some(Expected { first: in_units.first * unit, step: unit, ..in_units })
+}
+
+/// Totals that are rarer than `cut` are dropped from both ends, which keeps long fights narrow.
+pub(super) fn per_fight(chain: &Chain<'_>, routes: &Routes, cut: f64, budget: &mut Budget) -> Option<Expected> {
+    budget.spend_times(chain.work(chain.attacks), [4])?;
+    let largest = routes.largest_below(usize::MAX);
+    // A row for each live state, and a column for each total from `fewest` up. Only `kept` matter.
+    let (mut table, mut next) = (chain.start[chain.live(0)].to_vec(), Vec::new());
+    let (mut fewest, mut width, mut kept) = (0, 1, 0..1);
+    for attack in 0..chain.attacks {
+        let (from, to, wider) = (chain.live(attack), chain.live(attack + 1), kept.len().saturating_add(largest));
+        room_for([to.len(), wider])?;
+        budget.spend((routes.values(&from) * (kept.len() as u64 + 1) + (to.len() * wider) as u64) / 2 + STEP as u64)?;
+        next.clear();
+        next.resize(to.len() * wider, 0.0);
+        for (state, row) in from.zip(table.chunks(width)) {
+            for (route, values) in routes.from(state) {
+                for (value, share) in values {
+                    add_scaled_wide(
+                        &mut next[(route.next - to.start) * wider + value..],
+                        &row[kept.clone()],
+                        route.chance * share,
+                    );
+                }
+            }
+        }
+        drop_tiny(&mut next);
+        std::mem::swap(&mut table, &mut next);
+        (fewest, width) = (fewest + kept.start as u64, wider);
+        let matters = |column: &usize| table[*column..].iter().step_by(width).any(|chance| *chance > cut);
+        kept = (0..width).find(matters)?..(0..width).rfind(matters)? + 1;
+    }
+    let mut chances = vec![0.0; width];
+    table.chunks(width).for_each(|row| add_scaled_wide(&mut chances, row, 1.0));
+    let least = routes.greatest(chain, Reverse(0u64), |sum, [least, _]| Reverse(sum.0.saturating_add(least))).last()?;
+    let most = routes.greatest(chain, 0u64, |sum, [_, most]| sum.saturating_add(most)).last()?;
+    Some(Expected::new(fewest, chances, least.0..=most))
+}

@@ -1,0 +1,52 @@
+//! `deal` and `health_left`.
+
+use rhai::{Dynamic, Engine};
+use scoped_tls_hkt::scoped_thread_local;
+
+use super::dice::die;
+use super::kind::{Fallible, shown};
+use crate::dice::{Die, Operator};
+
+/// What the running attack knows of the defender, and what it has dealt.
+pub(super) struct Stakes {
+    pub health_left: Option<i64>,
+    pub dealt: Option<Die>,
+}
+
+scoped_thread_local!(static mut STAKES: Stakes);
+
+pub(super) fn lend<T>(stakes: &mut Stakes, attack: impl FnOnce() -> T) -> T {
+    STAKES.set(stakes, attack)
+}
+
+pub(super) fn register(engine: &mut Engine) {
+    engine.register_fn("deal", deal).register_fn("health_left", health_left);
+}
+
+fn in_attack<T>(function: &str, with: impl FnOnce(&mut Stakes) -> Fallible<T>) -> Fallible<T> {
+    if STAKES.is_set() { STAKES.with(with) } else { Err(format!("`{function}` works only during `attack`").into()) }
+}
+
+fn deal(amount: Dynamic) -> Fallible<()> {
+    // Were 6.0 taken, a script would work for some stats and fail for the next.
+    if amount.is_float() {
+        let remedy = "round it, as in deal(amount.floor().to_int()), or with .round() or .ceiling()";
+        return Err(format!("`deal` takes a whole number or a die, not {}; {remedy}", shown(&amount)).into());
+    }
+    let amount = die(amount)?.at_least_zero();
+    in_attack("deal", |stakes| {
+        stakes.dealt = Some(match stakes.dealt.take() {
+            Some(earlier) => earlier.try_combine(Operator::Add, amount)?,
+            None => amount,
+        });
+        Ok(())
+    })
+}
+
+fn health_left() -> Fallible<i64> {
+    in_attack("health_left", |stakes| {
+        stakes.health_left.ok_or_else(|| {
+            "`health_left()` needs a defender with `health`; give one, such as defender.health=100".into()
+        })
+    })
+}

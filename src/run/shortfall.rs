@@ -1,0 +1,103 @@
+//! The notes that say why a figure is missing, and what would bring it back.
+
+use super::distribution::is_too_long;
+use super::figures::Found;
+use crate::case::Case;
+use crate::dice::Halt;
+use crate::exact::{Agenda, Exact, Lifetime};
+use crate::figures::CaseFigures;
+use crate::input::listed;
+use crate::limits;
+use crate::machine::Machine;
+use crate::metric::{Measure, Metric};
+use crate::number::{counted, grouped};
+use crate::request::Engine;
+
+pub(super) fn no_machine(halt: &Halt, case: &Case, engine: Engine) -> String {
+    const FEWER_THROWS: &str = "Throw dice together, as in roll(dice(\"40d6\")) or pool(5, d(6)), compare them with \
+        at_least(a, b), and reroll with such as dice(\"d6rr<=2\") or successes(dice, sides, target, again).";
+    let result = match engine {
+        Engine::Exact => "There are no exact figures",
+        _ => "Played on real dice, with no exact figures",
+    };
+    let mut fewer_states = case.rule.state_advice();
+    if !case.luck.is_independent() {
+        fewer_states.push("A luck with a smaller state, such as a smaller bag or fewer steps, makes fewer.");
+    }
+    fewer_states.push("Shorter fights reach fewer.");
+    let (states, fewer_states) = (grouped(Machine::MOST_STATES), fewer_states.join(" "));
+    match halt {
+        Halt::States => format!("{result}: the case has too many states, more than {states}. {fewer_states}"),
+        Halt::Moves => format!("{result}: the case's states have too many branches in all. {fewer_states}"),
+        Halt::Branches | Halt::Failed(_) => format!("{result}: the rule has too many branches. {FEWER_THROWS}"),
+    }
+}
+
+pub(super) fn no_harm(case: &Case, machine: &Machine) -> Option<String> {
+    (case.survival.is_some() && machine.blows.is_empty())
+        .then(|| "Nothing can hurt the defender: no attack of a fight deals any damage.".to_owned())
+}
+
+pub(super) fn unsolved(
+    case: &Case,
+    machine: &Machine,
+    agenda: &Agenda,
+    exact: &Exact,
+    engine: Engine,
+) -> Option<String> {
+    let measures = agenda.measures.iter().map(|measure| (measure.name(), exact.measure(*measure).is_some()));
+    let others = [
+        ("rates", exact.rates.is_some()),
+        ("mean_damage", exact.rates.as_ref().is_none_or(|rates| rates.mean_damage.is_some())),
+        ("timeline", exact.timeline.is_some()),
+        ("shutout_chance", exact.shutouts.is_some()),
+    ];
+    let skipped: Vec<&str> = measures.chain(others).filter(|(_, solved)| !solved).map(|(name, _)| name).collect();
+    if skipped.is_empty() {
+        return None;
+    }
+    let of_damage = |measure: &Measure| !measure.needs().is_empty() && exact.measure(*measure).is_none();
+    let lacks_damage = agenda.measures.iter().any(of_damage) || !others[1].1;
+    let mut remedy = "Shorter fights cost less".to_owned();
+    remedy.extend(lacks_damage.then_some(", as do smaller numbers for health and damage"));
+    remedy.extend((engine != Engine::Exact).then_some(", and --engine exact allows ten times the work"));
+    let (states, attacks) = (counted(machine.states() as u64, "state"), counted(case.attacks, "attack"));
+    Some(format!("No exact {}: too much work or memory for {states} over {attacks}. {remedy}.", listed(&skipped, "or")))
+}
+
+/// `totals` says whether each fight's damage was asked for.
+pub(super) fn too_long(Found { tally, exact, .. }: Found<'_>, totals: bool) -> Vec<String> {
+    let most = || grouped(limits::DISTRIBUTION_ROWS);
+    let long = Measure::ALL
+        .into_iter()
+        .filter(|measure| exact.measure(*measure).is_some_and(|exact| is_too_long(*measure, exact)));
+    let unlisted = long.map(|measure| {
+        format!(
+            "The exact shares of {} would take over {} rows, so its table and chart lack them.",
+            measure.name(),
+            most()
+        )
+    });
+    let uncounted = tally.filter(|tally| totals && !tally.totals).map(|_| {
+        format!(
+            "No simulated damage_per_fight: it takes over {} values, or some past 9e18. Count damage in larger units.",
+            most()
+        )
+    });
+    unlisted.chain(uncounted).collect()
+}
+
+pub(super) fn no_mean_to_kill(lifetime: Option<Lifetime>, figures: &CaseFigures) -> Option<String> {
+    let is_simulated = figures.figure(Metric::MeanAttacksToKill).simulated.is_some();
+    let note = match lifetime {
+        Some(Lifetime::Mean { .. }) => return None,
+        Some(Lifetime::Endless) => {
+            "There is no mean to kill: death is not certain, however long the attackers keep going."
+        }
+        Some(_) if is_simulated => "No exact mean to kill: it is too far off to work out.",
+        Some(_) => "No mean to kill: it is too far off to work out. It is simulated only if every fight ends in death.",
+        None if is_simulated => return None,
+        None => "No mean to kill: it is simulated only if every fight ends in death, which longer fights may do.",
+    };
+    Some(note.to_owned())
+}

@@ -1,0 +1,132 @@
+//! A case's attackers in their order, and what they put at stake: damage, health and time.
+
+use super::sides::{
+    Armed, Attacker, BuiltInAttacker, BuiltInDefender, Defender, PerhapsSeconds, ScriptAttacker, Seconds,
+};
+use crate::case::{Damage, Survival, Weapon};
+use crate::error::Result;
+use crate::input::{Fields, Table};
+use crate::limits;
+use crate::number::grouped;
+use crate::rules::{Deals, Rule, Workings};
+
+/// The attackers in their order, copies counted.
+pub(super) struct Lineup<'a> {
+    pub tables: Vec<&'a Table>,
+    pub names: Vec<Option<String>>,
+    weights: Vec<f64>,
+}
+
+impl<'a> Lineup<'a> {
+    pub fn of(attackers: &'a [Table]) -> Result<Self> {
+        let mut lineup = Self { tables: Vec::new(), names: Vec::new(), weights: Vec::new() };
+        for table in attackers {
+            let Attacker { name, count, weight } = Attacker::read(table)?;
+            let total = lineup.tables.len() + count as usize;
+            if total > limits::ATTACKERS as usize {
+                let limit = grouped(limits::ATTACKERS);
+                return Err(table.error("count", format!("there are more attackers than the limit of {limit}")));
+            }
+            lineup.tables.resize(total, table);
+            lineup.names.resize(total, name);
+            lineup.weights.resize(total, weight);
+        }
+        Ok(lineup)
+    }
+
+    /// Each attacker's share of the attacks, if they come at random.
+    pub fn shares(&self, random: bool, workings: &mut Workings) -> Result<Option<Vec<f64>>> {
+        if !random {
+            if self.tables.iter().any(|table| table.has("weight")) {
+                workings.note("weight does not change who attacks, unless the matchup has order = \"random\".");
+            }
+            return Ok(None);
+        }
+        match self.weights.iter().sum::<f64>() {
+            0.0 => Err(self.tables[0].error("weight", "every `weight` is 0, so nobody can attack")),
+            total => Ok(Some(self.weights.iter().map(|weight| weight / total).collect())),
+        }
+    }
+
+    /// Reads each attacker's table, and that of copies once.
+    fn each<T: Clone>(&self, mut read: impl FnMut(usize, &Table) -> Result<T>) -> Result<Vec<T>> {
+        let mut all = Vec::new();
+        for copies in self.tables.chunk_by(|a, b| std::ptr::eq(*a, *b)) {
+            all.resize(all.len() + copies.len(), read(all.len(), copies[0])?);
+        }
+        Ok(all)
+    }
+
+    pub fn damage(
+        &self,
+        rule: &dyn Rule,
+        is_script: bool,
+        defender: &Table,
+        workings: &mut Workings,
+    ) -> Result<Option<Damage>> {
+        let soak = if is_script { None } else { BuiltInDefender::read(defender)?.soak };
+        let weapons = self.each(|attacker, table| {
+            if rule.deals(attacker) == Deals::Always {
+                return Ok(Weapon::default());
+            }
+            let Armed { damage, crit_multiplier } = Armed::read(table)?;
+            let crit_damage = if is_script { None } else { BuiltInAttacker::read(table)?.crit_damage };
+            if crit_damage.is_some() && table.has("crit_multiplier") {
+                let error = table.error("crit_damage", "`crit_damage` and `crit_multiplier` cannot both be given");
+                return Err(error.help("keep one: `crit_damage` is all that a crit deals"));
+            } else if crit_damage.is_some() && damage.is_none() {
+                workings.note("An attacker has crit_damage and no damage, so only its crits hurt.");
+            }
+            Ok(Weapon::new(damage, crit_damage, crit_multiplier, soak.as_ref()))
+        })?;
+        if weapons
+            .iter()
+            .any(|weapon| weapon.crit.as_ref().is_some_and(|crit| crit.high == i64::MAX && !crit.has_no_top()))
+        {
+            workings.note("A crit counts as 9.2e18 damage at most.");
+        }
+        let is_armed =
+            |(attacker, weapon): (usize, &Weapon)| weapon.crit.is_some() || rule.deals(attacker) != Deals::Never;
+        if weapons.iter().enumerate().any(is_armed) || is_script && defender.has("health") {
+            return Ok(Some(Damage { weapons, soak }));
+        } else if defender.has("health") {
+            let error = defender.error("health", "`health` needs `damage` on some attacker");
+            return Err(error.help("give an attacker such as: damage = \"2d10+5\""));
+        } else if soak.is_some() {
+            workings.note("soak changes nothing, because no attacker has damage.");
+        }
+        Ok(None)
+    }
+
+    pub fn seconds(&self, is_script: bool, workings: &mut Workings) -> Result<Option<Vec<f64>>> {
+        let seconds = self.each(|_, table| {
+            let seconds = match is_script {
+                true => ScriptAttacker::read(table)?.seconds.and_then(|PerhapsSeconds(seconds)| seconds),
+                false => BuiltInAttacker::read(table)?.seconds,
+            };
+            Ok(seconds.map(|Seconds(seconds)| seconds))
+        })?;
+        if seconds.contains(&None) && seconds.iter().any(Option::is_some) {
+            workings.note("There is no dps or time to kill, because not every attacker has seconds.");
+        }
+        Ok(seconds.into_iter().collect())
+    }
+}
+
+/// `length` is where the matchup's `defenders` would stand.
+pub(super) fn survival(
+    defender: &Table,
+    defenders: Option<i64>,
+    length: &Table,
+    workings: &mut Workings,
+) -> Result<Option<Survival>> {
+    let Defender { health, regen, .. } = Defender::read(defender)?;
+    if health.is_none() && defenders.is_some() {
+        return Err(length
+            .error("defenders", "`defenders` needs `health`")
+            .help("give the defender such as: health = 10"));
+    } else if health.is_none() && regen > 0 {
+        workings.note("No death is counted, because the defender has no health.");
+    }
+    Ok(health.map(|health| Survival { health, regen, defenders: defenders.map(|defenders| defenders as u32) }))
+}
