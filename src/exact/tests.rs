@@ -178,7 +178,7 @@ fn several_defenders_match_brute_force() {
 #[test]
 fn the_mean_to_kill_is_that_of_a_fight_too_long_to_survive() {
     let attackers = "[{ hit_chance = 0.6, crit_chance = 0.2, damage = 'd6', seconds = 0.5 }, { hit_chance = 0.3, damage = 7, seconds = 2 }]";
-    for luck in ["independent", "entropy(steps=10)", "prd", "bag"] {
+    for luck in ["independent", "entropy(steps=10)", "prd", "pity"] {
         for defender in ["health = 20", "health = 12, regen = 1", "health = 9, soak = 3"] {
             let case = |attacks: u64| {
                 test_case(&format!(

@@ -40,14 +40,9 @@ impl Condition {
             Some(number) => number,
             None => return Err(number.mismatch(&metric.to_string(), "compared with a number")),
         };
-        Ok(Self {
-            metric,
-            sign,
-            value: read,
-            is_percent: number.value.as_percent().is_some(),
-            written_value: value.trim().to_owned(),
-            place: place.clone(),
-        })
+        // A chance of 0 or 1 shows no unit.
+        let is_percent = number.value.as_percent().is_some() || metric.is_chance() && read.fract() == 0.0;
+        Ok(Self { metric, sign, value: read, is_percent, written_value: value.trim().to_owned(), place: place.clone() })
     }
 
     /// Whether a figure meets it. One that is off the value by float error alone is equal to it, unless that is 100%.

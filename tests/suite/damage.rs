@@ -54,3 +54,136 @@ fn hits_are_tallied_past_the_death() {
     let case = &solve("rules = 'flat'\nattacker = { hit_chance = 1, damage = 9 }\ndefender.health = 1")[0];
     assert_eq!(case.details.as_ref().unwrap().distribution(Measure::HitsPerFight)[0].value, 100);
 }
+
+fn flat(attacker: &str, rest: &str) -> tohit::CaseFigures {
+    solve(&format!("rules = 'flat'\nattacker = {{ {attacker} }}\n{rest}")).remove(0)
+}
+
+#[test]
+fn dice_have_their_known_means() {
+    let means = [
+        ("61..73", 67.0),
+        ("{61, 63, 63, 64}", 62.75),
+        ("4d6kh3", 15869.0 / 1296.0),
+        ("2d20kl1", 7.175),
+        ("2d6ro<=2", 25.0 / 3.0),
+        ("d20rr1", 11.0),
+        ("3d6!", 12.6),
+        ("(d8 + 5) / 2", 4.5),
+        ("max(d6 - 2, 1)", 2.0),
+        ("1000d1000", 500_500.0),
+    ];
+    for (dice, mean) in means {
+        assert_close(
+            exact(&flat(&format!("hit_chance = 1, damage = '{dice}'"), ""), Metric::MeanDamage) / mean,
+            1.0,
+            1e-12,
+        );
+    }
+}
+
+#[test]
+fn a_crit_has_its_own_dice_and_soak_comes_after_it() {
+    let d20 = "hit_chance = '65%', crit_chance = '1/13', damage = 'd6+3', crit_damage = '2d6+3'";
+    assert_close(exact(&flat(d20, ""), Metric::MeanDamage), 4.4, 1e-12);
+    let soaked = flat("hit_chance = 1, crit_chance = 0.5, damage = 3", "defender.soak = 4");
+    assert_close(exact(&soaked, Metric::MeanDamage), 1.0, 1e-12);
+    let both = Desk::with(&format!("{QUARTER}attacker.crit_damage = 3\nattacker.crit_multiplier = 3"));
+    assert_has(&both.refusal(), "cannot both be given");
+}
+
+#[test]
+fn successes_are_damage_in_the_world_of_darkness() {
+    let case = &solve("rules = 'wod'\nattacker = { pool = 8, damage = 'Successes' }\ndefender.defense = 2")[0];
+    assert_close(exact(case, Metric::MeanDamage), 2.0, 1e-12);
+    assert_has(&Desk::with(&format!("{QUARTER}attacker.damage = 'successes'")).refusal(), "`damage` must be");
+}
+
+#[test]
+fn the_mean_to_kill_goes_on_past_the_fight() {
+    let five_hits =
+        |chance: f64| flat(&format!("hit_chance = {chance}, damage = 1"), "attacks = 10\ndefender.health = 5");
+    assert_close(exact(&five_hits(0.15), Metric::MeanAttacksToKill), 5.0 / 0.15, 1e-10);
+    assert_close(exact(&five_hits(1e-9), Metric::MeanAttacksToKill) / 5e9, 1.0, 1e-12);
+    // Two hits in a row, at a half, take six attacks on average.
+    assert_close(
+        exact(&flat("hit_chance = 0.5, damage = 2", "defender = { health = 3, regen = 1 }"), Metric::MeanAttacksToKill),
+        6.0,
+        1e-10,
+    );
+}
+
+#[test]
+fn a_missing_mean_to_kill_is_explained_only_if_it_was_asked_for() {
+    let desk = Desk::with(&format!("{QUARTER}attacker.damage = 2\ndefender = {{ health = 3, regen = 2 }}"));
+    let (unasked, asked) = (&desk.summary("")[0], &desk.summary("--show mean_attacks_to_kill")[0]);
+    assert_eq!(
+        [&unasked["notes"], &unasked["mean_attacks_to_kill_exact"], &asked["mean_attacks_to_kill_exact"]],
+        [""; 3]
+    );
+    assert_has(&asked["notes"], "death is not certain");
+}
+
+#[test]
+fn a_rotation_takes_each_attackers_own_time() {
+    let text = "fights = 70\nattacks = 5\n[[matchup]]\nrules = 'flat'\ndefender.health = 12\n\
+        attacker = [{ hit_chance = 1, damage = 2, seconds = 0.5 }, { hit_chance = 1, damage = 9, seconds = 2 }]";
+    for engine in [Engine::Auto, Engine::Dice] {
+        let case = &run(text, engine).cases[0];
+        for (metric, expected) in [(Metric::Dps, 24.0 / 5.5), (Metric::MeanSecondsToKill, 3.0)] {
+            assert_close(exact(case, metric), expected, 1e-12);
+            assert_close(case.figure(metric).simulated.unwrap(), expected, 1e-12);
+        }
+    }
+}
+
+#[test]
+fn spare_damage_is_lost_between_defenders() {
+    let text = "fights = 70\nattacks = 7\n[[matchup]]\nrules = 'flat'\nsweep.defenders = [3, 9]\n\
+        attacker = { hit_chance = 1, damage = 4 }\ndefender.health = 5";
+    for engine in [Engine::Auto, Engine::Dice] {
+        for (case, (death, attacks)) in run(text, engine).cases.iter().zip([(1.0, 6.0), (0.0, 18.0)]) {
+            let both = |metric| [case.figure(metric).simulated.unwrap(), exact(case, metric)];
+            assert_eq!(
+                [Metric::MeanKills, Metric::DeathChance, Metric::MeanDamage].map(both),
+                [[3.0; 2], [death; 2], [4.0; 2]]
+            );
+            assert_eq!(exact(case, Metric::MeanAttacksToKill), attacks);
+        }
+    }
+}
+
+#[test]
+fn a_rosters_everyday_words_change_nothing_until_they_are_named() {
+    let scenario = "[[matchup]]\nrules = 'flat'\nattacker = { hit_chance = 1, damage = 5 }\nsweep.rows = 'r.csv'\n";
+    let sheet = "name,defender.health,defender.soak,defenders,attacker.seconds\na,9,2,3,2\nb,9,2,3,slow\n";
+    let desk = Desk::with(scenario).and("r.csv", sheet);
+    let rows = desk.summary("");
+    assert_eq!(
+        [column(&rows, "mean_damage_exact"), column(&rows, "dps_exact"), column(&rows, "mean_kills_exact")],
+        [["5.0", "5.0"], ["2.5", ""], ["", ""]]
+    );
+    assert_has(&desk.tohit("run s.toml --engine exact --out -").err, "columns = {");
+    let desk = desk.and("s.toml", format!("{scenario}roster.rows.columns = {{ 'defender.soak' = 'defender.soak' }}"));
+    assert_eq!(column(&desk.summary(""), "mean_damage_exact"), ["3.0"; 2]);
+}
+
+#[test]
+fn a_roster_against_a_roster_names_its_ends_and_its_odd_pairs() {
+    let results = play(Scenario::load(project("scenarios/tactics.toml"), &Overrides::default()), Engine::Exact);
+    let report = results.report().unwrap();
+    let findings = report.findings[0].sentences.join(" ");
+    for part in ["Strongest attacker: “Maul”", "Weakest: “Rat”", "Out of line: “Dagger” against “Golem”, with 94.9"]
+    {
+        assert_has(&findings, part);
+    }
+    assert_eq!(report.charts[0].name, "sweep-attacks-to-kill");
+    assert_has(&report.charts[0].svg, "94.9");
+}
+
+#[test]
+fn a_table_too_large_for_memory_is_left_out_with_a_note() {
+    let case = flat("hit_chance = 0.5, damage = 'd2+450000000'", "defender.health = 1e9");
+    assert_eq!(case.figure(Metric::DeathChance).exact, None);
+    assert_has(&case.notes[0], "No exact attacks_to_kill");
+}

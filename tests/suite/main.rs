@@ -5,6 +5,7 @@ mod commands;
 mod common;
 mod compatibility;
 mod damage;
+mod dealing;
 mod errors;
 #[cfg(unix)]
 mod folder;
@@ -12,6 +13,7 @@ mod from_memory;
 mod luck;
 #[cfg(unix)]
 mod manual;
+mod metrics;
 mod properties;
 mod randomness;
 mod report;

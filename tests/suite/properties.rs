@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::strategy::{Union, ValueTree};
 use proptest::test_runner::{RngSeed, TestRunner};
-use tohit::{CaseFigures, Engine, Measure, Metric};
+use tohit::{CaseFigures, Engine, Measure, Metric, Overrides, Scenario};
 
 use crate::common::*;
 
@@ -127,8 +127,44 @@ fn assert_tables_agree(case: &CaseFigures) {
     assert!(case.figure(Metric::MaxHitStreak).simulated <= case.figure(Metric::MaxPossibleHitStreak).exact);
 }
 
+fn dice() -> impl Strategy<Value = String> {
+    let suffix = one_of(&["", "kh1", "kl1", "ro1", "ro>=3", "rr<=2", "rr2", "!"]);
+    let leaf = prop_oneof![
+        (1..4, 3..9, suffix).prop_map(|(count, sides, suffix)| format!("{count}d{sides}{suffix}")),
+        (-5..5, 0..9).prop_map(|(low, span)| format!("{low}..{}", low + span)),
+        (-3..9, 0..9).prop_map(|(a, b)| format!("{{{a}, {b}, {b}}}")),
+    ];
+    leaf.prop_recursive(2, 4, 2, |part| {
+        let shape = one_of(&["(A + B)", "(A - B)", "(A * d2 + B)", "(A / 2 - B)", "max(A, B)", "min(A, B)"]);
+        (part.clone(), part, shape).prop_map(|(a, b, shape)| shape.replace('A', &a).replace('B', &b))
+    })
+}
+
 proptest! {
     #![proptest_config(seeded(60))]
+
+    /// The dice engine throws them, the solver works them out, and `run` holds the one against the other.
+    #[test]
+    fn any_dice_fall_as_their_exact_chances_say(dice in dice()) {
+        let text = format!(
+            "fights = 4000\nattacks = 1\nshow = 'damage_per_fight'\n\
+             [[matchup]]\nrules = 'flat'\nattacker = {{ hit_chance = 1, damage = '{dice} + 9' }}"
+        );
+        let case = &run(&text, Engine::Dice).cases[0];
+        let rows = case.details.as_ref().unwrap().distribution(Measure::DamagePerFight);
+        assert_close(rows.iter().filter_map(|row| row.share.exact).sum(), 1.0, 1e-9);
+        assert_close(exact(case, Metric::Mean(Measure::DamagePerFight)), exact(case, Metric::MeanDamage), 1e-9);
+    }
+
+    #[test]
+    fn any_text_is_read_as_dice_or_a_metric_or_refused(
+        text in "(d|[0-9]{1,3}|kh|kl|ro|rr|<=|!|\\.\\.|[-+*/(){}, ]|max|at_most|mean|percentile|kills){1,9}",
+    ) {
+        let texts = [format!("{QUARTER}attacker.damage = '{text}'"), format!("show = '{text}'\n{QUARTER}")];
+        for error in texts.iter().filter_map(|text| Scenario::parse(text, &Overrides::default()).err()) {
+            prop_assert!(error.is_bad_input() && error.diagnostic().place.is_some(), "{error}");
+        }
+    }
 
     /// `run` holds each simulation against the exact figures.
     #[test]

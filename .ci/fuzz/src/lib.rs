@@ -10,7 +10,8 @@ pub fn try_scenario(text: &str, set: &[&str], luck: &[&str]) {
     overrides.luck = luck.iter().map(ToString::to_string).collect();
     // Anything that names `attacks` again may have made the fights long.
     let is_small = |scenario: &Scenario| {
-        scenario.case_count() < 20 && ![text].iter().chain(set).any(|text| text.contains("attacks"))
+        scenario.case_count() < 20
+            && ![text].iter().chain(set).any(|text| text.replace("attacks_to_kill", "").contains("attacks"))
     };
     let ran = Scenario::parse(text, &overrides)
         .and_then(|scenario| is_small(&scenario).then(|| scenario.run(&RunOptions::default())).transpose());
@@ -20,5 +21,5 @@ pub fn try_scenario(text: &str, set: &[&str], luck: &[&str]) {
     }
 }
 
-pub const DUEL: &str =
+pub const MATCHUP: &str =
     "[[matchup]]\nrules = 'flat'\nattacker = { hit_chance = 0.4, damage = 2 }\ndefender.health = 5\n";

@@ -1,5 +1,5 @@
 #![no_main]
 
-use tohit_fuzz::{DUEL, try_scenario};
+use tohit_fuzz::{MATCHUP, try_scenario};
 
-libfuzzer_sys::fuzz_target!(|text: &str| try_scenario(DUEL, &[], &[text]));
+libfuzzer_sys::fuzz_target!(|text: &str| try_scenario(MATCHUP, &[], &[text]));

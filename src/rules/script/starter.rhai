@@ -10,11 +10,12 @@ fn start() {
 }
 
 // One attack. `attacker` and `defender` hold the scenario's stats; "25%" arrives as 0.25.
-// Return "hit" or "crit", which land, or "miss", "evade", "dodge", "block", "parry" or "fumble".
+// Return "hit", "crit" or "graze", which land, or "miss", "evade", "dodge", "block", "parry" or "fumble".
 fn attack(attacker, defender) {
     // Dice:   d(20), uniform(0, 99), dice("2d10+5"), highest(a, b), lowest(a, b),
     //         successes(dice, sides, target, again), and + - * / on any of them.
-    // Throws: roll(die), at_least(a, b), chance(0.25).
+    // Throws: roll(die), pool(3, d(6)), at_least(a, b), chance(0.25).
+    // Damage: deal(d(8) - 2), health_left(). Without deal, a hit deals the attacker's `damage`.
     let natural = roll(d(20));
 
     if natural == 1 || natural + attacker.bonus + this.misses < defender.armour {
