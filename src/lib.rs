@@ -57,6 +57,7 @@ mod moments;
 mod number;
 mod outcome;
 mod printable;
+mod side;
 mod source;
 
 mod error;
@@ -98,6 +99,7 @@ mod system;
 #[doc(hidden)]
 pub mod cli;
 
+pub use case::Ending;
 pub use catalogue::{Catalogue, FieldEntry, LuckEntry, RulesetEntry, catalogue, starter};
 pub use dice::Story;
 pub use error::{Diagnostic, Error};
@@ -112,7 +114,7 @@ pub use outcome::Outcome;
 pub use output::Written;
 pub use report::{Drawing, Finding, Report};
 pub use request::{Engine, Format};
-pub use run::{AttackerSteps, Explanation, Progress, RunOptions, Trace, TracedAttack};
+pub use run::{AttackerSteps, DuelExplanation, Explanation, Progress, RunOptions, Trace, TracedAttack};
 pub use scenario::{Overrides, Scenario};
 pub use source::Location;
 pub use tables::{Cells, Column, TableKind};

@@ -19,6 +19,8 @@ pub const FIGHTS: i64 = 100_000_000_000;
 pub const ATTACKS_IN_ALL: u128 = 1_000_000_000_000_000;
 pub const ATTACKERS: i64 = 1_000;
 pub const DEFENDERS: i64 = 1_000;
+pub const ROUNDS: i64 = 1_000_000;
+pub const STRIKES: i64 = 1_000;
 pub const SHOWN: usize = 32;
 pub const THREADS: usize = 1_024;
 

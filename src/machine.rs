@@ -18,8 +18,9 @@ pub(crate) struct Machine {
     pub depths: Vec<u64>,
     /// The die of each [`Blow`].
     pub blows: Vec<Die>,
-    /// Whether the defenders' health is part of a state. Then blows on the living are thrown, and moves know their kills.
-    pub follows_health: bool,
+    /// The defender's health in each state, if that is part of a state. Then blows on the living are thrown, and moves
+    /// know their kills.
+    pub healths: Option<Vec<i64>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -117,7 +118,8 @@ impl Machine {
             all_moves
                 .push(merged(moves, |step| ((step.attacker, step.outcome, step.blow, step.next), &mut step.chance)));
         }
-        Ok(Self { start, moves: all_moves, depths, blows: builder.blows.into_iter().collect(), follows_health })
+        let healths = follows_health.then(|| builder.states.iter().map(|state| state.standing.health).collect());
+        Ok(Self { start, moves: all_moves, depths, blows: builder.blows.into_iter().collect(), healths })
     }
 
     pub fn states(&self) -> usize {
@@ -126,7 +128,7 @@ impl Machine {
 
     /// The machine, its blows aside, in a form that is equal only for equal machines.
     pub fn as_words(&self) -> Vec<u64> {
-        let mut words = vec![self.start.len() as u64, self.follows_health.into()];
+        let mut words = vec![self.start.len() as u64, self.healths.is_some().into()];
         words.extend(self.start.iter().map(|chance| chance.to_bits()));
         for moves in &self.moves {
             words.push(moves.len() as u64);

@@ -4,6 +4,7 @@ use std::fmt;
 
 use crate::number::{decimals_for, grouped, mean_text, percent};
 use crate::outcome::PerLanding;
+use crate::side::PerSide;
 
 /// One number about a case. It displays as its name in tables, conditions and charts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -57,6 +58,14 @@ pub enum Metric {
     Mean(Measure),
     /// The smallest value of a measure that so many fights do not exceed, in millionths of a percent.
     Percentile(Measure, u32),
+    /// The chance that a duel ends with the defender dead and the attacker alive.
+    WinChance,
+    /// The chance that a duel ends with the attacker dead and the defender alive.
+    LossChance,
+    /// The chance that a duel ends with both dead, or neither.
+    DrawChance,
+    /// The round in which a duel ends, on average.
+    MeanRounds,
 }
 
 /// What a case must have for a figure to apply to it.
@@ -66,6 +75,7 @@ pub(crate) enum Need {
     Health,
     Seconds,
     Defenders,
+    Duel,
 }
 
 impl Need {
@@ -75,6 +85,7 @@ impl Need {
             Self::Health => "health",
             Self::Seconds => "seconds",
             Self::Defenders => "defenders",
+            Self::Duel => "duel",
         }
     }
 
@@ -84,6 +95,7 @@ impl Need {
             Self::Health => "give the defender `health`, and an attacker `damage`",
             Self::Seconds => "give every attacker `seconds`, the time that its attack takes",
             Self::Defenders => "give the matchup such as defenders = 10",
+            Self::Duel => "give the matchup duel = true, so that the defender strikes back",
         }
     }
 }
@@ -110,6 +122,14 @@ impl Metric {
     pub(crate) const OF_DAMAGE: [Self; 5] =
         [Self::MeanDamage, Self::MeanAttacksToKill, Self::Dps, Self::MeanSecondsToKill, Self::MeanKills];
 
+    /// And after those.
+    pub(crate) const OF_DUELS: [Self; 4] = [Self::WinChance, Self::LossChance, Self::DrawChance, Self::MeanRounds];
+
+    /// Every metric that has a column in any summary.
+    pub(crate) fn all_in_summary() -> impl Iterator<Item = Self> + Clone {
+        Self::SUMMARY.into_iter().chain(Self::OF_DAMAGE).chain(Self::OF_DUELS)
+    }
+
     /// A percent, in the unit of [`Self::Percentile`].
     pub const PERCENT: u32 = 1_000_000;
 
@@ -126,6 +146,9 @@ impl Metric {
                 | Self::MissStreakChance(_)
                 | Self::AtLeast(..)
                 | Self::AtMost(..)
+                | Self::WinChance
+                | Self::LossChance
+                | Self::DrawChance
         )
     }
 
@@ -153,7 +176,7 @@ impl Metric {
     }
 
     pub(crate) fn is_in_summary(self) -> bool {
-        Self::SUMMARY.contains(&self) || Self::OF_DAMAGE.contains(&self)
+        Self::all_in_summary().any(|known| known == self)
     }
 
     /// The one form of a figure that has several names.
@@ -165,6 +188,7 @@ impl Metric {
             Self::MeanLongestMissStreak => Self::Mean(Measure::LongestMissStreak),
             Self::DeathChance => Self::AtMost(Measure::AttacksToKill, Measure::ENDLESS - 1),
             Self::MedianAttacksToKill => Self::Percentile(Measure::AttacksToKill, 50 * Self::PERCENT),
+            Self::MeanRounds => Self::Mean(Measure::Rounds),
             Self::MeanKills => Self::Mean(Measure::Kills),
             Self::Mean(Measure::AttacksToKill) => Self::MeanAttacksToKill,
             other => other,
@@ -178,6 +202,7 @@ impl Metric {
 
     pub(crate) fn needs(self) -> &'static [Need] {
         match self.plain() {
+            Self::WinChance | Self::LossChance | Self::DrawChance => &[Need::Duel],
             Self::MeanDamage => &[Need::Damage],
             Self::MeanAttacksToKill => &[Need::Health],
             Self::Dps => &[Need::Damage, Need::Seconds],
@@ -222,6 +247,10 @@ impl fmt::Display for Metric {
             Self::Dps => "dps",
             Self::MeanSecondsToKill => "mean_seconds_to_kill",
             Self::MeanKills => "mean_kills",
+            Self::WinChance => "win_chance",
+            Self::LossChance => "loss_chance",
+            Self::DrawChance => "draw_chance",
+            Self::MeanRounds => "mean_rounds",
             Self::AtLeast(measure, value) => return write!(f, "at_least({}, {value})", measure.name()),
             Self::AtMost(measure, value) => return write!(f, "at_most({}, {value})", measure.name()),
             Self::Mean(measure) => return write!(f, "mean({})", measure.name()),
@@ -252,13 +281,19 @@ pub enum Measure {
     Kills,
     /// All that a fight's attacks deal, over all fights. It is measured only where a scenario names it.
     DamagePerFight,
+    /// The round in which a duel ends, over all duels.
+    Rounds,
+    /// What the attacker has left when a duel ends; 0 if it is dead. It is measured only where a scenario names it.
+    AttackerHealth,
+    /// The same of the defender.
+    DefenderHealth,
 }
 
 /// A value for each measure, indexed by `measure as usize`.
 pub(crate) type PerMeasure<T> = [T; Measure::ALL.len()];
 
 impl Measure {
-    pub(crate) const ALL: [Self; 8] = [
+    pub(crate) const ALL: [Self; 11] = [
         Self::HitStreak,
         Self::MissStreak,
         Self::LongestHitStreak,
@@ -267,7 +302,12 @@ impl Measure {
         Self::AttacksToKill,
         Self::Kills,
         Self::DamagePerFight,
+        Self::Rounds,
+        Self::AttackerHealth,
+        Self::DefenderHealth,
     ];
+
+    pub(crate) const HEALTHS: PerSide<Self> = [Self::AttackerHealth, Self::DefenderHealth];
 
     /// The attacks to kill a defender who outlives the fight.
     pub(crate) const ENDLESS: u64 = u64::MAX;
@@ -286,7 +326,19 @@ impl Measure {
             Self::AttacksToKill => "attacks_to_kill",
             Self::Kills => "kills",
             Self::DamagePerFight => "damage_per_fight",
+            Self::Rounds => "rounds",
+            Self::AttackerHealth => "attacker_health",
+            Self::DefenderHealth => "defender_health",
         }
+    }
+
+    /// Whether it counts points of damage or health. Those can take many values, so they are measured only on request.
+    pub(crate) fn is_in_points(self) -> bool {
+        self == Self::DamagePerFight || Self::HEALTHS.contains(&self)
+    }
+
+    pub(crate) fn is_of_duels(self) -> bool {
+        self.needs() == [Need::Duel]
     }
 
     /// Whether each fight has one value of it.
@@ -299,6 +351,7 @@ impl Measure {
             Self::AttacksToKill => &[Need::Health],
             Self::Kills => &[Need::Defenders],
             Self::DamagePerFight => &[Need::Damage],
+            Self::Rounds | Self::AttackerHealth | Self::DefenderHealth => &[Need::Duel],
             _ => &[],
         }
     }

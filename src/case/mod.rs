@@ -4,6 +4,7 @@ mod damage;
 mod referee;
 mod streams;
 mod survival;
+mod turns;
 
 use std::borrow::Cow;
 use std::fmt;
@@ -13,6 +14,9 @@ pub(crate) use damage::{Damage, Weapon};
 pub(crate) use referee::{Attack, Referee, State};
 pub(crate) use streams::Streams;
 pub(crate) use survival::{Standing, Survival};
+
+pub use turns::Ending;
+pub(crate) use turns::{Bout, Opening, PerEnding, Turns};
 
 use crate::dice::{Dice, Die};
 use crate::label::Label;
@@ -41,6 +45,13 @@ pub(crate) struct Case {
     pub attacks: u64,
     pub streams: Streams,
     pub workings: Workings,
+    pub duel: Option<Box<Duel>>,
+}
+
+/// The two directions of a duel share nothing, so the defender's attacks are a case of their own.
+pub(crate) struct Duel {
+    pub turns: Turns,
+    pub back: Case,
 }
 
 /// What tells a case from the others.
@@ -73,9 +84,21 @@ impl Case {
         needs.iter().all(|need| match need {
             Need::Damage => self.damage.is_some(),
             Need::Health => self.survival.is_some(),
+            Need::Duel => self.duel.is_some(),
             Need::Seconds => self.seconds.is_some(),
             Need::Defenders => self.survival.is_some_and(|survival| survival.defenders.is_some()),
         })
+    }
+
+    /// Itself, and in a duel the defender's attacks.
+    pub fn directions(&self) -> impl Iterator<Item = &Self> + Clone {
+        [self].into_iter().chain(self.duel.as_ref().map(|duel| &duel.back))
+    }
+
+    /// The keys of the stats that playing has read in no direction.
+    pub fn unread(&self) -> Vec<String> {
+        let unread = self.directions().map(|case| case.rule.unread());
+        unread.reduce(|keys, others| keys.into_iter().filter(|key| others.contains(key)).collect()).unwrap_or_default()
     }
 
     pub fn blow(&self, attack: &Attack) -> Option<Cow<'_, Die>> {

@@ -16,6 +16,11 @@ impl Streams {
         Self(words.fold(mix(0, seed), mix))
     }
 
+    /// Another family, which shares nothing with this one.
+    pub fn apart(self) -> Self {
+        Self(mix(!self.0, 0))
+    }
+
     /// The stream of one block of fights.
     pub fn block(self, number: u64) -> Rng {
         Rng::seed_from_u64(mix(self.0, number))

@@ -19,8 +19,8 @@ type TextColumn = ([String; 2], Vec<String>);
 
 pub(super) fn summary(results: &Results) -> String {
     let metrics = metrics(results);
-    let headline =
-        results.show.metrics.first().or(metrics.iter().find(|metric| metric.outlasts_fight())).unwrap_or(&metrics[0]);
+    let leads = |metric: &&Metric| metric.outlasts_fight() || **metric == Metric::WinChance;
+    let headline = results.show.metrics.first().or(metrics.iter().find(leads)).unwrap_or(&metrics[0]);
     let cases = shown(results, *headline);
     let names = name_columns(results, &cases);
     let figures = Vec::from_iter(metrics.iter().map(|metric| figure_column(results, *metric, &cases)));
@@ -50,13 +50,17 @@ fn metrics(results: &Results) -> Vec<Metric> {
     if !results.show.metrics.is_empty() {
         return results.show.metrics.clone();
     }
+    let duels = results.cases.iter().filter(|case| case.rounds.is_some()).count();
+    if duels == results.cases.len() {
+        return Metric::OF_DUELS.into();
+    }
     let mut metrics = damage_metrics(results.cases.iter());
     match results.cases.iter().any(|case| case.knows(Metric::DeathChance)) {
         true => metrics.extend([Metric::DeathChance, Metric::HitRate]),
         false => metrics.extend([Metric::HitRate, Metric::MeanLongestHitStreak, Metric::MeanLongestMissStreak]),
     }
     metrics.truncate(4);
-    metrics
+    Metric::OF_DUELS.into_iter().filter(|_| duels > 0).chain(metrics).collect()
 }
 
 /// The columns in as few tables as leave room for the names.
@@ -74,6 +78,16 @@ fn side_by_side(columns: &[TextColumn]) -> impl Iterator<Item = &[TextColumn]> {
 fn size(results: &Results) -> String {
     let cases = counted(results.cases.len() as u64, "case");
     let lengths: IndexSet<_> = results.cases.iter().map(|case| (case.fights, case.attacks)).collect();
+    let duels: Option<IndexSet<_>> = results.cases.iter().map(|case| Some((case.fights, case.rounds?))).collect();
+    if let Some(&(fights, rounds)) = duels.as_ref().filter(|duels| duels.len() == 1).and_then(IndexSet::first) {
+        let (rounds, solved) =
+            (counted(rounds, "round"), results.cases.iter().all(|case| case.knows(Metric::WinChance)));
+        return match results.engine {
+            Engine::Exact if solved => format!("{cases}, solved exactly for duels of up to {rounds}"),
+            Engine::Exact => format!("{cases}, not all solved"),
+            _ => format!("{cases} of {} of up to {rounds}, seed {}", counted(fights, "duel"), results.seed),
+        };
+    }
     match (results.engine, lengths.first().filter(|_| lengths.len() == 1)) {
         (Engine::Exact, length) => {
             let length = length.map(|(_, attacks)| format!(" for fights of {}", counted(*attacks, "attack")));
@@ -155,7 +169,12 @@ fn figure_column(results: &Results, metric: Metric, cases: &[&CaseFigures]) -> T
         _ => (metric.to_string().replace('_', " "), None),
     };
     let text = |metric: Metric, figure: Option<f64>| {
-        figure.map_or("-".to_owned(), |figure| metric.text(figure, 2, if is_asked { 4 } else { 0 }))
+        match figure {
+            None => "-".to_owned(),
+            // Nearly every duel can outlast its rounds.
+            Some(f64::MIN_POSITIVE..1e-6) if metric == Metric::DrawChance && !is_asked => "<0.0001%".to_owned(),
+            Some(figure) => metric.text(figure, 2, if is_asked { 4 } else { 0 }),
+        }
     };
     let part = |name: &str, cell: &dyn Fn(&CaseFigures) -> String| {
         Vec::from_iter([name.to_owned()].into_iter().chain(cases.iter().map(|case| cell(case))))

@@ -13,7 +13,7 @@ use crate::machine::{Machine, Move, merged};
 /// A machine of one state whose every attack is a blow, if the shortcut applies.
 pub(super) fn alike(machine: &Machine, survival: Survival) -> Option<Machine> {
     const ROUNDING: f64 = 1e-13;
-    if survival.regen > 0 || survival.lives() > 1 || machine.follows_health {
+    if survival.regen > 0 || survival.lives() > 1 || machine.healths.is_some() {
         return None;
     }
     let mut mixes = machine.moves.iter().flat_map(|moves| {
@@ -33,7 +33,7 @@ pub(super) fn alike(machine: &Machine, survival: Survival) -> Option<Machine> {
         moves: vec![first],
         depths: vec![0],
         blows: machine.blows.clone(),
-        follows_health: false,
+        healths: None,
     })
 }
 

@@ -5,6 +5,7 @@
 mod blows;
 mod chain;
 mod death;
+mod duel;
 mod expected;
 mod lifetime;
 mod longest;
@@ -22,6 +23,7 @@ mod visits;
 use std::sync::Arc;
 
 use chain::Chain;
+pub(crate) use duel::DuelOdds;
 pub(crate) use expected::Expected;
 pub(crate) use lifetime::Lifetime;
 pub(crate) use rates::Rates;
@@ -67,7 +69,8 @@ impl Agenda {
     /// Everything that applies to the case, whatever it costs.
     #[cfg(test)]
     pub fn whole(case: &Case) -> Self {
-        let measures = Measure::ALL.into_iter().filter(|measure| case.has(measure.needs())).collect();
+        let measures =
+            Measure::ALL.into_iter().filter(|measure| case.has(measure.needs()) && !measure.is_of_duels()).collect();
         Self { measures, far_tails: Vec::new(), details: true, work: u64::MAX / 8, lifetime: None }
     }
 

@@ -44,8 +44,19 @@ impl<'a> Siege<'a> {
 
     /// Each live state's chance, with a defender still alive, in parts.
     pub fn by_state(&self) -> impl Iterator<Item = (usize, f64)> {
-        let rows = self.layers.iter().flat_map(|layer| self.live.clone().zip(layer.table.chunks(layer.width.max(1))));
-        rows.map(|(state, row)| (state, total(row)))
+        self.rows().map(|(state, row)| (state, total(row)))
+    }
+
+    /// Each chance of a living defender, with its state and the health that it has lost.
+    pub fn cells(&self) -> impl Iterator<Item = (usize, usize, f64)> {
+        let cells = self
+            .rows()
+            .flat_map(|(state, row)| row.iter().enumerate().map(move |(lost, chance)| (state, lost, *chance)));
+        cells.filter(|(.., chance)| *chance > 0.0)
+    }
+
+    fn rows(&self) -> impl Iterator<Item = (usize, &[f64])> {
+        self.layers.iter().flat_map(|layer| self.live.clone().zip(layer.table.chunks(layer.width.max(1))))
     }
 
     /// Makes an attack that leads into the states `to`, and gives the chance that it kills the last defender.

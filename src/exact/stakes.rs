@@ -7,6 +7,7 @@ use crate::machine::Machine;
 
 pub(super) struct Stakes {
     pub routes: Routes,
+    pub unit: u64,
     pub health: usize,
     pub regen: usize,
     pub lives: usize,
@@ -18,7 +19,7 @@ pub(super) struct Stakes {
 
 impl Stakes {
     pub fn of(machine: &Machine, mut survival: Survival, budget: &mut Budget) -> Option<Self> {
-        let (routes, unit) = if machine.follows_health {
+        let (routes, unit) = if machine.healths.is_some() {
             // The machine has done the bookkeeping, so all that is left is to count its kills.
             (survival.health, survival.regen) = (1, 0);
             (Routes::counting(machine, |step| step.kills), 1)
@@ -29,6 +30,7 @@ impl Stakes {
         Some(Self {
             hardest: routes.largest_below(health),
             routes,
+            unit,
             health,
             regen,
             lives: survival.lives() as usize,

@@ -57,6 +57,7 @@ impl Fight {
             Measure::HitsPerFight => vec![self.streaks(Landing::Hit).iter().sum()],
             Measure::AttacksToKill => Vec::from_iter(self.killing_attack),
             Measure::Kills => vec![self.kills],
+            Measure::Rounds | Measure::AttackerHealth | Measure::DefenderHealth => Vec::new(),
             Measure::DamagePerFight => vec![self.damage],
         }
     }

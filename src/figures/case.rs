@@ -3,9 +3,11 @@
 use std::sync::Arc;
 
 use super::measured::{DistributionRow, Figure, Measured};
+use crate::case::PerEnding;
 use crate::label::{Dimension, Label};
 use crate::metric::{DerivedRow, Measure, Metric, PerMeasure};
 use crate::outcome::Outcome;
+use crate::side::PerSide;
 
 /// A 95% interval around a simulated rate.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -41,6 +43,10 @@ pub struct CaseFigures {
     pub hit_rate_interval: Option<Interval>,
     /// Around the simulated chance of death.
     pub death_chance_interval: Option<Interval>,
+    /// Around the simulated chance of winning a duel.
+    pub win_chance_interval: Option<Interval>,
+    /// The most rounds that its duel can last, if it is one.
+    pub rounds: Option<u64>,
     /// The estimates, caps and doubts behind the figures, and why any is missing.
     pub notes: Vec<String>,
     /// The keys that its script was given and never read.
@@ -52,6 +58,8 @@ pub struct CaseFigures {
     pub(crate) luck_kind: usize,
     /// Whether charts and the report may use `details`, which are then always there.
     pub(crate) featured: bool,
+    /// The exact chance of a win if the attacker strikes first, and if the defender does.
+    pub(crate) wins_by_leader: Option<PerSide<f64>>,
     /// Whether some defender is known never to die, however long the attackers keep going.
     pub(crate) is_endless: bool,
     /// The summary's metrics that apply to it, and those that the scenario names, each in its plain form.
@@ -71,6 +79,8 @@ pub struct Details {
     /// Each attacker, in order, copies counted.
     pub attackers: Vec<AttackerRow>,
     pub(crate) measures: PerMeasure<Measured>,
+    /// Each round in which a duel was seen to end, or is likely to, with the chance of each ending in it.
+    pub(crate) endings: Vec<(u64, PerEnding<Figure>)>,
     /// The opening attacks of a few fights, for featured cases that were simulated.
     pub(crate) samples: Vec<Vec<Outcome>>,
 }
@@ -154,6 +164,16 @@ impl CaseFigures {
     /// Whether a metric of the summary, or one that the scenario names, applies to it.
     pub(crate) fn has_figure_for(&self, metric: Metric) -> bool {
         self.metrics.iter().any(|(known, _)| *known == metric.plain())
+    }
+
+    /// Around a metric's simulated figure, for those that have one.
+    pub(crate) fn interval(&self, metric: Metric) -> Option<Interval> {
+        match metric {
+            Metric::HitRate => self.hit_rate_interval,
+            Metric::DeathChance => self.death_chance_interval,
+            Metric::WinChance => self.win_chance_interval,
+            _ => None,
+        }
     }
 
     pub(crate) fn knows(&self, metric: Metric) -> bool {

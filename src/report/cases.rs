@@ -46,12 +46,21 @@ pub(super) fn settings<'s, 'a>(cases: &'s [&'a CaseFigures]) -> Vec<&'s [&'a Cas
     cases.chunk_by(|a, b| a.matchup == b.matchup && a.point == b.point).collect()
 }
 
-/// What `show` names, and then what the cases say of damage.
+/// What `show` names, and then what the cases say of their duels, or else of damage.
 pub(super) fn leading_metrics(results: &Results, cases: &[&CaseFigures]) -> Vec<Metric> {
     let mut metrics = results.show.metrics.clone();
     let is_new = |metric: &Metric| results.show.metrics.iter().all(|shown| shown.plain() != metric.plain());
-    metrics.extend(damage_metrics(cases.iter().copied()).into_iter().filter(is_new));
+    let own = if are_duels(cases) {
+        vec![Metric::WinChance, Metric::MeanRounds]
+    } else {
+        damage_metrics(cases.iter().copied())
+    };
+    metrics.extend(own.into_iter().filter(is_new));
     metrics
+}
+
+pub(super) fn are_duels(cases: &[&CaseFigures]) -> bool {
+    cases.iter().all(|case| case.rounds.is_some())
 }
 
 /// Whether a matchup has so few cases that each can be shown.

@@ -31,6 +31,10 @@ pub(super) fn metric_title(metric: Metric) -> String {
         Metric::Dps => "Damage per second",
         Metric::MeanSecondsToKill => "Mean seconds to kill",
         Metric::MeanKills => "Mean kills",
+        Metric::WinChance => "Win chance",
+        Metric::LossChance => "Loss chance",
+        Metric::DrawChance => "Draw chance",
+        Metric::MeanRounds => "Mean rounds",
         Metric::AtLeast(measure, value) => return format!("Chance of at least {}", amount(measure, value)),
         Metric::AtMost(measure, value) => return format!("Chance of at most {}", amount(measure, value)),
         Metric::Mean(measure) => return format!("Mean {}", measure.name().replace('_', " ")),
@@ -51,6 +55,9 @@ fn amount(measure: Measure, value: u64) -> String {
         Measure::HitsPerFight => format!("{} in a fight", counted(value, "hit")),
         Measure::AttacksToKill => format!("{} to kill", counted(value, "attack")),
         Measure::Kills => counted(value, "kill"),
+        Measure::Rounds => counted(value, "round"),
+        Measure::AttackerHealth => format!("{} health left to the attacker", grouped(value)),
+        Measure::DefenderHealth => format!("{} health left to the defender", grouped(value)),
         Measure::DamagePerFight => format!("{} damage in a fight", grouped(value)),
     }
 }
@@ -64,6 +71,9 @@ pub(super) fn measure_titles(measure: Measure) -> (&'static str, &'static str, &
         Measure::LongestMissStreak => ("The longest miss streak in a fight", "Misses in a row", "fights"),
         Measure::HitsPerFight => ("Hits per fight", "Hits in a fight", "fights"),
         Measure::AttacksToKill => ("Attacks to kill", "The attack that kills", "fights"),
+        Measure::Rounds => ("How long a duel lasts", "The round in which it ends", "duels"),
+        Measure::AttackerHealth => ("The attacker's health at the end", "Health left", "duels"),
+        Measure::DefenderHealth => ("The defender's health at the end", "Health left", "duels"),
         Measure::Kills => ("Kills", "Defenders dead at the end", "fights"),
         Measure::DamagePerFight => ("Damage per fight", "Damage in a fight", "fights"),
     }

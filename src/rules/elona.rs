@@ -191,7 +191,8 @@ impl Roll for Attack {
 fn build(setup: &Setup<'_>, workings: &mut Workings) -> Result<Box<dyn Rule>> {
     let edition = setup.edition()?;
     let defender = Defender::read(setup.defender)?;
-    refuse_both(setup.defender, "evasion", ["dv", "perception", "evasion_skill"])?;
+    let parts = ["dv", "perception", "evasion_skill"].into_iter().filter(|part| !setup.attacks_with::<Attacker>(part));
+    refuse_both(setup.defender, "evasion", parts)?;
     let evasion = evasion(edition, &defender, workings);
     let attacks = setup.each(workings, |attacker: Attacker, _, workings| {
         let accuracy = accuracy(edition, &attacker, workings);

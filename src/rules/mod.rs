@@ -18,6 +18,7 @@ use crate::dice::{Dice, Die, Halt};
 use crate::error::Result;
 use crate::input::{Field, Fields, Named, Place, Table, plain};
 use crate::outcome::Outcome;
+use crate::side::Side;
 
 pub(crate) const RULESETS: &[Ruleset] =
     &[poe::RULESET, dcss::RULESET, elona::RULESET, gemstone::RULESET, wod::RULESET, flat::RULESET];
@@ -82,11 +83,19 @@ pub(crate) struct Setup<'a> {
     pub defender: &'a Table,
     /// Where `order = "random"` was asked for, if it was.
     pub random_order: Option<&'a Place>,
+    /// The side of the scenario that attacks. In a duel, the defender does too.
+    pub side: Side,
+    pub is_duel: bool,
 }
 
 impl Setup<'_> {
     fn edition<Edition: Named>(&self) -> Result<Edition> {
         Edition::named(self.edition, "edition", &self.defender.place)
+    }
+
+    /// Whether a defender's field may be there for the sake of its own attacks.
+    fn attacks_with<Attacker: Fields>(&self, name: &str) -> bool {
+        self.is_duel && Attacker::FIELDS.iter().any(|field| field.name == name)
     }
 
     /// Reads each attacker's stats and works out its attack, on its own page of the workings.
@@ -165,8 +174,8 @@ pub(crate) trait Rule: Send + Sync {
         Vec::new()
     }
 
-    /// The notes that only playing the rule can show.
-    fn afterthoughts(&self) -> Vec<String> {
+    /// The notes that only playing the rule can show, given the keys that were never read.
+    fn afterthoughts(&self, _unread: &[String]) -> Vec<String> {
         Vec::new()
     }
 }

@@ -20,7 +20,9 @@ pub(super) fn difference(case: &CaseFigures) -> Option<String> {
         rows.find_map(|row| Some(format!("{} ≥ {} is {}", measure.name(), row.value, differ(case, row.at_least)?)))
     };
     let mut whole_fights = Measure::ALL.into_iter().filter(|measure| measure.is_of_fights());
+    let ending = |metric: Metric| Some(format!("{metric} is {}", differ(case, case.figure(metric))?));
     outcomes()
+        .or_else(|| [Metric::WinChance, Metric::LossChance].into_iter().find_map(ending))
         .or_else(|| whole_fights.find_map(of_fights))
         .or_else(|| Landing::BOTH.into_iter().find_map(|landing| of_streaks(case, details, landing)))
 }
@@ -45,7 +47,7 @@ fn of_streaks(case: &CaseFigures, details: &Details, landing: Landing) -> Option
 /// For a mean over independent fights of something from 0 to 1.
 fn differ(case: &CaseFigures, figure: Figure) -> Option<String> {
     let (simulated, exact) = figure.simulated.zip(figure.exact)?;
-    let rounding = case.attacks as f64 / f64::from(u32::MAX);
+    let rounding = case.attacks.max(case.rounds.unwrap_or(0)) as f64 / f64::from(u32::MAX);
     let nearest = simulated.clamp(exact - rounding, exact + rounding);
     (case.fights as f64 * divergence(simulated, nearest) > BEYOND_CHANCE)
         .then(|| format!("{} simulated, {} exact", percent(simulated, 4), percent(significant(exact), 4)))
@@ -80,7 +82,7 @@ mod tests {
         let exact = Exact::solve(&solved, &Machine::of(&solved).unwrap(), &Agenda::whole(&solved));
         difference(&figures::gather(
             &solved,
-            Found { tally: Some(tally), exact: &exact, lifetime: None },
+            Found { tally: Some(tally), exact: &exact, lifetime: None, duel: &Default::default() },
             Wanted::default(),
         ))
     }

@@ -10,7 +10,7 @@ use crate::number::uncertain;
 use crate::simulate::Histogram;
 
 /// A value that was never seen gets a row only from this exact share up.
-const WORTH_A_ROW: f64 = 1e-12;
+pub(super) const WORTH_A_ROW: f64 = 1e-12;
 
 pub(super) fn measured(
     measure: Measure,

@@ -3,14 +3,16 @@
 use std::sync::Arc;
 
 use super::job::Job;
-use crate::case::{Case, Survival};
+use crate::case::{Case, Duel, Opening, Survival, Turns};
 use crate::error::{Error, Result};
 use crate::figures::CaseFigures;
 use crate::metric::Metric;
+use crate::number::counted;
 use crate::parallel::with_threads;
 use crate::request::Engine;
 use crate::rules::Deals;
 use crate::scenario::Scenario;
+use crate::side::Side;
 
 /// How a case's odds come about.
 #[derive(Clone, Debug)]
@@ -34,10 +36,24 @@ pub struct Explanation {
     pub odds: Vec<(&'static str, f64)>,
     /// The exact means of damage and of the wait for a kill. The wait is infinite if death is not certain.
     pub means: Vec<(Metric, f64)>,
+    /// The rest of a duel. All else is then about the attacker's attacks, unopposed.
+    pub duel: Option<Box<DuelExplanation>>,
     /// The estimates, caps and doubts behind the figures, and why any is missing.
     pub notes: Vec<String>,
     /// What the ruleset takes for granted or leaves out.
     pub assumptions: &'static [&'static str],
+}
+
+/// What a duel adds to an [`Explanation`].
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct DuelExplanation {
+    /// Who goes first, and how often each side attacks.
+    pub turns: Vec<String>,
+    /// The defender's attacks, with the roles swapped.
+    pub back: Explanation,
+    /// The exact chances of a win, a loss and a draw, and the mean rounds.
+    pub figures: Vec<(Metric, f64)>,
 }
 
 /// The steps of an attacker, and of those after it that have the same.
@@ -56,24 +72,57 @@ impl Scenario {
     /// Explains the case of this number, counted from 1.
     pub fn explain(&self, number: u64) -> Result<Explanation, Error> {
         let index = self.case_index(number)?;
+        let assumptions = self.matchup_of(index).game.ruleset().map_or(&[][..], |ruleset| ruleset.assumptions);
         let case = self.case(index)?;
-        let figures = with_threads(Some(1), || Job::new(Engine::Exact).figures(&case))?;
-        let governs =
-            if case.rule.evasion_check(0).is_some() { "the evasion check" } else { "whether an attack lands" };
-        Ok(Explanation {
-            case: case.name.to_string(),
-            rules: case.rules.clone(),
-            edition: case.edition,
-            defender: [steps(&case, 0), stakes(&case)].concat(),
-            attackers: attackers(&case),
-            luck: format!("{} decides {governs} ({})", case.name.luck, case.luck_kind.about),
-            attacks: case.attacks,
-            odds: odds(&figures),
-            means: means(&figures),
-            notes: figures.notes,
-            assumptions: self.matchup_of(index).game.ruleset().map_or(&[], |ruleset| ruleset.assumptions),
-        })
+        with_threads(Some(1), || explanation(&case, Side::Attacker, assumptions))
     }
+}
+
+/// `side` is the scenario's side that attacks.
+fn explanation(case: &Case, side: Side, assumptions: &'static [&'static str]) -> Result<Explanation> {
+    let figures = Job::new(Engine::Exact).figures(case)?;
+    let governs = if case.rule.evasion_check(0).is_some() { "the evasion check" } else { "whether an attack lands" };
+    let duel = |duel: &Duel| {
+        Ok(Box::new(DuelExplanation {
+            turns: turns(duel.turns),
+            back: Explanation { notes: Vec::new(), ..explanation(&duel.back, Side::Defender, assumptions)? },
+            figures: Metric::OF_DUELS
+                .into_iter()
+                .filter_map(|metric| Some((metric, figures.figure(metric).exact?)))
+                .collect(),
+        }))
+    };
+    Ok(Explanation {
+        case: case.name.to_string(),
+        rules: case.rules.clone(),
+        edition: case.edition,
+        defender: [steps(case, 0), stakes(case)].concat(),
+        attackers: attackers(case),
+        luck: format!("{} decides {governs} ({})", case.name.luck, case.luck_kind.about),
+        attacks: case.attacks,
+        odds: odds(&figures, side),
+        means: means(&figures),
+        duel: case.duel.as_deref().map(duel).transpose()?,
+        notes: figures.notes,
+        assumptions,
+    })
+}
+
+fn turns(Turns { opening, strikes, rounds }: Turns) -> Vec<String> {
+    let opening = match opening {
+        Opening::AttackerFirst => "the attacker goes first",
+        Opening::DefenderFirst => "the defender goes first",
+        Opening::Coin => "one toss of a coin decides who goes first",
+        Opening::Together => "both finish their turns of a round, so both can die",
+    };
+    let pace = |side: Side| {
+        format!(
+            "the {side} makes {} a round, for {} at most",
+            counted(strikes[side], "attack"),
+            counted(rounds[side], "round")
+        )
+    };
+    [opening.to_owned()].into_iter().chain(Side::BOTH.map(pace)).collect()
 }
 
 fn steps(case: &Case, page: usize) -> Vec<String> {
@@ -114,14 +163,14 @@ fn means(figures: &CaseFigures) -> Vec<(Metric, f64)> {
     Metric::OF_DAMAGE.into_iter().filter_map(|metric| Some((metric, figures.comparable(metric).exact?))).collect()
 }
 
-fn odds(figures: &CaseFigures) -> Vec<(&'static str, f64)> {
+fn odds(figures: &CaseFigures, side: Side) -> Vec<(&'static str, f64)> {
     let Some(details) = &figures.details else { return Vec::new() };
     let outcomes = details.outcomes.iter().map(|row| (row.outcome.name(), row.share.exact));
     let (rate, first) = (figures.figure(Metric::HitRate).exact, details.timeline.first().copied());
     let totals = [
         ("lands (the hit rate)", rate),
         ("the first attack lands", first.filter(|first| rate.is_none_or(|rate| (first - rate).abs() > 1e-9))),
-        ("the defender dies", figures.figure(Metric::DeathChance).exact),
+        (["the defender dies", "the attacker dies"][side], figures.figure(Metric::DeathChance).exact),
     ];
     outcomes.chain(totals).filter_map(|(name, chance)| Some((name, chance?))).collect()
 }

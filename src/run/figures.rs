@@ -1,11 +1,12 @@
 //! Counts and exact chances, set side by side as a case's figures.
 
+use super::duel::DuelFound;
 use super::{distribution, interval};
-use crate::case::Case;
+use crate::case::{Case, Ending};
 use crate::exact::{Exact, Lifetime};
 use crate::figures::{AttackerRow, CaseFigures, Details, Figure, Measured, OutcomeRow};
 use crate::label::SweepColumn;
-use crate::metric::{Measure, Metric};
+use crate::metric::{Measure, Metric, Need};
 use crate::moments::mean;
 use crate::outcome::{Landing, Outcome};
 use crate::simulate::Tally;
@@ -24,7 +25,7 @@ impl Wanted<'_> {
     pub fn has(&self, case: &Case, measure: Measure) -> bool {
         let is_named =
             || self.measures.contains(&measure) || self.metrics.iter().any(|metric| metric.measure() == Some(measure));
-        case.has(measure.needs()) && (measure != Measure::DamagePerFight || is_named())
+        case.has(measure.needs()) && (!measure.is_in_points() || is_named())
     }
 }
 
@@ -34,10 +35,11 @@ pub(super) struct Found<'a> {
     pub tally: Option<&'a Tally>,
     pub exact: &'a Exact,
     pub lifetime: Option<Lifetime>,
+    pub duel: &'a DuelFound,
 }
 
 pub(super) fn gather(case: &Case, found: Found<'_>, wanted: Wanted<'_>) -> CaseFigures {
-    let Found { tally, exact, lifetime } = found;
+    let Found { tally, lifetime, duel, .. } = found;
     let deaths = tally.filter(|_| case.survival.is_some()).map(|tally| tally.measure(Measure::AttacksToKill).total());
     let mut figures = CaseFigures {
         number: case.name.number,
@@ -50,19 +52,26 @@ pub(super) fn gather(case: &Case, found: Found<'_>, wanted: Wanted<'_>) -> CaseF
         point: wanted.columns.iter().map(|column| case.name.label(&column.name).cloned()).collect(),
         hit_rate_interval: tally.map(|tally| interval::of_hit_rate(tally.measure(Measure::HitsPerFight), case.attacks)),
         death_chance_interval: deaths.map(|deaths| interval::of_share(deaths, case.fights)),
+        win_chance_interval: duel
+            .tally
+            .as_ref()
+            .map(|tally| interval::of_share(tally.rounds[Ending::Win as usize].total(), case.fights)),
+        rounds: case.duel.as_ref().map(|duel| duel.turns.last_round()),
         notes: Vec::new(),
-        unread: case.rule.unread(),
-        details: Some(Box::new(details(case, tally, exact, wanted))),
+        unread: case.unread(),
+        details: Some(Box::new(details(case, found, wanted))),
         luck_kind: case.luck_kind.place(),
         featured: wanted.featured,
+        wins_by_leader: duel.wins_by_leader(case),
         is_endless: lifetime == Some(Lifetime::Endless),
         metrics: Vec::new(),
     };
-    let named = wanted.metrics.iter().filter(|metric| !metric.is_in_summary());
-    let all = Metric::SUMMARY.iter().chain(&Metric::OF_DAMAGE).chain(named).filter(|metric| case.has(metric.needs()));
+    let named = wanted.metrics.iter().copied().filter(|metric| !metric.is_in_summary());
+    let all = Metric::all_in_summary().chain(named).filter(|metric| case.has(metric.needs()));
     for metric in all.map(|metric| metric.plain()) {
         let figure = match metric.measure() {
             Some(_) => figures.figure(metric),
+            None if metric.needs() == [Need::Duel] => duel.chance(metric, case.fights),
             None => Figure {
                 simulated: tally.and_then(|tally| simulated(metric, case, tally)),
                 exact: solved(metric, case, found),
@@ -74,7 +83,7 @@ pub(super) fn gather(case: &Case, found: Found<'_>, wanted: Wanted<'_>) -> CaseF
     figures
 }
 
-fn details(case: &Case, tally: Option<&Tally>, exact: &Exact, wanted: Wanted<'_>) -> Details {
+fn details(case: &Case, Found { tally, exact, duel, .. }: Found<'_>, wanted: Wanted<'_>) -> Details {
     let outcome_row = |outcome: Outcome| {
         let count = tally.map(|tally| tally.outcomes[outcome as usize]);
         let simulated = count.map(|count| count as f64 / (case.fights * case.attacks) as f64);
@@ -91,6 +100,7 @@ fn details(case: &Case, tally: Option<&Tally>, exact: &Exact, wanted: Wanted<'_>
             .filter(|tally| measure != Measure::DamagePerFight || tally.totals)
             .map(|tally| tally.measure(measure));
         match wanted.has(case, measure) {
+            true if measure.is_of_duels() => duel.measured(measure, case.fights),
             true => distribution::measured(measure, counts, exact.measures[measure as usize].as_ref(), case.fights),
             false => Measured::default(),
         }
@@ -101,6 +111,7 @@ fn details(case: &Case, tally: Option<&Tally>, exact: &Exact, wanted: Wanted<'_>
         timeline: exact.timeline.clone().unwrap_or_default(),
         attackers: case.attackers.iter().enumerate().map(attacker_row).collect(),
         measures: Measure::ALL.map(measured),
+        endings: duel.endings(case.fights),
         samples: Vec::new(),
     }
 }

@@ -2,19 +2,21 @@
 
 use std::sync::Arc;
 
+use super::duel::DuelFound;
 use super::figures::{self, Found, Wanted};
 use super::shortfall;
 use super::solutions::Solutions;
 use crate::budget::Budget;
-use crate::case::Case;
+use crate::case::{Case, Duel};
 use crate::dice::Halt;
 use crate::error::Result;
-use crate::exact::{Agenda, Exact};
+use crate::exact::{Agenda, DuelOdds, Exact};
 use crate::figures::CaseFigures;
 use crate::machine::Machine;
 use crate::metric::{Measure, Metric};
 use crate::parallel;
 use crate::request::Engine;
+use crate::side::Side;
 use crate::simulate::{self, Watch};
 
 pub(super) struct Job<'a> {
@@ -56,19 +58,7 @@ impl<'a> Job<'a> {
 
     pub fn figures(&self, case: &Case) -> Result<CaseFigures> {
         self.watch.go_on()?;
-        let (machine, fallback) = match Machine::of(case) {
-            Ok(machine) => (Some(machine), None),
-            Err(Halt::Failed(error)) => return Err(error.note(format!("in {}", case.name))),
-            Err(halt) => {
-                // Whatever real dice cannot play either is refused on every engine.
-                simulate::rehearse(case)?;
-                let note = shortfall::no_machine(&halt, case, self.engine);
-                if self.engine != Engine::Exact && case.fights * case.attacks >= WORTH_A_WARNING {
-                    (self.warn)(&format!("case {} will be slow. {note}", case.name.number));
-                }
-                (None, Some(note))
-            }
-        };
+        let (machine, fallback) = self.machine(case)?;
         let (agenda, totals) = (self.agenda(case), self.wanted.has(case, Measure::DamagePerFight));
         let (tally, (exact, lifetime)) = parallel::join(
             || match (self.engine, &machine) {
@@ -84,10 +74,13 @@ impl<'a> Job<'a> {
             },
         );
         let tally = tally?;
-        let found = Found { tally: tally.as_ref(), exact: &exact, lifetime };
+        let duel = case.duel.as_ref().map(|duel| self.duel(case, duel, machine.as_ref(), &exact, &agenda));
+        let duel = &duel.transpose()?.unwrap_or_default();
+        let found = Found { tally: tally.as_ref(), exact: &exact, lifetime, duel };
 
         let mut figures = figures::gather(case, found, self.wanted);
-        figures.notes = [case.workings.notes.clone(), case.rule.afterthoughts(), Vec::from_iter(fallback)].concat();
+        figures.notes =
+            [case.workings.notes.clone(), case.rule.afterthoughts(&figures.unread), Vec::from_iter(fallback)].concat();
         if let Some(machine) = &machine {
             figures.notes.extend(shortfall::no_harm(case, machine));
             figures.notes.extend(
@@ -95,6 +88,12 @@ impl<'a> Job<'a> {
             );
         }
         figures.notes.extend(shortfall::too_long(found, totals));
+        for note in duel.notes.iter().filter(|note| !figures.notes.contains(note)).collect::<Vec<_>>() {
+            figures.notes.push(format!("When the defender attacks: {note}"));
+        }
+        figures.notes.extend(shortfall::of_duel(&figures, machine.is_some() && self.only.is_none(), |measure| {
+            self.wanted.has(case, measure)
+        }));
         if self.asks_for_lifetime() && case.survival.is_some() {
             figures.notes.extend(shortfall::no_mean_to_kill(lifetime, &figures));
         }
@@ -102,6 +101,61 @@ impl<'a> Job<'a> {
             details.samples = simulate::sample_fights(case)?;
         }
         Ok(figures)
+    }
+
+    /// The machine, or the note that says why there is none.
+    fn machine(&self, case: &Case) -> Result<(Option<Machine>, Option<String>)> {
+        match Machine::of(case) {
+            Ok(machine) => Ok((Some(machine), None)),
+            Err(Halt::Failed(error)) => Err(error.note(format!("in {}", case.name))),
+            Err(halt) => {
+                // Whatever real dice cannot play either is refused on every engine.
+                simulate::rehearse(case)?;
+                let note = shortfall::no_machine(&halt, case, self.engine);
+                if self.engine != Engine::Exact && case.fights * case.attacks >= WORTH_A_WARNING {
+                    (self.warn)(&format!("case {} will be slow. {note}", case.name.number));
+                }
+                Ok((None, Some(note)))
+            }
+        }
+    }
+
+    /// Solves the defender's attacks alone, puts the two directions together, and plays the duels.
+    fn duel(
+        &self,
+        case: &Case,
+        duel: &Duel,
+        machine: Option<&Machine>,
+        exact: &Exact,
+        agenda: &Agenda,
+    ) -> Result<DuelFound> {
+        let (back, fallback) = self.machine(&duel.back)?;
+        let (cases, machines) = ([case, &duel.back], [machine, back.as_ref()]);
+        let healths = Measure::HEALTHS.map(|measure| self.wanted.has(case, measure));
+        let kills = vec![Measure::AttacksToKill];
+        let agenda =
+            Agenda { measures: kills.clone(), far_tails: kills, details: false, work: agenda.work, lifetime: None };
+        let (tally, (odds, healths)) = parallel::join(
+            || {
+                let machines = machines.map(|machine| machine.filter(|_| self.engine == Engine::Auto));
+                (self.engine != Engine::Exact).then(|| simulate::duels(case, duel, machines, healths, self.watch))
+            },
+            || {
+                let answer = back.as_ref().map(|back| self.solve(&duel.back, back, &agenda)).unwrap_or_default();
+                let kills = exact.measure(Measure::AttacksToKill).zip(answer.measure(Measure::AttacksToKill));
+                let odds = kills.map(|kills| DuelOdds::new(duel.turns, kills.into()));
+                let health = |side: Side| {
+                    let (odds, against) = (odds.as_ref().filter(|_| healths[side])?, side.other());
+                    odds.health(side, cases[against], machines[against]?, Budget(4 * agenda.work)).map(Arc::new)
+                };
+                let healths = Side::BOTH.map(health);
+                (odds, healths)
+            },
+        );
+        let mut notes =
+            [duel.back.workings.notes.clone(), duel.back.rule.afterthoughts(&[]), Vec::from_iter(fallback)].concat();
+        notes.extend(back.filter(|back| back.blows.is_empty()).map(|_| "Nothing can hurt the attacker.".to_owned()));
+        Ok(DuelFound { tally: tally.transpose()?, odds, healths, notes })
     }
 
     fn asks_for_lifetime(&self) -> bool {
@@ -112,7 +166,12 @@ impl<'a> Job<'a> {
         // A search solves dozens of cases for one answer.
         let is_alone = self.engine == Engine::Exact && self.only.is_none();
         let work = EXACT_WORK * if is_alone { EXACT_ALONE } else { 1 };
-        let is_needed = |measure: Measure| self.only.is_none_or(|metric| metric.measure() == Some(measure));
+        // A duel rests on the attack that kills, however unlikely.
+        let for_duel = case.duel.as_ref().map(|_| Measure::AttacksToKill);
+        let is_needed = |measure: Measure| {
+            !measure.is_of_duels()
+                && (for_duel == Some(measure) || self.only.is_none_or(|metric| metric.measure() == Some(measure)))
+        };
         let tails =
             self.wanted.metrics.iter().filter(|metric| matches!(metric, Metric::AtLeast(..) | Metric::AtMost(..)));
         let lifetime = match self.asks_for_lifetime() {
@@ -125,7 +184,7 @@ impl<'a> Job<'a> {
                 .into_iter()
                 .filter(|measure| self.wanted.has(case, *measure) && is_needed(*measure))
                 .collect(),
-            far_tails: tails.filter_map(|metric| metric.measure()).collect(),
+            far_tails: tails.filter_map(|metric| metric.measure()).chain(for_duel).collect(),
             details: self.only.is_none(),
             work,
             lifetime: lifetime.filter(|_| case.survival.is_some()),

@@ -2,6 +2,7 @@
 
 mod agreement;
 mod distribution;
+mod duel;
 mod explain;
 mod figures;
 mod interval;
@@ -16,7 +17,7 @@ use std::collections::BTreeSet;
 use std::sync::Mutex;
 
 use self::figures::Wanted;
-pub use explain::{AttackerSteps, Explanation};
+pub use explain::{AttackerSteps, DuelExplanation, Explanation};
 use job::{Job, Warn};
 pub(crate) use search::{Answer, Search, Trial};
 use solutions::Solutions;

@@ -101,7 +101,7 @@ impl Search {
             )?;
             let wanted = Wanted { metrics: &[self.condition.metric], ..Wanted::default() };
             let figures = Job { wanted, only: Some(self.condition.metric), ..Job::new(engine) }.figures(&case)?;
-            let is_unread = case.rule.unread().contains(&self.key);
+            let is_unread = case.unread().contains(&self.key);
             Ok(self.condition.judge(&figures).map(|verdict| Trial {
                 value,
                 verdict,

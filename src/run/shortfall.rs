@@ -101,3 +101,23 @@ pub(super) fn no_mean_to_kill(lifetime: Option<Lifetime>, figures: &CaseFigures)
     };
     Some(note.to_owned())
 }
+
+/// `was_tried` says whether the exact figures were. Otherwise another note says why they are missing.
+pub(super) fn of_duel(figures: &CaseFigures, was_tried: bool, is_wanted: impl Fn(Measure) -> bool) -> Vec<String> {
+    let (win, mut notes) = (figures.figure(Metric::WinChance), Vec::new());
+    if figures.rounds.is_some() && was_tried && win.exact.is_none() {
+        notes.push("No exact figures of the duel: they need the exact attacks_to_kill of both sides.".to_owned());
+    }
+    for measure in Measure::HEALTHS.into_iter().filter(|measure| is_wanted(*measure)) {
+        let (mean, name) = (figures.figure(Metric::Mean(measure)), measure.name());
+        if win.exact.is_some() && mean.exact.is_none() {
+            notes.push(format!(
+                "No exact {name}: too much work or memory. Smaller numbers for health and damage cost less."
+            ));
+        }
+        if win.simulated.is_some() && mean.simulated.is_none() {
+            notes.push(format!("No simulated {name}: it takes over {} values.", grouped(limits::DISTRIBUTION_ROWS)));
+        }
+    }
+    notes
+}

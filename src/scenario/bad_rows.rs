@@ -53,11 +53,12 @@ pub(super) fn refusal(matchup: &Matchup) -> Option<Error> {
 /// Builds a case, and tries every path through its script. The seed is fixed, so that none changes which rows are bad.
 fn attempt(matchup: &Matchup, index: usize, change: Option<&Setting>) -> Result<()> {
     let case = matchup.case(index, 0, change)?;
-    let played = match matchup.game.ruleset().is_none().then(|| Machine::of(&case)) {
-        None | Some(Ok(_)) => Ok(()),
-        Some(Err(Halt::Failed(error))) => Err(error),
-        Some(Err(_)) => sample(&case),
-    };
+    let played =
+        case.directions().filter(|_| matchup.game.ruleset().is_none()).try_for_each(|case| match Machine::of(case) {
+            Ok(_) => Ok(()),
+            Err(Halt::Failed(error)) => Err(error),
+            Err(_) => sample(case),
+        });
     played.map_err(|error| matchup.in_case(index, error))
 }
 

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use super::files::{Files, short_name};
-use super::sides::Side;
+use super::sides::{Duellist, Side};
 use crate::error::Result;
-use crate::input::{Field, Node, Place, Table, Value, plain, unknown};
+use crate::input::{Field, Fields, Node, Place, Table, Value, plain, unknown};
 use crate::rules::{RULESETS, Rule, Ruleset, Script, Setup, Workings};
 
 pub(crate) enum Game {
@@ -85,36 +85,60 @@ impl Game {
         own.chain(side.common_fields(self.ruleset().is_none()).filter(move |common| !is_replaced(common)))
     }
 
+    /// The fields that a side's table takes. In a duel, that is those of both roles.
+    pub(super) fn table_fields(&self, side: Side, is_duel: bool) -> Vec<&'static Field> {
+        let mut fields = Vec::from_iter(self.fields(side));
+        if is_duel {
+            let others = self.fields(side.other()).chain(Duellist::FIELDS);
+            fields.extend(Vec::from_iter(others.filter(|other| fields.iter().all(|own| own.name != other.name))));
+            fields.retain(|field| field.name != "weight");
+        }
+        fields
+    }
+
+    /// The field, unless the two roles of a duel take different values for it, and so each must check its own.
+    pub(super) fn checker(&self, field: &'static Field, is_duel: bool) -> Option<&'static Field> {
+        let mut both = Side::BOTH.into_iter().filter(|_| is_duel).flat_map(|role| self.fields(role));
+        both.all(|other| other.name != field.name || other.takes() == field.takes()).then_some(field)
+    }
+
     /// The field of this name. A script takes any name, and then there is no field to check its value.
-    pub(super) fn field(&self, side: Side, name: &str, place: &Place) -> Result<Option<&'static Field>> {
+    pub(super) fn field(&self, side: Side, is_duel: bool, name: &str, place: &Place) -> Result<Option<&'static Field>> {
+        let all = self.table_fields(side, is_duel);
+        let fields = || all.iter().copied();
         let spelling = |name: &str| name.replace("armour", "armor");
-        let found = self.fields(side).find(|field| field.name == name);
-        let found = found.or_else(|| self.fields(side).find(|field| spelling(field.name) == spelling(name)));
+        let found = fields().find(|field| field.name == name);
+        let found = found.or_else(|| fields().find(|field| spelling(field.name) == spelling(name)));
         if found.is_some() || self.ruleset().is_none() {
             return Ok(found);
         }
         let what = format!("{} {side} field", self.name());
-        let error = unknown(&what, name, self.fields(side).map(|field| field.name), place);
+        let error = unknown(&what, name, fields().map(|field| field.name), place);
         let other = side.other();
-        Err(match self.fields(other).any(|field| field.name == name) {
-            true => error.help(format!("`{name}` belongs to the {other}")),
-            false => error,
+        Err(if is_duel {
+            error
+        } else if self.fields(other).any(|field| field.name == name) {
+            error.help(format!("`{name}` belongs to the {other}, unless the matchup has duel = true"))
+        } else if Duellist::FIELDS.iter().any(|field| field.name == name) {
+            error.help(format!("`{name}` is for a matchup with duel = true"))
+        } else {
+            error
         })
     }
 
     /// One side's table, with every key known and spelt as its field is.
-    pub(super) fn stats(&self, side: Side, node: &Node) -> Result<Table> {
+    pub(super) fn stats(&self, side: Side, is_duel: bool, node: &Node) -> Result<Table> {
         let mut table = node.table(side.name())?.clone();
         for index in 0..table.entries.len() {
             let entry = &table.entries[index];
-            let Some(field) = self.field(side, &entry.key, &entry.place)? else {
+            let Some(field) = self.field(side, is_duel, &entry.key, &entry.place)? else {
                 entry.node.check_commas()?;
                 continue;
             };
             if field.name != entry.key && table.has(field.name) {
                 return Err(entry.place.error(format!("`{}` and `{}` are one field; keep one", entry.key, field.name)));
             }
-            field.tidy(&entry.node)?;
+            self.checker(field, is_duel).map(|field| field.tidy(&entry.node)).transpose()?;
             table.entries[index].key = field.name.to_owned();
         }
         Ok(table)
@@ -123,7 +147,10 @@ impl Game {
     pub(super) fn rule(&self, setup: &Setup<'_>, workings: &mut Workings) -> Result<Box<dyn Rule>> {
         match self {
             Self::BuiltIn(ruleset) => (ruleset.build)(setup, workings),
-            Self::Script { script, .. } => script.rule(setup, Side::BOTH.map(Side::script_fields), workings),
+            Self::Script { script, .. } => {
+                let own = |side| self.table_fields(side, setup.is_duel).iter().map(|field| field.name).collect();
+                script.rule(setup, Side::BOTH.map(own), workings)
+            }
         }
     }
 }

@@ -6,23 +6,23 @@ use std::sync::Arc;
 use serde_json::json;
 
 use super::assign::Assigner;
+use super::build;
 use super::condition::Condition;
+use super::duel::Terms;
 use super::files::Files;
 use super::game::Game;
+use super::inherited::{Inherited, Order};
 use super::length::Length;
-use super::lineup::{self, Lineup};
 use super::luck::LuckChoice;
-use super::overrides::{Assignment, Overrides};
 use super::roster::Options;
 use super::setting::{Draft, Key, Keys, Setting};
 use super::sides::Side;
 use super::sweep::Sweep;
-use crate::case::{Case, CaseName, Streams};
+use crate::case::{Case, CaseName};
 use crate::error::{Error, Result};
-use crate::input::{Fields, Named, Node, Place, Table, Value, fields, named};
+use crate::input::{Fields, Named, Node, Place, Table, fields};
 use crate::metric::Need;
 use crate::number::spread;
-use crate::rules::{Setup, Workings};
 
 pub(crate) struct Matchup {
     pub name: Arc<str>,
@@ -50,58 +50,8 @@ fields! {
     }
 }
 
-named! { enum Order { InTurn = "in_turn" | "turn" | "turns", Random = "random" } }
-
-/// What every matchup takes from the top of the file, and what the command line forces on it.
-pub(super) struct Inherited<'a> {
-    top: &'a Table,
-    forced: Table,
-    pub assignments: Vec<Assignment>,
-}
-
-impl<'a> Inherited<'a> {
-    pub fn read(top: &'a Table, overrides: &Overrides) -> Result<Self> {
-        // Checked even where every matchup overrides them.
-        Length::read(top)?;
-        top.get("luck").map(LuckChoice::read_all).transpose()?;
-
-        let mut forced = Table::new(&top.place);
-        let luck = (!overrides.luck.is_empty()).then(|| overrides.luck.join(","));
-        let [fights, attacks] = [overrides.fights, overrides.attacks].map(|count| count.map(|count| count.to_string()));
-        for (key, text) in [("fights", fights), ("attacks", attacks), ("luck", luck)] {
-            if let Some(text) = text {
-                forced.set(key, Node::new(text.as_str(), &Place::Described(format!("--{key} {text}").into())));
-            }
-        }
-        Ok(Self { top, forced, assignments: overrides.assignments()? })
-    }
-
-    fn get<'t>(&'t self, key: &str, matchup: &'t Table) -> Option<&'t Node> {
-        [&self.forced, matchup, self.top].into_iter().find_map(|table| table.get(key))
-    }
-
-    fn draft(&self, table: &Table, game: &Game, order: Order) -> Result<Draft> {
-        let nobody = Node::new(Value::Table(Table::new(&table.place)), &table.place);
-        let side = |side: Side| table.get(side.name()).unwrap_or(&nobody);
-        let attackers = side(Side::Attacker).some_items("attacker")?.iter();
-        let default_luck = game.ruleset().map_or("independent", |ruleset| ruleset.default_luck);
-        let mut length = Table::new(&table.place);
-        for key in ["fights", "attacks", "defenders"] {
-            self.get(key, table).into_iter().for_each(|node| length.set(key, node.clone()));
-        }
-        Ok(Draft {
-            attackers: attackers.map(|attacker| game.stats(Side::Attacker, attacker)).collect::<Result<_>>()?,
-            defender: game.stats(Side::Defender, side(Side::Defender))?,
-            lucks: LuckChoice::read_all(self.get("luck", table).unwrap_or(&Node::new(default_luck, &table.place)))?,
-            edition: table.get("edition").map(|node| Ok(Node::new(game.edition(node)?, &node.place))).transpose()?,
-            length,
-            random_order: (order == Order::Random).then(|| table.place_of("order").clone()),
-        })
-    }
-}
-
 impl Matchup {
-    pub(super) const KEYS: [&str; 13] = [
+    pub(super) const KEYS: [&str; 16] = [
         "name",
         "rules",
         "edition",
@@ -112,6 +62,9 @@ impl Matchup {
         "attacker",
         "defender",
         "defenders",
+        "duel",
+        "rounds",
+        "defender_luck",
         "sweep",
         "roster",
         "expect",
@@ -132,10 +85,10 @@ impl Matchup {
         Options::check_all(table)?;
         let Heading { name, rules, order } = Heading::read(table)?;
         let game = Game::named(&rules, table.place_of("rules"), files)?;
-        let mut draft = inherited.draft(table, &game, order)?;
+        let mut draft = inherited.draft(table, &game, order, files)?;
 
         let lucks = draft.lucks.clone();
-        let keys = Keys { game: &game, lucks: &lucks };
+        let keys = Keys { game: &game, lucks: &lucks, is_duel: draft.is_duel };
         let mut sweep = Sweep::read(table, &keys, &draft, first_case, files)?;
         let (mut varied, mut assigned) = (Vec::new(), Vec::new());
         let mut assigner = Assigner { keys: &keys, draft: &mut draft, sweep: &mut sweep };
@@ -182,6 +135,7 @@ impl Matchup {
         needs.iter().copied().find(|need| !match need {
             Need::Damage => deals || gives(Side::Attacker, "damage") || gives(Side::Defender, "health"),
             Need::Health => gives(Side::Defender, "health"),
+            Need::Duel => self.draft.is_duel,
             Need::Seconds => gives(Side::Attacker, "seconds"),
             Need::Defenders => self.draft.length.has("defenders") || self.sweep.sets(&Key::Defenders),
         })
@@ -204,12 +158,14 @@ impl Matchup {
     /// Whether the key takes a chance, or `None` if this case has no such key.
     pub fn takes_chance(&self, index: usize, key: &str, place: &Place) -> Option<bool> {
         let (_, luck) = self.coordinates(index);
-        let typed = Keys { game: &self.game, lucks: &self.draft.lucks[luck..=luck] }.find(key, place).ok()?;
+        let typed = Keys { game: &self.game, lucks: &self.draft.lucks[luck..=luck], is_duel: self.draft.is_duel }
+            .find(key, place)
+            .ok()?;
         Some(typed.field.is_some_and(|field| field.is_chance()))
     }
 
     pub fn setting(&self, key: &str, node: Node) -> Result<Setting> {
-        let keys = Keys { game: &self.game, lucks: &self.draft.lucks };
+        let keys = Keys { game: &self.game, lucks: &self.draft.lucks, is_duel: self.draft.is_duel };
         keys.setting(keys.find(key, &node.place)?, node)
     }
 
@@ -264,7 +220,7 @@ impl Matchup {
         swept.chain(varied).for_each(|setting| draft.apply(setting));
         match self.sweep.rows(point).find_map(|(_, row)| row.faults.first()) {
             Some(fault) => Err(fault.error.clone()),
-            None => self.build(name, &draft, seed).map_err(|error| self.in_case(index, error)),
+            None => build::case(&self.game, &draft, name, seed).map_err(|error| self.in_case(index, error)),
         }
     }
 
@@ -276,48 +232,16 @@ impl Matchup {
         if name.point.is_empty() { error } else { error.note(format!("in {name}")) }
     }
 
-    fn build(&self, name: CaseName, draft: &Draft, seed: u64) -> Result<Case> {
-        let luck = &draft.lucks[0];
-        let Length { fights, attacks, defenders } = Length::checked(&draft.length)?;
-        let edition = self.edition(draft);
-        let (lineup, mut workings) = (Lineup::of(&draft.attackers)?, Workings::default());
-        let setup = Setup {
-            edition: edition.unwrap_or_default(),
-            attackers: &lineup.tables,
-            defender: &draft.defender,
-            random_order: draft.random_order.as_ref(),
-        };
-        let rule = self.game.rule(&setup, &mut workings)?;
-        let is_script = self.game.ruleset().is_none();
-        let damage = lineup.damage(&*rule, is_script, &draft.defender, &mut workings)?;
-        let point: Vec<String> = name.point.iter().map(|(key, label)| format!("{key}={label}")).collect();
-        let labels = [&*name.matchup].into_iter().chain(point.iter().map(String::as_str)).chain([&*name.luck]);
-        Ok(Case {
-            rules: self.game.name().into(),
-            edition,
-            rule,
-            luck_kind: luck.kind,
-            luck: (luck.kind.build)(&luck.options)?,
-            shares: lineup.shares(draft.random_order.is_some(), &mut workings)?,
-            seconds: lineup.seconds(is_script, &mut workings)?,
-            attackers: lineup.names,
-            damage,
-            survival: lineup::survival(&draft.defender, defenders, &draft.length, &mut workings)?,
-            fights: fights as u64,
-            attacks: attacks as u64,
-            streams: Streams::new(seed, labels),
-            workings,
-            name,
-        })
-    }
-
-    fn edition(&self, draft: &Draft) -> Option<&'static str> {
-        let chosen = draft.edition.as_ref().map(|node| node.value.to_string());
-        self.game.editions().find(|edition| chosen.as_ref().is_none_or(|chosen| chosen == edition))
-    }
-
     /// The attacks that all its cases play.
     pub fn attacks_in_all(&self) -> f64 {
+        if self.draft.is_duel {
+            return self
+                .cases
+                .clone()
+                .flat_map(|index| self.case(index, 0, None))
+                .map(|case| (case.fights * case.attacks) as f64)
+                .sum();
+        }
         let attacks = (0..self.sweep.points()).map(|point| {
             let swept = self.sweep.rows(point).flat_map(|(_, row)| &row.settings).find(|set| set.key == Key::Attacks);
             swept.and_then(|setting| setting.node.value.as_number())
@@ -335,15 +259,20 @@ impl Matchup {
             (filled["kind"], filled["label"]) = (luck.kind.name.into(), label.as_ref().into());
             filled
         };
-        let stats = |side: Side, table: &Table| table.filled(self.game.fields(side)).to_json();
-        let length = length.filled(Length::FIELDS).to_json();
+        let stats =
+            |side: Side, table: &Table| table.filled(self.game.table_fields(side, self.draft.is_duel)).to_json();
+        let terms = Terms::FIELDS.iter().filter(|_| self.draft.is_duel);
+        let length = length.filled(Length::FIELDS.iter().chain(terms)).to_json();
         json!({
             "name": *self.name,
             "rules": self.game.name(),
-            "edition": self.edition(&self.draft),
+            "edition": build::edition(&self.game, &self.draft),
             "fights": length["fights"],
             "attacks": length["attacks"],
             "defenders": length["defenders"],
+            "duel": length["duel"],
+            "rounds": length["rounds"],
+            "defender_luck": self.draft.defender_luck.as_ref().map(|own| luck((own, &own.label(|_| false)))),
             "order": if self.draft.random_order.is_some() { Order::Random } else { Order::InTurn }.name(),
             "luck": lucks.iter().zip(&self.luck_labels).map(luck).collect::<Vec<_>>(),
             "attacker": attackers.iter().map(|attacker| stats(Side::Attacker, attacker)).collect::<Vec<_>>(),

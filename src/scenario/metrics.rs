@@ -65,7 +65,7 @@ fn metric_or(text: &str, place: &Place, other_choices: &[&str]) -> Result<Metric
             Ok(Metric::Percentile(of_fights(measure, place)?, (percent * f64::from(Metric::PERCENT)).round() as u32))
         }
         _ => {
-            let plain_ones = [&Metric::SUMMARY[..], &Metric::OF_DAMAGE].concat();
+            let plain_ones = Vec::from_iter(Metric::all_in_summary());
             let names = Vec::from_iter(plain_ones.iter().map(Metric::to_string));
             let found = names.iter().position(|known| *known == name && !text.contains('('));
             let known = names.iter().map(String::as_str).chain(WITH_BRACKETS).chain(other_choices.iter().copied());

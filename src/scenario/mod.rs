@@ -2,10 +2,13 @@
 
 mod assign;
 mod bad_rows;
+mod build;
 mod chart;
 mod condition;
+mod duel;
 mod files;
 mod game;
+mod inherited;
 mod length;
 mod lineup;
 mod luck;
@@ -26,7 +29,7 @@ use std::{fmt, io};
 pub(crate) use condition::Condition;
 use files::Files;
 pub(crate) use game::Game;
-use matchup::Inherited;
+use inherited::Inherited;
 pub(crate) use matchup::Matchup;
 pub use overrides::Overrides;
 pub(crate) use overrides::{assignment, whole_number};

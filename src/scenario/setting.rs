@@ -3,12 +3,13 @@
 use std::fmt;
 use std::sync::Arc;
 
+use super::duel::{Terms, one_of_each};
 use super::game::Game;
 use super::length::Length;
 use super::luck::LuckChoice;
 use super::sides::Side;
 use crate::error::{Error, Result};
-use crate::input::{Field, Node, Place, Table, Value, unknown};
+use crate::input::{Field, Fields, Node, Place, Table, Value, unknown};
 use crate::label::Label;
 use crate::number::significant;
 
@@ -20,6 +21,8 @@ pub(super) enum Key {
     Edition,
     Attacks,
     Defenders,
+    /// `duel` or `rounds`.
+    Duel(&'static str),
 }
 
 /// A key, and the field that checks its values, if there is one.
@@ -43,6 +46,7 @@ impl fmt::Display for Key {
             Self::Edition => f.write_str("edition"),
             Self::Attacks => f.write_str("attacks"),
             Self::Defenders => f.write_str("defenders"),
+            Self::Duel(key) => f.write_str(key),
         }
     }
 }
@@ -111,6 +115,7 @@ pub(super) struct Fault {
 pub(super) struct Keys<'a> {
     pub game: &'a Game,
     pub lucks: &'a [LuckChoice],
+    pub is_duel: bool,
 }
 
 impl Keys<'_> {
@@ -118,19 +123,27 @@ impl Keys<'_> {
 
     /// A script has further keys, which only running it can show.
     pub fn all(&self) -> Vec<TypedKey> {
-        let stats = Side::BOTH.into_iter().flat_map(|side| self.game.fields(side).map(move |field| (side, field)));
-        let stats = stats.map(|(side, field)| (Key::Stat(side, field.name.into()), Some(field)));
+        let stats = Side::BOTH
+            .into_iter()
+            .flat_map(|side| self.game.table_fields(side, self.is_duel).into_iter().map(move |field| (side, field)));
+        let stats =
+            stats.map(|(side, field)| (Key::Stat(side, field.name.into()), self.game.checker(field, self.is_duel)));
         let options = self.lucks.iter().flat_map(|luck| luck.kind.options);
         let options = options.map(|option| (Key::Luck(option.name), Some(option)));
         let edition = self.game.editions().take(1).map(|_| (Key::Edition, None));
         let length = [(Key::Attacks, Some(Length::attacks_field())), (Key::Defenders, Some(Length::defenders_field()))];
+        let duel = Terms::FIELDS.iter().map(|field| (Key::Duel(field.name), Some(field)));
+        let length = if self.is_duel { duel.collect() } else { length.to_vec() };
         let all = stats.chain(options).chain(edition).chain(length);
         all.map(|(key, field)| TypedKey { key, field }).collect()
     }
 
     pub fn stat(&self, side: Side, name: &str, place: &Place) -> Result<TypedKey> {
-        let field = self.game.field(side, name, place)?;
-        Ok(TypedKey { key: Key::Stat(side, field.map_or(name, |field| field.name).into()), field })
+        let field = self.game.field(side, self.is_duel, name, place)?;
+        Ok(TypedKey {
+            key: Key::Stat(side, field.map_or(name, |field| field.name).into()),
+            field: field.and_then(|field| self.game.checker(field, self.is_duel)),
+        })
     }
 
     pub fn find(&self, text: &str, place: &Place) -> Result<TypedKey> {
@@ -147,11 +160,13 @@ impl Keys<'_> {
         let error = unknown("key", text, names.iter().map(String::as_str), place);
         Err(match text.split_once('.') {
             Some(("luck", _)) => error.note("an option needs a luck that has it; `tohit rules` lists them"),
+            _ if ["attacks", "defenders"].contains(&text) => one_of_each(place.error(format!("a duel takes no `{text}`"))),
+            _ if text == "rounds" => error.help("`rounds` is for a matchup with duel = true"),
             _ if text == "luck" => error.help("name several in the matchup's `luck`, or with --luck"),
             _ if ["fights", "seed"].contains(&text) => {
                 error.help(format!("set `{text}` in the file, or with --{text}"))
             }
-            _ => error.note("the keys are attacker.FIELD, defender.FIELD, luck.OPTION, edition, attacks and defenders"),
+            _ => error.note("the keys are attacker.FIELD, defender.FIELD, luck.OPTION, edition, attacks, defenders, duel and rounds"),
         })
     }
 
@@ -175,10 +190,13 @@ pub(super) struct Draft {
     pub defender: Table,
     pub lucks: Vec<LuckChoice>,
     pub edition: Option<Node>,
-    /// `fights`, `attacks` and `defenders`.
+    /// `fights`, `attacks`, `defenders`, `duel` and `rounds`.
     pub length: Table,
     /// Where `order = "random"` was asked for, if it was.
     pub random_order: Option<Place>,
+    /// Whether any of its cases is a duel, so that each side's table has the fields of both roles.
+    pub is_duel: bool,
+    pub defender_luck: Option<LuckChoice>,
 }
 
 impl Draft {
@@ -191,6 +209,8 @@ impl Draft {
             edition: self.edition.clone(),
             length: self.length.clone(),
             random_order: self.random_order.clone(),
+            is_duel: self.is_duel,
+            defender_luck: self.defender_luck.clone(),
         }
     }
 
@@ -208,9 +228,11 @@ impl Draft {
                 };
                 tables.iter_mut().filter(|table| is_chosen(table)).for_each(|table| set_stat(table, name, node));
             }
-            Key::Luck(option) => self.lucks.iter_mut().for_each(|luck| luck.set(option, node)),
+            Key::Luck(option) => {
+                self.lucks.iter_mut().chain(&mut self.defender_luck).for_each(|luck| luck.set(option, node))
+            }
             Key::Edition => self.edition = Some(node.clone()),
-            Key::Attacks | Key::Defenders => self.length.set(&key.to_string(), node.clone()),
+            Key::Attacks | Key::Defenders | Key::Duel(_) => self.length.set(&key.to_string(), node.clone()),
         }
     }
 

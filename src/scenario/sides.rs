@@ -1,32 +1,12 @@
 //! The fields that attackers and defenders have in every game: names, copies, damage and health.
 
-use std::fmt;
-
 use crate::dice::Die;
 use crate::error::Result;
 use crate::input::{Field, FieldType, Fields, Multiplier, Node, Takes, fields};
 use crate::limits;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Side {
-    Attacker,
-    Defender,
-}
+pub(crate) use crate::side::Side;
 
 impl Side {
-    pub const BOTH: [Self; 2] = [Self::Attacker, Self::Defender];
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Attacker => "attacker",
-            Self::Defender => "defender",
-        }
-    }
-
-    pub(super) fn other(self) -> Self {
-        Self::BOTH[1 - self as usize]
-    }
-
     /// The fields that tohit itself reads, beside a ruleset's or a script's own.
     pub fn common_fields(self, is_script: bool) -> impl Iterator<Item = &'static Field> {
         let lists: &[&[Field]] = match (self, is_script) {
@@ -36,16 +16,6 @@ impl Side {
             (Self::Defender, true) => &[Defender::FIELDS],
         };
         lists.iter().copied().flatten()
-    }
-
-    pub(super) fn script_fields(self) -> Vec<&'static str> {
-        self.common_fields(true).map(|field| field.name).collect()
-    }
-}
-
-impl fmt::Display for Side {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.name())
     }
 }
 
@@ -102,6 +72,15 @@ fields! {
     pub(super) struct ScriptAttacker {
         /// How long an attack takes, if it is a number above 0.
         seconds: Option<PerhapsSeconds>,
+    }
+}
+
+fields! {
+    pub(super) struct Duellist {
+        /// In a duel, its attacks in each of its turns.
+        strikes: i64 [1..=limits::STRIKES] = 1,
+        /// In a duel, it attacks only in the first so many rounds.
+        rounds: Option<i64> [1..=limits::ROUNDS],
     }
 }
 

@@ -62,8 +62,8 @@ pub(crate) fn sample_fights(case: &Case) -> Result<Vec<Vec<Outcome>>> {
 
 /// Plays a few attacks, to see that the case can be played at all.
 pub(crate) fn rehearse(case: &Case) -> Result<()> {
-    openings(case, 1, 10 + case.attackers.len() as u64)
-        .map(drop)
+    case.directions()
+        .try_for_each(|case| openings(case, 1, 10 + case.attackers.len() as u64).map(drop))
         .map_err(|error| error.note(format!("in {}", case.name)))
 }
 

@@ -1,11 +1,13 @@
 //! Playing fights, in fixed blocks. Each block has its own random stream, so threads cannot change a count.
 
 mod dice;
+mod duel;
 mod kernel;
 mod tally;
 mod watch;
 
 pub(crate) use dice::{rehearse, sample_fights};
+pub(crate) use duel::{DuelTally, duels};
 pub(crate) use tally::{Histogram, Tally};
 pub(crate) use watch::Watch;
 

@@ -25,9 +25,8 @@ pub(crate) struct Histogram {
 
 impl Tally {
     pub fn new(attacks: u64, totals: bool) -> Self {
-        let empty =
-            |_| Histogram { small: vec![0; attacks.min(Histogram::SMALL) as usize + 1], large: BTreeMap::new() };
-        Self { outcomes: PerOutcome::default(), measures: std::array::from_fn(empty), damage: 0, totals }
+        let empty = |measure: Measure| Histogram::new(if measure.is_of_duels() { 0 } else { attacks });
+        Self { outcomes: PerOutcome::default(), measures: Measure::ALL.map(empty), damage: 0, totals }
     }
 
     pub fn measure(&self, measure: Measure) -> &Histogram {
@@ -58,17 +57,17 @@ impl Tally {
     }
 
     fn keep_totals_if(&mut self, complete: bool) {
-        let totals = &mut self.measures[Measure::DamagePerFight as usize].large;
-        self.totals &= complete && totals.len() <= limits::DISTRIBUTION_ROWS;
+        let totals = &mut self.measures[Measure::DamagePerFight as usize];
+        self.totals &= complete && totals.fits_a_table();
         if !self.totals {
-            totals.clear();
+            totals.large.clear();
         }
     }
 
     pub fn merged(mut self, other: Self) -> Self {
         self.outcomes.iter_mut().zip(other.outcomes).for_each(|(sum, count)| *sum += count);
         for (sum, histogram) in self.measures.iter_mut().zip(&other.measures) {
-            histogram.iter().for_each(|(value, count)| sum.add(value, count));
+            sum.absorb(histogram);
         }
         self.damage += other.damage;
         self.keep_totals_if(other.totals);
@@ -78,6 +77,19 @@ impl Tally {
 
 impl Histogram {
     const SMALL: u64 = 2_048;
+
+    /// It is quickest for values up to this.
+    pub fn new(most: u64) -> Self {
+        Self { small: vec![0; most.min(Self::SMALL) as usize + 1], large: BTreeMap::new() }
+    }
+
+    pub fn absorb(&mut self, other: &Self) {
+        other.iter().for_each(|(value, count)| self.add(value, count));
+    }
+
+    pub fn fits_a_table(&self) -> bool {
+        self.large.len() <= limits::DISTRIBUTION_ROWS
+    }
 
     #[inline(always)]
     pub fn add(&mut self, value: u64, count: u64) {

@@ -166,7 +166,7 @@ fn summary(batch: Batch<'_>) -> Vec<Column> {
     Metric::SUMMARY.into_iter().for_each(|metric| add_metric(&mut table, metric));
     table.text("notes", |case| (!case.notes.is_empty()).then(|| case.notes.join(" ")));
     let shown = batch.shown.iter().copied().filter(|metric| !metric.is_in_summary());
-    Metric::OF_DAMAGE.into_iter().chain(shown).for_each(|metric| add_metric(&mut table, metric));
+    Metric::all_in_summary().skip(Metric::SUMMARY.len()).chain(shown).for_each(|metric| add_metric(&mut table, metric));
     table.columns
 }
 
@@ -183,11 +183,8 @@ fn add_metric(table: &mut Builder<&CaseFigures>, metric: Metric) {
             add(format!("{metric}_exact"), |figure| figure.exact);
         }
     }
-    let interval = match metric {
-        Metric::HitRate => |case: &CaseFigures| case.hit_rate_interval,
-        Metric::DeathChance => |case: &CaseFigures| case.death_chance_interval,
-        _ => return,
-    };
-    table.decimal(&format!("{metric}_low"), |case| Some(interval(case)?.low));
-    table.decimal(&format!("{metric}_high"), |case| Some(interval(case)?.high));
+    if [Metric::HitRate, Metric::DeathChance, Metric::WinChance].contains(&metric) {
+        table.decimal(&format!("{metric}_low"), |case| Some(case.interval(metric)?.low));
+        table.decimal(&format!("{metric}_high"), |case| Some(case.interval(metric)?.high));
+    }
 }

@@ -6,6 +6,7 @@ mod common;
 mod compatibility;
 mod damage;
 mod dealing;
+mod duels;
 mod errors;
 #[cfg(unix)]
 mod folder;

@@ -17,7 +17,7 @@ const TAIL: f64 = 1e-3;
 const LOG_FLOOR: f64 = 1e-6;
 
 /// Works on the simulated and the exact figures alike.
-fn combined(a: Figure, b: Figure, operation: impl Fn(f64, f64) -> f64) -> Figure {
+pub(super) fn combined(a: Figure, b: Figure, operation: impl Fn(f64, f64) -> f64) -> Figure {
     let both = |a: Option<f64>, b: Option<f64>| Some(operation(a?, b?));
     Figure { simulated: both(a.simulated, b.simulated), exact: both(a.exact, b.exact) }
 }
@@ -31,7 +31,7 @@ fn share(rows: &[DistributionRow], from: u64, to: u64) -> Figure {
 }
 
 /// The values that hold all of each distribution but its tails.
-fn span(cases: &[&CaseFigures], measure: Measure, tail: f64) -> (u64, u64) {
+pub(super) fn span(cases: &[&CaseFigures], measure: Measure, tail: f64) -> (u64, u64) {
     let ends = |case: &&CaseFigures| {
         let rows = rows(case, measure);
         let total = rows.first()?.at_least.best()?;
@@ -45,7 +45,9 @@ fn span(cases: &[&CaseFigures], measure: Measure, tail: f64) -> (u64, u64) {
 fn largest(case: &CaseFigures, measure: Measure) -> u64 {
     match measure {
         Measure::DamagePerFight => u64::MAX,
-        Measure::Kills => rows(case, measure).last().map_or(0, |row| row.value),
+        Measure::Kills | Measure::Rounds | Measure::AttackerHealth | Measure::DefenderHealth => {
+            rows(case, measure).last().map_or(0, |row| row.value)
+        }
         _ => case.attacks,
     }
 }
@@ -61,7 +63,7 @@ fn stride((first, last): (u64, u64)) -> u64 {
 }
 
 /// `first..=last` in few enough points, with both ends.
-fn sampled((first, last): (u64, u64)) -> impl Iterator<Item = u64> {
+pub(super) fn sampled((first, last): (u64, u64)) -> impl Iterator<Item = u64> {
     (first..last).step_by(stride((first, last)) as usize).chain([last])
 }
 
@@ -73,12 +75,15 @@ impl Planner<'_> {
             .panels
             .iter()
             .map(|panel| span(&Vec::from_iter(panel.items.iter().map(|series| series.cases[0])), measure, tail));
-        let grain = if measure == Measure::DamagePerFight { grain(&selection.cases(), measure) } else { 1 };
+        let grain = if measure.is_in_points() { grain(&selection.cases(), measure) } else { 1 };
         let bin = if at_least { 1 } else { spans.map(stride).max().unwrap_or(1).next_multiple_of(grain) };
         let panels = selection.curves(|cases| {
             let (first, last) = span(cases, measure, tail);
             // A value to either side shows where the distribution ends.
-            let least = u64::from(matches!(measure, Measure::HitStreak | Measure::MissStreak | Measure::AttacksToKill));
+            let least = u64::from(matches!(
+                measure,
+                Measure::HitStreak | Measure::MissStreak | Measure::AttacksToKill | Measure::Rounds
+            ));
             let longest = cases.iter().map(|case| largest(case, measure)).max().unwrap_or(last);
             let (first, last) = (first.saturating_sub(bin).max(least), last.saturating_add(bin).min(longest));
             move |case: &CaseFigures| {
@@ -104,7 +109,8 @@ impl Planner<'_> {
         let spacing = if log { Spacing::Log { floor: LOG_FLOOR } } else { Spacing::Linear };
         let y = Quantity { title: format!("Share of {whole}"), unit: Unit::Chance, spacing };
         let body = Body::Curves(Curves { x: Quantity::linear(x, Unit::Whole), y, mark, panels });
-        self.chart(title, &selection.cases(), selection.omissions.clone(), body)
+        let chart = self.chart(title, &selection.cases(), selection.omissions.clone(), body);
+        if measure.is_of_duels() { self.of_duels(chart, &selection.cases()) } else { chart }
     }
 
     pub(super) fn streak_chances(&self, selection: &Selection, landing: Landing) -> Option<Chart> {

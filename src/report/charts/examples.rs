@@ -28,7 +28,7 @@ pub(super) fn charts<'a>(planner: &Planner<'a>, cases: &[&'a CaseFigures]) -> Ve
     };
 
     let every = planner.panels(cases, &[]);
-    let mortal = &Room::CURVES.select(&every, |case| case.figure(Metric::DeathChance).best().is_some());
+    let mortal = &Room::CURVES.select(&every, |case| case.knows(Metric::DeathChance) && case.rounds.is_none());
     let show = &planner.results.show;
     let of_damage = |measure: Measure| {
         let selection = Room::CURVES.select(&every, |case| !rows(case, measure).is_empty());
@@ -36,8 +36,14 @@ pub(super) fn charts<'a>(planner: &Planner<'a>, cases: &[&'a CaseFigures]) -> Ve
     };
     // The measures that `show` names lead, and those that are always drawn keep their names.
     let file = |measure: Measure| measure.name().replace('_', "-") + if measure.is_of_fights() { "" } else { "s" };
-    let leading = show.measures.iter().copied().chain([Measure::Kills, Measure::DamagePerFight]);
-    let mut leading = IndexMap::<String, _>::from_iter(leading.map(|measure| (file(measure), of_damage(measure))));
+    let leading = show.measures.iter().copied().chain(
+        Measure::ALL.into_iter().filter(|measure| !measure.needs().is_empty() && *measure != Measure::AttacksToKill),
+    );
+    let mut leading = IndexMap::<String, _>::from_iter(
+        [("duel".to_owned(), planner.standings(cases))]
+            .into_iter()
+            .chain(leading.map(|measure| (file(measure), of_damage(measure)))),
+    );
     leading.insert("survival".into(), planner.survival(mortal));
     let charts = [
         ("sample-fights", planner.sample_fights(panels)),

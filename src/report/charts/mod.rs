@@ -1,6 +1,7 @@
 //! Which charts a run gets, and what goes into each.
 
 mod distributions;
+mod duels;
 mod examples;
 mod series;
 mod sweeps;
@@ -43,21 +44,31 @@ impl Planner<'_> {
 
     /// A chart of these cases, still without a file name.
     fn chart(&self, title: impl Into<String>, cases: &[&CaseFigures], omissions: Vec<String>, body: Body) -> Chart {
-        let context = self.context(cases, body.shows_simulation());
+        let context = self.context(cases, body.shows_simulation(), false);
         Chart { file: String::new(), title: title.into(), context, omissions, width: None, height: None, body }
     }
 
     /// What the cases have in common: `Ranger · entropy · 100,000 fights of 100 attacks`.
-    fn context(&self, cases: &[&CaseFigures], simulated: bool) -> String {
+    fn context(&self, cases: &[&CaseFigures], simulated: bool, of_duels: bool) -> String {
         let Some(first) = cases.first() else { return String::new() };
         let shared = |of: fn(&CaseFigures) -> u64| cases.iter().all(|case| of(case) == of(first)).then(|| of(first));
         let fights = shared(|case| case.fights).filter(|_| simulated);
-        let size = match (fights, shared(|case| case.attacks)) {
-            (Some(fights), Some(attacks)) => format!("{} of {}", counted(fights, "fight"), counted(attacks, "attack")),
-            (Some(fights), None) => counted(fights, "fight"),
-            (None, Some(attacks)) => format!("fights of {}", counted(attacks, "attack")),
+        let (fight, length) = match of_duels {
+            true => (
+                "duel",
+                shared(|case| case.rounds.unwrap_or(0)).map(|rounds| format!("up to {}", counted(rounds, "round"))),
+            ),
+            false => ("fight", shared(|case| case.attacks).map(|attacks| counted(attacks, "attack"))),
+        };
+        let mut size = match (fights, length) {
+            (Some(fights), Some(length)) => format!("{} of {length}", counted(fights, fight)),
+            (Some(fights), None) => counted(fights, fight),
+            (None, Some(length)) => format!("{fight}s of {length}"),
             (None, None) => String::new(),
         };
+        if !of_duels && cases.iter().any(|case| case.rounds.is_some()) {
+            size = format!("{size}, unopposed").trim_start_matches(", ").to_owned();
+        }
         let name = self.results.case_name(first, &without(&self.results.dimensions(), &self.results.varying(cases)));
         let is_swept = self.results.columns.iter().any(|column| column.swept == Swept::Edition);
         let editions = editions(cases.iter().filter(|_| !is_swept).map(|case| (&*case.rules, case.edition)));

@@ -8,10 +8,10 @@ use super::series::{Planner, Room, Series, omission};
 use crate::figures::{CaseFigures, Figure};
 use crate::input::listed;
 use crate::label::{ColumnKind, Dimension, Label};
-use crate::metric::{Measure, Metric};
+use crate::metric::{Measure, Metric, Need};
 use crate::number::close;
 use crate::report::cases::{
-    Cases, LabelId, exactly_equal, grouped_by, is_small, labels, leading_metrics, matchups, spread, without,
+    Cases, LabelId, are_duels, exactly_equal, grouped_by, is_small, labels, leading_metrics, matchups, spread, without,
 };
 use crate::report::draw::{Body, Chart, Curves, Heatmap, Mark, Panel, Point, Quantity, Spacing, Unit, items};
 use crate::report::words::{capitalised, metric_title};
@@ -70,7 +70,7 @@ pub(super) fn charts(planner: &Planner) -> Vec<Chart> {
         };
         let mut metrics = leading_metrics(results, cases);
         metrics[results.show.metrics.len()..].sort_by_key(|metric| !metric.outlasts_fight());
-        metrics.extend(METRICS.into_iter().filter(|_| *is_long));
+        metrics.extend(METRICS.into_iter().filter(|_| *is_long && !are_duels(cases)));
         let mut stems = BTreeSet::new();
         for metric in metrics
             .into_iter()
@@ -174,11 +174,7 @@ impl Planner<'_> {
                 Some(bands) => bands.place(case)? as f64,
                 None => case.label(along)?.number()?,
             };
-            let interval = match metric {
-                Metric::HitRate => case.hit_rate_interval,
-                Metric::DeathChance => case.death_chance_interval,
-                _ => None,
-            };
+            let interval = case.interval(metric);
             let style =
                 (along == Dimension::Luck && items(&selection.panels).count() == 1).then(|| self.luck_style(case));
             Some(Point { x, y: case.figure(metric), interval, style })
@@ -192,7 +188,8 @@ impl Planner<'_> {
             omissions.extend(omission(MOST_POINTS, labels(&cases, along).len(), "points"));
         }
         let title = format!("{} by {}", metric_title(metric), self.results.dimension_name(along));
-        self.chart(title, &cases, omissions, Body::Curves(Curves { x, y: metric_quantity(metric, log), mark, panels }))
+        let body = Body::Curves(Curves { x, y: metric_quantity(metric, log), mark, panels });
+        self.of_metric(self.chart(title, &cases, omissions, body), &cases, metric)
     }
 
     /// A panel for each combination of whatever else differs. Lucks with the same exact figures share one.
@@ -226,6 +223,10 @@ impl Planner<'_> {
         let [across, up] = axes.map(|dimension| self.results.dimension_name(dimension));
         let title = format!("{} by {across} and {up}", metric_title(metric));
         let body = Body::Heatmap(Heatmap { x, y, colour: metric_quantity(metric, log), metric, panels });
-        self.chart(title, cases, omissions.into_iter().flatten().collect(), body)
+        self.of_metric(self.chart(title, cases, omissions.into_iter().flatten().collect(), body), cases, metric)
+    }
+
+    fn of_metric(&self, chart: Chart, cases: &[&CaseFigures], metric: Metric) -> Chart {
+        if metric.needs() == [Need::Duel] { self.of_duels(chart, cases) } else { chart }
     }
 }

@@ -3,7 +3,7 @@
 use super::axis::{Axis, Ends, Quantity};
 use super::canvas::{Canvas, MARGIN, Rect};
 use super::frame::{self, Band, FOOT, Frame, NAME_PITCH};
-use super::style::{Colour, GRID, PAPER, legible_on, ramp};
+use super::style::{Colour, GRID, PAPER, diverging, legible_on, ramp};
 use super::svg::Anchor;
 use super::text::Font;
 use super::{Panel, Provenance, extent, items, legend};
@@ -29,6 +29,19 @@ pub(in crate::report) struct Heatmap {
 impl Heatmap {
     fn values(&self) -> impl Iterator<Item = f64> {
         items(&self.panels).filter_map(|figure| figure.best()).filter(|value| value.is_finite())
+    }
+
+    /// Whether the colours part at 50%, where neither side is the favourite.
+    fn is_centred(&self) -> bool {
+        matches!(self.metric, Metric::WinChance | Metric::LossChance) && !self.colour.is_log()
+    }
+
+    fn shade(&self, fraction: f64) -> Colour {
+        match self.metric {
+            _ if !self.is_centred() => ramp(fraction),
+            Metric::LossChance => diverging(1.0 - fraction),
+            _ => diverging(fraction),
+        }
     }
 
     fn label(&self, value: f64) -> String {
@@ -67,7 +80,7 @@ impl Heatmap {
             Some(0.0) if self.colour.is_log() && figure.exact.is_some() => ZERO,
             Some(0.0) if self.colour.is_log() => GRID,
             Some(f64::INFINITY) => ENDLESS,
-            Some(value) => ramp((scale.fraction(value) * SHADES).round() / SHADES),
+            Some(value) => self.shade((scale.fraction(value) * SHADES).round() / SHADES),
             None => GRID,
         };
         let unknown = if self.colour.is_log() { "no figure, or never seen" } else { "no figure" };
@@ -88,13 +101,14 @@ impl Heatmap {
     fn colour_bar(&self, canvas: &mut Canvas) -> Axis {
         const INSET: f64 = 24.0;
         let range = extent(self.values().filter(|value| *value > 0.0 || !self.colour.is_log())).unwrap_or((1.0, 1.0));
+        let range = if self.is_centred() { (0.0, 1.0) } else { range };
         canvas.paragraph(&self.colour.title, Font::TICK, 2);
         let bar = Rect::new(MARGIN + INSET, canvas.top + 3.0, (canvas.room() - 2.0 * INSET).min(488.0), 12.0);
         let scale = self.colour.axis_across(range, bar.width(), Ends::AtData);
         let width = bar.width() / (SHADES + 1.0);
         let shades = (0..=SHADES as u32).map(f64::from);
         canvas.tiles(
-            shades.map(|shade| (Rect::new(bar.left + shade * width, bar.top, width, 12.0), ramp(shade / SHADES))),
+            shades.map(|shade| (Rect::new(bar.left + shade * width, bar.top, width, 12.0), self.shade(shade / SHADES))),
         );
         canvas.axes(bar, &scale, None, false);
         canvas.top = bar.bottom + FOOT;

@@ -79,9 +79,18 @@ pub(super) fn mixed(from: Colour, to: Colour, share: f64) -> Colour {
 /// Viridis, from dark at 0 to light at 1.
 pub(super) fn ramp(fraction: f64) -> Colour {
     const STOPS: [u32; 9] = [0x440154, 0x472D7B, 0x3B528B, 0x2C728E, 0x21918C, 0x28AE80, 0x5EC962, 0xADDC30, 0xFDE725];
-    let position = fraction.clamp(0.0, 1.0) * (STOPS.len() - 1) as f64;
-    let stop = (position as usize).min(STOPS.len() - 2);
-    mixed(rgb(STOPS[stop]), rgb(STOPS[stop + 1]), position - stop as f64)
+    along(&STOPS, fraction)
+}
+
+/// From the defender's vermilion at 0, through a pale middle, to the attacker's blue at 1.
+pub(super) fn diverging(fraction: f64) -> Colour {
+    along(&[0xB34700, 0xEDA66E, 0xF7F5F2, 0x7DB7DB, 0x005C91], fraction)
+}
+
+fn along(stops: &[u32], fraction: f64) -> Colour {
+    let position = fraction.clamp(0.0, 1.0) * (stops.len() - 1) as f64;
+    let stop = (position as usize).min(stops.len() - 2);
+    mixed(rgb(stops[stop]), rgb(stops[stop + 1]), position - stop as f64)
 }
 
 /// From Paul Tol's muted palette: dark for what lands, light for what does not.

@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 
 use crate::figures::{CaseFigures, Figure, Results};
 use crate::input::listed;
-use crate::label::Dimension;
+use crate::label::{Dimension, Swept};
 use crate::metric::{Measure, Metric};
 use crate::number::grouped;
 use crate::outcome::Landing;
@@ -34,6 +34,10 @@ impl<'a> Comparison<'a> {
             dimensions = without(&dimensions, &[Dimension::Luck]);
         }
         Self { results, cases, dimensions }
+    }
+
+    pub fn cases(&self) -> &'a [&'a CaseFigures] {
+        self.cases
     }
 
     pub fn sentences(&self) -> Vec<String> {
@@ -130,10 +134,15 @@ impl<'a> Comparison<'a> {
 
     /// How often something happens in a fight.
     fn of_fights(&self, event: &str, chance: impl Fn(&CaseFigures) -> Figure) -> Option<String> {
+        self.how_often(event, " of fights", chance)
+    }
+
+    /// `whole` follows the first figure.
+    pub fn how_often(&self, event: &str, whole: &str, chance: impl Fn(&CaseFigures) -> Figure) -> Option<String> {
         let phrase = |figure: Figure, leads: bool| match (figure.exact, figure.best()?) {
             (Some(_), 0.0) => Some("impossible".into()),
             (None, 0.0) => Some("never seen".into()),
-            _ => Some(quoted(Metric::DeathChance, figure)? + if leads { " of fights" } else { "" }),
+            _ => Some(quoted(Metric::DeathChance, figure)? + if leads { whole } else { "" }),
         };
         Some(format!("{event}: {}.", self.ranking(self.cases.iter().map(|case| chance(case)), phrase)?))
     }
@@ -190,6 +199,11 @@ impl<'a> Comparison<'a> {
             let (label, name) = (case.label(dimension)?, self.results.case_name(case, &[dimension]));
             let (preposition, name) = match dimension {
                 Dimension::Luck => ("under", name),
+                Dimension::Sweep(column)
+                    if last == "for" && self.results.columns[column].swept == Swept::Roster("defender") =>
+                {
+                    ("against", format!("“{name}”"))
+                }
                 _ if self.results.is_name(dimension, &label) => ("for", format!("“{name}”")),
                 _ => ("with", name),
             };

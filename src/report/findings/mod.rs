@@ -1,12 +1,13 @@
 //! What a run found, in plain sentences.
 
 mod comparison;
+mod duels;
 mod rosters;
 mod sweep;
 
 use serde::Serialize;
 
-use super::cases::{Cases, is_small, matchups, settings};
+use super::cases::{Cases, are_duels, is_small, matchups, settings};
 use crate::figures::{CaseFigures, Results};
 use crate::number::counted;
 use comparison::Comparison;
@@ -42,6 +43,12 @@ pub(super) fn findings(results: &Results) -> Vec<Finding> {
         rest if rest.len() == 1 => (rest[0].matchup.to_string(), rest),
         rest => ("The other matchups".into(), rest),
     };
+    let (duels, rest): (Cases, Cases) = rest.into_iter().partition(|case| case.rounds.is_some());
+    if !duels.is_empty() {
+        let subject = if rest.is_empty() { subject.clone() } else { "The duels".into() };
+        let shown = results.show.metrics.iter().filter_map(|metric| Comparison::new(results, &duels).metric(*metric));
+        findings.push(Finding { subject, sentences: shown.chain(duels::sentences(results, &duels, true)).collect() });
+    }
     if !rest.is_empty() {
         findings.push(Finding { subject, sentences: Comparison::new(results, &rest).sentences() });
     }
@@ -52,6 +59,9 @@ fn about_matchup(results: &Results, cases: &[&CaseFigures]) -> Vec<String> {
     let points = settings(cases).len();
     let one_way = points == 1 || points == cases.len() && is_small(cases);
     let shown = || results.show.metrics.iter().filter_map(|metric| Comparison::new(results, cases).metric(*metric));
+    if are_duels(cases) {
+        return shown().chain(duels::sentences(results, cases, one_way)).collect();
+    }
     match rosters::sentences(results, cases) {
         Some(sentences) => shown().chain(sentences).collect(),
         None if one_way => Comparison::new(results, cases).sentences(),

@@ -159,7 +159,7 @@ impl Grid {
     }
 }
 
-fn some_of(mut names: Vec<String>) -> String {
+pub(super) fn some_of(mut names: Vec<String>) -> String {
     if names.len() > MOST_PAIRS + 1 {
         let more = names.split_off(MOST_PAIRS).len();
         names.push(format!("{} more", grouped(more)));

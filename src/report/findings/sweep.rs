@@ -48,7 +48,7 @@ pub(super) fn sentences(results: &Results, cases: &[&CaseFigures]) -> Vec<String
 }
 
 /// How a metric moves along a sweep of one number, if it moves one way under each luck.
-fn trend(results: &Results, lucks: &[Cases], metric: Metric) -> Option<String> {
+pub(super) fn trend(results: &Results, lucks: &[Cases], metric: Metric) -> Option<String> {
     let (&[key], 1..=MOST_TRENDS) = (results.swept(&lucks[0]).as_slice(), lucks.len()) else { return None };
     let (mut span, mut last_verb) = (String::new(), "");
     let mut moves = Vec::new();

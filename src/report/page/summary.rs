@@ -7,14 +7,18 @@ use crate::figures::{CaseFigures, Figure, Results};
 use crate::label::Dimension;
 use crate::metric::Metric;
 use crate::number::significant;
-use crate::report::cases::{Cases, leading_metrics, settings, spread};
+use crate::report::cases::{Cases, are_duels, leading_metrics, settings, spread};
 use crate::report::words::{self, capitalised};
 
 const MOST_ROWS: usize = 120;
 /// About how many rows stand for a run that has more.
 const DIGEST_ROWS: usize = 40;
 
-const METRICS: [Metric; 16] = [
+const METRICS: [Metric; 20] = [
+    Metric::WinChance,
+    Metric::LossChance,
+    Metric::DrawChance,
+    Metric::MeanRounds,
     Metric::MeanDamage,
     Metric::MeanAttacksToKill,
     Metric::Dps,
@@ -67,8 +71,12 @@ impl Summary {
         if dimensions.is_empty() {
             dimensions = vec![Dimension::Matchup, Dimension::Luck];
         }
-        let mut metrics =
-            Vec::from_iter(IndexSet::<Metric>::from_iter(leading_metrics(results, cases).into_iter().chain(METRICS)));
+        let mut metrics = Vec::from_iter(IndexSet::<Metric>::from_iter(
+            leading_metrics(results, cases)
+                .into_iter()
+                .filter(|metric| !are_duels(cases) || results.show.metrics.contains(metric))
+                .chain(METRICS),
+        ));
         metrics.retain(|&metric| {
             let telling = |value: f64| metric != Metric::CritRate || value > 0.0;
             cases.iter().any(|case| figure(case, metric).best().is_some_and(telling))

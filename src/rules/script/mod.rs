@@ -117,10 +117,10 @@ impl Script {
         workings: &mut Workings,
     ) -> Result<Box<dyn Rule>> {
         self.notes.iter().for_each(|note| workings.note(note));
-        let defender = Stats::new("defender", setup.defender, &own[1], workings)?;
+        let defender = Stats::new(setup.side.other().name(), setup.defender, &own[1], workings)?;
         let attackers = setup.attackers.iter().map(|table| {
             workings.next_attacker();
-            Stats::new("attacker", table, &own[0], workings)
+            Stats::new(setup.side.name(), table, &own[0], workings)
         });
         let attackers = attackers.collect::<Result<_>>()?;
         Ok(Box::new(ScriptRule { script: self.clone(), attackers, defender, own, misspelling: OnceLock::new() }))
@@ -234,8 +234,8 @@ impl Rule for ScriptRule {
         stats::unread(self.attackers.iter().chain([&self.defender]))
     }
 
-    fn afterthoughts(&self) -> Vec<String> {
-        let unread = self.unread().into_iter().map(|key| stats::unread_note(&key, &self.own));
+    fn afterthoughts(&self, unread: &[String]) -> Vec<String> {
+        let unread = unread.iter().map(|key| stats::unread_note(key, &self.own));
         unread.chain(self.misspelling.get().cloned()).collect()
     }
 }

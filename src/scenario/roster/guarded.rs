@@ -7,6 +7,7 @@ use crate::scenario::setting::Key;
 #[derive(Clone, Copy)]
 pub(super) struct Usage {
     pub is_script: bool,
+    pub is_duel: bool,
     pub script_reads_it: bool,
     pub random_order: bool,
 }
@@ -31,13 +32,13 @@ const GUARDED: &[Guarded] = &[
     },
     Guarded {
         key: "attacker.crit_damage",
-        by_header: |usage| usage.is_script,
+        by_header: |usage| usage.is_script || usage.is_duel,
         why_not: "`crit_damage` takes the place of a crit's whole damage",
         only: None,
     },
     Guarded {
         key: "defender.soak",
-        by_header: |usage| usage.is_script,
+        by_header: |usage| usage.is_script || usage.is_duel,
         why_not: "`soak` is taken off every blow",
         only: None,
     },
@@ -47,13 +48,13 @@ const GUARDED: &[Guarded] = &[
         why_not: "`defenders` is how many are attacked in a row",
         only: None,
     },
-    Guarded {
-        key: "attacker.seconds",
-        by_header: |_| true,
-        why_not: "",
-        only: Some(|value| value.as_number().is_some_and(|seconds| seconds > 0.0)),
-    },
+    Guarded { key: "attacker.seconds", by_header: |_| true, why_not: "", only: Some(is_time) },
+    Guarded { key: "defender.seconds", by_header: |_| true, why_not: "", only: Some(is_time) },
 ];
+
+fn is_time(value: &Value) -> bool {
+    value.as_number().is_some_and(|seconds| seconds > 0.0)
+}
 
 pub(super) fn guarded(key: &Key) -> Option<&'static Guarded> {
     let key = key.to_string();

@@ -117,7 +117,12 @@ impl<'a> Headers<'a> {
 
     pub fn usage(&self, meaning: &Meaning) -> Usage {
         let script_reads_it = matches!(meaning.key(), Some(Key::Stat(_, name)) if self.in_script.contains(&**name));
-        Usage { is_script: self.keys.game.ruleset().is_none(), script_reads_it, random_order: self.random_order }
+        Usage {
+            is_duel: self.keys.is_duel,
+            is_script: self.keys.game.ruleset().is_none(),
+            script_reads_it,
+            random_order: self.random_order,
+        }
     }
 
     /// What an unknown header looks like: misspelt, followed by a unit, or under `rows` without its side.

@@ -6,13 +6,13 @@
 /// Draws its own choice below the threshold, and the alias from it up.
 #[derive(Clone, Copy, Default)]
 #[repr(C, align(8))]
-pub(super) struct AliasColumn {
+pub(in crate::simulate) struct AliasColumn {
     pub threshold: u32,
     pub alias: u32,
 }
 
 /// Spreads the chances over this many columns, which must be no fewer than they.
-pub(super) fn columns(chances: impl Iterator<Item = f64>, count: usize) -> Vec<AliasColumn> {
+pub(in crate::simulate) fn columns(chances: impl Iterator<Item = f64>, count: usize) -> Vec<AliasColumn> {
     let mut heights: Vec<f64> = chances.collect();
     let (listed, total) = (heights.len(), heights.iter().sum::<f64>());
     heights.iter_mut().for_each(|height| *height *= count as f64 / total);
@@ -44,7 +44,7 @@ impl AliasColumn {
 /// Scales a word to a column in the upper half of the result, and a place within it in the lower half.
 /// It multiplies in halves, which vector units can do.
 #[inline(always)]
-pub(super) fn scale(word: u64, columns: u32) -> u64 {
+pub(in crate::simulate) fn scale(word: u64, columns: u32) -> u64 {
     (word >> 32) * u64::from(columns) + (((word & u64::from(u32::MAX)) * u64::from(columns)) >> 32)
 }
 

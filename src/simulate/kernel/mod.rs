@@ -5,7 +5,7 @@
 //! two ends are joined to their neighbours. 64 fights advance side by side, so that their look-ups overlap and the
 //! rest runs in vector lanes. Which kind of hit or miss an attack was changes no streak, so that is drawn last, in bulk.
 
-mod alias;
+pub(super) mod alias;
 mod lanes;
 mod plan;
 mod random;
@@ -21,7 +21,8 @@ use plan::Plan;
 use random::{Random, running_sums};
 use steps::{Mix, Steps};
 use stretch::{Multiset, Multisets, Stretch};
-use wounds::{Defenders, Loaded};
+use wounds::Defenders;
+pub(super) use wounds::Loaded;
 
 use super::Tally;
 use crate::budget::Budget;
@@ -50,9 +51,7 @@ impl<'a> Kernel<'a> {
         let tidying = Budget((case.fights * case.attacks / 20).min(100_000_000));
         let steps = Steps::of(machine, totals || case.survival.is_some()).lumped(tidying);
         let plan = Plan::new(&steps, case.fights, case.attacks)?;
-        // A table for a blow may cost about as much as throwing its dice would.
-        let mut tables = Budget((case.fights * case.attacks).saturating_mul(20).clamp(20_000_000, 200_000_000));
-        let blows = machine.blows.iter().map(|blow| Loaded::new(blow, &mut tables)).collect();
+        let blows = Loaded::all(case, machine);
         Some(Self { case, plan, mixes: steps.mixes, blows, totals })
     }
 

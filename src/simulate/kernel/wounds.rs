@@ -7,13 +7,14 @@ use super::random::{Random, running_sums};
 use super::stretch::Multisets;
 use super::table::DrawTable;
 use crate::budget::Budget;
-use crate::case::{Standing, Survival};
+use crate::case::{Case, Standing, Survival};
 use crate::dice::{Die, Distribution, Rng};
+use crate::machine::Machine;
 use crate::metric::Measure;
 use crate::simulate::Tally;
 
 /// A blow, ready to be rolled. Dice too large for a table have none, and are thrown.
-pub(super) struct Loaded {
+pub(in crate::simulate) struct Loaded {
     die: Die,
     /// An alias table, with each column's own damage.
     table: Vec<(AliasColumn, i64)>,
@@ -21,7 +22,13 @@ pub(super) struct Loaded {
 }
 
 impl Loaded {
-    pub fn new(die: &Die, budget: &mut Budget) -> Self {
+    pub fn all(case: &Case, machine: &Machine) -> Vec<Self> {
+        // A table for a blow may cost about as much as throwing its dice would.
+        let mut budget = Budget((case.fights * case.attacks).saturating_mul(20).clamp(20_000_000, 200_000_000));
+        machine.blows.iter().map(|blow| Self::new(blow, &mut budget)).collect()
+    }
+
+    fn new(die: &Die, budget: &mut Budget) -> Self {
         let damages = Distribution::of(die, budget).map_or_else(Vec::new, |Distribution(damages)| damages);
         let chances = damages.iter().map(|(_, chance)| *chance);
         let columns = alias::columns(chances.clone(), damages.len());
@@ -30,7 +37,7 @@ impl Loaded {
     }
 
     #[inline(always)]
-    fn roll(&self, rng: &mut Rng) -> i64 {
+    pub fn roll(&self, rng: &mut Rng) -> i64 {
         if self.table.is_empty() {
             return self.die.throw(rng);
         }
@@ -40,7 +47,7 @@ impl Loaded {
 
     /// The sum of so many rolls.
     #[inline(always)]
-    pub fn roll_many(&self, count: u64, random: &mut Random) -> u128 {
+    pub(super) fn roll_many(&self, count: u64, random: &mut Random) -> u128 {
         if self.table.is_empty() {
             return (0..count).map(|_| self.die.throw(&mut random.single) as u128).sum();
         }

@@ -1,0 +1,57 @@
+//! How a duel stands after each round.
+
+use super::distributions::{combined, sampled, span};
+use super::series::{Planner, Room, omission};
+use crate::figures::{CaseFigures, Figure};
+use crate::metric::Measure;
+use crate::report::cases::Cases;
+use crate::report::draw::{Body, Chart, Curve, Curves, Mark, Panel, Point, Quantity, Style, Unit};
+
+/// In the order of the endings, each with the place of its style.
+const CURVES: [(&str, usize); 4] =
+    [("the attacker has won", 0), ("the defender has won", 1), ("drawn", 2), ("still fighting", 6)];
+
+fn endings(case: &CaseFigures) -> &[(u64, [Figure; 3])] {
+    case.featured().map_or(&[], |details| &details.endings)
+}
+
+/// The share of duels that have ended each way by the end of a round, and then of those that go on.
+fn standing(case: &CaseFigures, round: u64) -> [Figure; 4] {
+    let zero =
+        endings(case).first().map(|(_, figures)| combined(figures[0], figures[0], |_, _| 0.0)).unwrap_or_default();
+    let so_far = || endings(case).iter().take_while(|(ended, _)| *ended <= round);
+    let [won, lost, drawn] =
+        [0, 1, 2].map(|ending| so_far().fold(zero, |sum, (_, own)| combined(sum, own[ending], |a, b| a + b)));
+    [won, lost, drawn, combined(combined(won, lost, |a, b| a + b), drawn, |a, b| (1.0 - a - b).max(0.0))]
+}
+
+impl Planner<'_> {
+    pub(super) fn standings(&self, cases: &[&CaseFigures]) -> Option<Chart> {
+        const VISIBLE: f64 = 1e-3;
+        let duels: Cases = cases.iter().copied().filter(|case| !endings(case).is_empty()).collect();
+        let shown = duels.get(..duels.len().min(Room::CURVES.panels)).filter(|shown| !shown.is_empty())?;
+        let (dimensions, last) = (self.results.varying(shown), span(shown, Measure::Rounds, VISIBLE).1);
+        let has_draws = shown.iter().any(|case| standing(case, last)[2].best() > Some(VISIBLE));
+        let panel = |case: &&CaseFigures| {
+            let standings = Vec::from_iter(
+                sampled((0, last.min(case.rounds.unwrap_or(last)))).map(|round| (round, standing(case, round))),
+            );
+            let curve = |(place, (name, style)): (usize, (&str, usize))| Curve {
+                name: name.into(),
+                style: Style::nth(style),
+                points: standings.iter().map(|(round, shares)| Point::new(*round as f64, shares[place])).collect(),
+            };
+            let curves = CURVES.into_iter().enumerate().filter(|(place, _)| has_draws || *place != 2);
+            Panel { title: self.results.case_name(case, &dimensions), items: curves.map(curve).collect() }
+        };
+        let (x, y) = (Quantity::linear("After round", Unit::Whole), Quantity::linear("Share of duels", Unit::Chance));
+        let body = Body::Curves(Curves { x, y, mark: Mark::Line, panels: shown.iter().map(panel).collect() });
+        let omissions = Vec::from_iter(omission(shown.len(), duels.len(), "cases"));
+        Some(self.of_duels(self.chart("How the duel stands", shown, omissions, body), shown))
+    }
+
+    /// The same chart, said to be of the duels themselves and not of the attacker's attacks unopposed.
+    pub(super) fn of_duels(&self, chart: Chart, cases: &[&CaseFigures]) -> Chart {
+        Chart { context: self.context(cases, chart.body.shows_simulation(), true), ..chart }
+    }
+}

@@ -1,0 +1,70 @@
+//! What the engines found out about a duel, as figures.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use super::distribution::{self, WORTH_A_ROW};
+use crate::case::{Case, Opening, PerEnding, Turns};
+use crate::exact::{DuelOdds, Expected};
+use crate::figures::{Figure, Measured};
+use crate::metric::{Measure, Metric};
+use crate::side::{PerSide, Side};
+use crate::simulate::DuelTally;
+
+/// It is empty for a case that is no duel.
+#[derive(Default)]
+pub(super) struct DuelFound {
+    pub tally: Option<DuelTally>,
+    pub odds: Option<DuelOdds>,
+    pub healths: PerSide<Option<Arc<Expected>>>,
+    pub notes: Vec<String>,
+}
+
+impl DuelFound {
+    /// Of a win, a loss or a draw.
+    pub fn chance(&self, metric: Metric, fights: u64) -> Figure {
+        let Some(ending) = Metric::OF_DUELS[..3].iter().position(|known| *known == metric) else {
+            return Figure::default();
+        };
+        Figure {
+            simulated: self.tally.as_ref().map(|tally| tally.rounds[ending].total() as f64 / fights as f64),
+            exact: self.odds.as_ref().map(|odds| odds.endings()[ending]),
+        }
+    }
+
+    pub fn measured(&self, measure: Measure, fights: u64) -> Measured {
+        let tally = self.tally.as_ref();
+        let (counts, exact) = match Side::BOTH.into_iter().find(|side| Measure::HEALTHS[*side] == measure) {
+            Some(side) => (tally.and_then(|tally| tally.healths[side].clone()), self.healths[side].clone()),
+            None => (tally.map(DuelTally::all_rounds), self.odds.as_ref().map(|odds| odds.rounds().into())),
+        };
+        distribution::measured(measure, counts.as_ref(), exact.as_ref(), fights)
+    }
+
+    pub fn endings(&self, fights: u64) -> Vec<(u64, PerEnding<Figure>)> {
+        let zero = [Figure { simulated: self.tally.as_ref().map(|_| 0.0), exact: self.odds.as_ref().map(|_| 0.0) }; 3];
+        let mut rounds = BTreeMap::new();
+        for (round, chances) in self
+            .odds
+            .iter()
+            .flat_map(DuelOdds::by_round)
+            .filter(|(_, chances)| chances.iter().sum::<f64>() >= WORTH_A_ROW)
+        {
+            rounds.insert(round, chances.map(|chance| Figure { exact: Some(chance), ..zero[0] }));
+        }
+        for (ending, counts) in self.tally.iter().flat_map(|tally| tally.rounds.iter().enumerate()) {
+            counts.iter().for_each(|(round, count)| {
+                rounds.entry(round).or_insert(zero)[ending].simulated = Some(count as f64 / fights as f64)
+            });
+        }
+        rounds.into_iter().collect()
+    }
+
+    pub fn wins_by_leader(&self, case: &Case) -> Option<PerSide<f64>> {
+        let (odds, turns) = (self.odds.as_ref()?, case.duel.as_ref()?.turns);
+        Some(
+            [Opening::AttackerFirst, Opening::DefenderFirst]
+                .map(|opening| odds.win_chance_if(Turns { opening, ..turns })),
+        )
+    }
+}

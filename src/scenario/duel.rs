@@ -1,0 +1,97 @@
+//! A duel's keys, and each side's one table split by the two roles that it plays.
+
+use super::game::Game;
+use super::sides::{Duellist, Side};
+use crate::case::{Opening, Turns};
+use crate::error::{Error, Result};
+use crate::input::{Field, FieldType, Fields, Named, Node, Table, Takes, Value, fields, plain, unknown};
+use crate::limits;
+use crate::side::PerSide;
+
+fields! {
+    pub(super) struct Terms {
+        /// Whether the defender strikes back, and who goes first.
+        duel: Option<PerhapsDuel>,
+        /// The most rounds of a duel.
+        rounds: i64 [1..=limits::ROUNDS] = 100,
+    }
+}
+
+pub(super) struct PerhapsDuel(Option<Opening>);
+
+impl FieldType for PerhapsDuel {
+    fn read(node: &Node, field: &Field) -> Result<Self> {
+        match bool::read(node, field) {
+            Ok(is_duel) => Ok(Self(is_duel.then_some(Opening::AttackerFirst))),
+            Err(_) => Opening::read(node, field).map(|opening| Self(Some(opening))),
+        }
+    }
+
+    fn takes(field: &Field) -> Takes {
+        Opening::takes(field)
+    }
+
+    fn describe(field: &Field) -> String {
+        format!("true, false, {}", Opening::describe(field))
+    }
+
+    fn tidy(&self) -> Option<Value> {
+        Some(self.0.map_or(Value::Flag(false), |opening| opening.name().into()))
+    }
+}
+
+impl Terms {
+    pub fn opening(&self) -> Option<Opening> {
+        self.duel.as_ref()?.0
+    }
+
+    /// `None` if it is no duel.
+    pub fn turns(&self, sides: PerSide<&Table>) -> Result<Option<Turns>> {
+        let Some(opening) = self.opening() else { return Ok(None) };
+        let mut turns = Turns { opening, strikes: [1; 2], rounds: [self.rounds as u64; 2] };
+        for side in Side::BOTH {
+            let (table, Duellist { strikes, rounds }) = (sides[side], Duellist::read(sides[side])?);
+            if !table.has("health") {
+                let error = table.place.error(format!("the {side} of a duel needs `health`"));
+                return Err(error.help(format!("give such as {side}.health = 30")));
+            } else if table.get("count").is_some_and(|count| count.value.as_number() != Some(1.0)) {
+                return Err(one_of_each(table.error("count", "a duel takes no `count`")));
+            }
+            turns.strikes[side] = strikes as u64;
+            turns.rounds[side] = rounds.map_or(self.rounds, |own| own.min(self.rounds)) as u64;
+        }
+        Ok(Some(turns))
+    }
+}
+
+pub(super) fn one_of_each(error: Error) -> Error {
+    error.help("a duel is one against one. Its length is `rounds`, and a side's `strikes` are its attacks in a turn")
+}
+
+/// What one role reads of a side's table. A script gets all of it.
+pub(super) fn for_role(game: &Game, role: Side, table: &Table) -> Result<Table> {
+    if game.ruleset().is_none() {
+        return Ok(table.clone());
+    }
+    let mut own = Table::new(&table.place);
+    for entry in &table.entries {
+        let field_of = |role: Side| game.fields(role).find(|field| field.name == entry.key);
+        let Some(field) = field_of(role) else { continue };
+        let mut entry = entry.clone();
+        if let (Takes::AnyOf(known), Some(other)) = (field.takes(), field_of(role.other())) {
+            let takes = |field: &Field, name: &str| field.tidy(&Node::new(name, &entry.node.place)).is_ok();
+            let list = Vec::from_iter(entry.node.items().iter().map(|item| item.value.to_string())).join(",");
+            let names = Vec::from_iter(list.split([',', ';']).map(str::trim));
+            if let (Some(name), Takes::AnyOf(others)) =
+                (names.iter().find(|name| !takes(field, name) && !takes(other, name)), other.takes())
+            {
+                let all = indexmap::IndexSet::<&str>::from_iter(known.into_iter().chain(others));
+                return Err(unknown(field.name, &plain(name), all, &entry.node.place));
+            }
+            entry.node.value =
+                Value::Text(Vec::from_iter(names.into_iter().filter(|name| takes(field, name))).join(","));
+        }
+        own.entries.push(entry);
+    }
+    Ok(own)
+}

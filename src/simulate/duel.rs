@@ -1,0 +1,143 @@
+//! Duels, played pair by pair and blow by blow.
+
+use rand::Rng as _;
+
+use super::kernel::Loaded;
+use super::kernel::alias::{self, AliasColumn};
+use super::{Histogram, Watch};
+use crate::case::{Case, Duel, Ending, PerEnding, Referee, Standing, State};
+use crate::dice::{Halt, RealDice, Rng};
+use crate::error::Result;
+use crate::machine::Machine;
+use crate::parallel;
+use crate::side::{PerSide, Side};
+
+const ATTACKS_A_BLOCK: u64 = 1 << 19;
+
+#[derive(Clone)]
+pub(crate) struct DuelTally {
+    /// The rounds of the duels that ended each way.
+    pub rounds: PerEnding<Histogram>,
+    /// What each side had left, if that is asked for and takes no more values than a table has rows.
+    pub healths: PerSide<Option<Histogram>>,
+}
+
+impl DuelTally {
+    fn merged(mut self, other: Self) -> Self {
+        self.rounds.iter_mut().zip(&other.rounds).for_each(|(sum, rounds)| sum.absorb(rounds));
+        for (sum, healths) in self.healths.iter_mut().zip(other.healths) {
+            *sum = sum.take().zip(healths).and_then(|(mut sum, healths)| {
+                sum.absorb(&healths);
+                sum.fits_a_table().then_some(sum)
+            });
+        }
+        self
+    }
+
+    pub fn all_rounds(&self) -> Histogram {
+        let [mut all, others @ ..] = self.rounds.clone();
+        others.iter().for_each(|rounds| all.absorb(rounds));
+        all
+    }
+}
+
+/// A side that has a machine draws its attacks from that, and one that has none throws every die.
+pub(crate) fn duels(
+    case: &Case,
+    duel: &Duel,
+    machines: PerSide<Option<&Machine>>,
+    healths: PerSide<bool>,
+    watch: Watch<'_>,
+) -> Result<DuelTally> {
+    let cases = [case, &duel.back];
+    let tables = Side::BOTH.map(|side| machines[side].map(|machine| Tables::new(cases[side], machine)));
+    let size = ATTACKS_A_BLOCK.div_ceil(case.attacks + duel.back.attacks);
+    let blank = DuelTally {
+        rounds: [(); 3].map(|()| Histogram::new(duel.turns.last_round())),
+        healths: healths.map(|is_asked| is_asked.then(|| Histogram::new(u64::MAX))),
+    };
+    let block = |block: u64| {
+        watch.go_on()?;
+        let (mut tally, mut dice) = (blank.clone(), RealDice(duel.back.streams.block(block)));
+        let mut fighters = Side::BOTH.map(|side| Fighter::new(cases[side], tables[side].as_ref()));
+        (0..size.min(case.fights - block * size)).try_for_each(|_| play(duel, &mut fighters, &mut dice, &mut tally))?;
+        Ok(tally)
+    };
+    Ok(parallel::try_merge(0..case.fights.div_ceil(size), block, DuelTally::merged)?.unwrap_or(blank))
+}
+
+fn play(duel: &Duel, fighters: &mut PerSide<Fighter<'_>>, dice: &mut RealDice, tally: &mut DuelTally) -> Result<()> {
+    let mut bout = duel.turns.begin(dice);
+    fighters.iter_mut().try_for_each(|fighter| fighter.start(dice).map_err(|halt| fighter.referee.refusal(halt)))?;
+    let left = |fighters: &PerSide<Fighter<'_>>| [fighters[Side::Defender].target, fighters[Side::Attacker].target];
+    while let Some(side) = bout.next(left(fighters).map(Standing::is_alive)) {
+        fighters[side].attack(dice).map_err(|halt| fighters[side].referee.refusal(halt))?;
+    }
+    tally.rounds[Ending::of(left(fighters).map(Standing::is_alive)) as usize].add(bout.round, 1);
+    for (healths, standing) in tally.healths.iter_mut().zip(left(fighters)) {
+        healths.iter_mut().for_each(|healths| healths.add(standing.health as u64, 1));
+    }
+    Ok(())
+}
+
+/// A machine, with an alias table over its first states and over each state's moves.
+struct Tables<'a> {
+    machine: &'a Machine,
+    start: Vec<AliasColumn>,
+    moves: Vec<Vec<AliasColumn>>,
+    blows: Vec<Loaded>,
+}
+
+impl<'a> Tables<'a> {
+    fn new(case: &Case, machine: &'a Machine) -> Self {
+        let moves = machine.moves.iter().map(|moves| alias::columns(moves.iter().map(|step| step.chance), moves.len()));
+        let start = alias::columns(machine.start.iter().copied(), machine.start.len());
+        Self { machine, start, moves: moves.collect(), blows: Loaded::all(case, machine) }
+    }
+}
+
+#[inline(always)]
+fn draw(columns: &[AliasColumn], rng: &mut Rng) -> usize {
+    let spot = alias::scale(rng.next_u64(), columns.len() as u32);
+    columns[(spot >> 32) as usize].choose(spot) as usize
+}
+
+/// One direction of a duel.
+struct Fighter<'a> {
+    referee: Referee<&'a Case>,
+    tables: Option<&'a Tables<'a>>,
+    /// Where it stands in its machine, or else on real dice.
+    place: usize,
+    state: Option<State>,
+    /// The side that it attacks.
+    target: Standing,
+}
+
+impl<'a> Fighter<'a> {
+    fn new(case: &'a Case, tables: Option<&'a Tables<'a>>) -> Self {
+        Self { referee: Referee::live(case), tables, place: 0, state: None, target: Standing::default() }
+    }
+
+    fn start(&mut self, dice: &mut RealDice) -> Result<(), Halt> {
+        self.target = Standing::at_start(self.referee.case.survival);
+        match self.tables {
+            Some(tables) => self.place = draw(&tables.start, &mut dice.0),
+            None => self.state = Some(self.referee.start(dice)?),
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn attack(&mut self, dice: &mut RealDice) -> Result<(), Halt> {
+        let case = self.referee.case;
+        if let Some(state) = &mut self.state {
+            case.strike(&self.referee.attack(state, dice)?, &mut state.standing, dice);
+            self.target = state.standing;
+        } else if let Some((tables, survival)) = self.tables.zip(case.survival) {
+            let step = tables.machine.moves[self.place][draw(&tables.moves[self.place], &mut dice.0)];
+            let damage = step.blow.map_or(0, |blow| tables.blows[blow.index()].roll(&mut dice.0));
+            (self.place, self.target) = (step.next as usize, survival.attacked(self.target, damage));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,154 @@
+//! The defender strikes back. `run` holds each played duel against the two directions solved apart.
+
+use tohit::{CaseFigures, Engine, Measure, Metric, Overrides, Scenario};
+
+use crate::common::*;
+
+const ENDINGS: [Metric; 3] = [Metric::WinChance, Metric::LossChance, Metric::DrawChance];
+
+fn text(keys: &str, attacker: &str, defender: &str) -> String {
+    format!(
+        "fights = 3000\nshow = 'attacker_health, defender_health'\n\
+         [[matchup]]\n{keys}\nattacker = {{ {attacker} }}\ndefender = {{ {defender} }}\n"
+    )
+}
+
+fn duels(keys: &str, attacker: &str, defender: &str) -> Vec<CaseFigures> {
+    run(&text(keys, attacker, defender), Engine::Dice);
+    run(&text(keys, attacker, defender), Engine::Auto).cases
+}
+
+#[track_caller]
+fn assert_endings(case: &CaseFigures, expected: [f64; 3]) {
+    ENDINGS.into_iter().zip(expected).for_each(|(metric, chance)| assert_close(exact(case, metric), chance, 1e-12));
+}
+
+#[test]
+fn two_strikes_each_under_every_opening() {
+    let unit = "hit_chance = 0.6, damage = 9, health = 1";
+    let cases =
+        duels("rules = 'flat'\nrounds = 2\nsweep.duel = [true, 'defender_first', 'coin', 'together']", unit, unit);
+    let expected =
+        [[0.696, 0.2784, 0.0256], [0.2784, 0.696, 0.0256], [0.4872, 0.4872, 0.0256], [0.2784, 0.2784, 0.4432]];
+    cases.iter().zip(expected).for_each(|(case, expected)| assert_endings(case, expected));
+    assert_close(exact(&cases[0], Metric::MeanRounds), 1.16, 1e-12);
+    assert_close(exact(&cases[0], Metric::DeathChance), 0.84, 1e-12);
+}
+
+#[test]
+fn strikes_rounds_and_health_left_are_counted_blow_by_blow() {
+    let (flurry, slow) =
+        ("hit_chance = 1, damage = 2, health = 20, strikes = 3", "hit_chance = 1, damage = 6, health = 13");
+    let ends = |duel: &str, attacker: &str| {
+        let case = duels(&format!("rules = 'flat'\nrounds = 9\nduel = '{duel}'"), attacker, slow).remove(0);
+        let means = [Measure::Rounds, Measure::AttackerHealth, Measure::DefenderHealth].map(Metric::Mean);
+        assert_eq!(means.map(|mean| case.figure(mean).simulated), means.map(|mean| case.figure(mean).exact));
+        (exact(&case, Metric::WinChance), means.map(|mean| exact(&case, mean)))
+    };
+    assert_eq!(ends("attacker_first", flurry), (1.0, [3.0, 8.0, 0.0]));
+    assert_eq!(ends("together", flurry), (1.0, [3.0, 2.0, 0.0]));
+    assert_eq!(ends("attacker_first", &format!("{flurry}, rounds = 2")), (0.0, [4.0, 0.0, 1.0]));
+}
+
+#[test]
+fn played_duels_agree_with_the_solved_under_every_luck() {
+    let lucks = "['independent', 'entropy', 'prd', 'bag', 'streakbreaker', 'pity', 'true_hit']";
+    let keys = format!("rules = 'flat'\nrounds = 8\nluck = {lucks}\nsweep.duel = ['coin', 'together']");
+    let attacker = "hit_chance = 0.6, crit_chance = 0.2, damage = 'd4', health = 12, strikes = 2, soak = 1";
+    for case in duels(&keys, attacker, "hit_chance = 0.5, damage = '2d4', health = 14, regen = 1, rounds = 6") {
+        assert_close(ENDINGS.iter().map(|metric| exact(&case, *metric)).sum(), 1.0, 1e-12);
+        assert!(case.figure(Metric::WinChance).simulated.is_some_and(|wins| wins > 0.0 && wins < 1.0));
+    }
+}
+
+#[test]
+fn the_defender_may_have_a_luck_of_its_own() {
+    let keys = "rules = 'flat'\nduel = true\nrounds = 2\nluck = 'streakbreaker(misses=1)'";
+    let (weak, strong) = ("hit_chance = 0, damage = 1, health = 1", "hit_chance = 0, damage = 1, health = 9");
+    assert_endings(&duels(keys, weak, strong)[0], [0.0, 1.0, 0.0]);
+    assert_endings(&duels(&format!("{keys}\ndefender_luck = 'independent'"), weak, strong)[0], [0.0, 0.0, 1.0]);
+}
+
+#[test]
+fn each_role_reads_the_fields_that_it_knows() {
+    let attacker =
+        "accuracy = 90, evasion = 60, perception = 40, status = ['confused', 'asleep'], damage = 'd6', health = 14";
+    let defender = "accuracy = 70, evasion = 80, damage = 'd8', health = 12";
+    let duel = duels("rules = 'elona'\nduel = true\nrounds = 9", attacker, defender).remove(0);
+    let alone = solve(
+        "rules = 'elona'\nattacker = { accuracy = 90, perception = 40, status = 'confused' }\ndefender.evasion = 80",
+    );
+    assert_close(exact(&duel, Metric::HitRate), exact(&alone[0], Metric::HitRate), 1e-12);
+    let misspelt = text("rules = 'elona'\nduel = true", &attacker.replace("asleep", "aslep"), defender);
+    assert_has(&Desk::with(&misspelt).refusal(), "asleep");
+}
+
+#[test]
+fn a_script_gets_the_tables_swapped_and_sees_its_targets_health() {
+    let script = r#"fn attack(a, b) { deal(min(a.power - b.armour, (health_left() + 1) / 2)); "hit" }"#;
+    let sides = ["power = 9, armour = 1, health = 8, spare = 1", "power = 3, armour = 0, health = 8"];
+    let desk = Desk::with(&text("rules = 'r.rhai'\nduel = true", sides[0], sides[1])).and("r.rhai", script);
+    // The defender falls 8, 4, 2, 1, 0, and the attacker 8, 6, 4, 2.
+    let row = &desk.summary("--show mean(attacker_health)")[0];
+    assert_eq!(
+        [&row["win_chance_exact"], &row["mean_rounds_exact"], &row["mean(attacker_health)_exact"]],
+        ["1.0", "4.0", "2.0"]
+    );
+    assert_eq!(row["notes"], "The script never read attacker.spare; is it misspelt?");
+    let desk = desk.and("s.toml", text("rules = 'r.rhai'\nduel = true", sides[0], "armour = 0, health = 8"));
+    assert_has(&desk.refusal(), "the scenario's defender has no `power`");
+}
+
+#[test]
+fn what_a_duel_cannot_take_is_refused() {
+    let unit = "hit_chance = 0.5, damage = 1, health = 3";
+    let mistakes = [
+        ("duel = true\nattacks = 5", unit, "no `attacks`"),
+        ("duel = true\ndefenders = 2", unit, "no `defenders`"),
+        ("duel = true\nsweep.attacks = [1, 2]", unit, "no `attacks`"),
+        ("duel = true", "hit_chance = 0.5, damage = 1, health = 3, count = 2", "no `count`"),
+        ("duel = true", "hit_chance = 0.5, damage = 1", "attacker of a duel needs `health`"),
+        ("duel = true\ndefender_luck = ['prd', 'bag']", unit, "one luck"),
+        ("duel = 'first'", unit, "attacker_first"),
+        ("rounds = 3", unit, "duel = true"),
+        ("", unit, "duel = true"),
+    ];
+    for (keys, attacker, remedy) in mistakes {
+        assert_has(&Desk::with(&text(&format!("rules = 'flat'\n{keys}"), attacker, unit)).refusal(), remedy);
+    }
+}
+
+#[test]
+fn every_command_takes_a_duel() {
+    let sides = ["hit_chance = 1, damage = 5, health = 9", "hit_chance = 1, damage = 4, health = 10"];
+    let desk = Desk::with(&text("rules = 'flat'\nduel = true\nexpect = 'win_chance >= 100%'", sides[0], sides[1]));
+    assert_has(&desk.tohit("run s.toml --attacks 7").exits(0).err, "--attacks passes a duel by");
+    assert_has(&desk.tohit("trace s.toml").exits(0).out, "defender: hit for 4, health 9 → 5\nround 2\n");
+    assert_has(&desk.tohit("trace s.toml").out, "The attacker wins in round 2");
+    assert_has(&desk.tohit("explain s.toml").exits(0).out, "the defender, attacking");
+    let solved = desk.tohit("solve s.toml --vary defender.health=1..99 --until win_chance<=70% --out -").exits(0).out;
+    assert_eq!(column(&rows(&solved), "defender.health"), ["16"]);
+    let stats =
+        ["attacker", "defender"].map(|side| format!("{side}.hit_chance=60% {side}.damage=1 {side}.health=1")).join(" ");
+    assert_has(
+        &desk.tohit(&format!("try flat duel=true rounds=2 defender_luck=independent {stats}")).exits(0).out,
+        "69.60%",
+    );
+}
+
+#[test]
+fn findings_weigh_luck_and_going_first_and_rank_a_tournament() {
+    let report = |name: &str| {
+        let scenario = Scenario::load(project(&format!("scenarios/{name}.toml")), &Overrides::default());
+        let report = play(scenario, Engine::Exact).report().unwrap();
+        (report.findings[0].sentences.join(" "), report.charts[0].name.clone())
+    };
+    let (findings, chart) = report("duel");
+    assert!(findings.starts_with("The attacker wins") && chart == "duel");
+    ["Going first adds", "entropy helps the favourite, the attacker,"]
+        .iter()
+        .for_each(|part| assert_has(&findings, part));
+    let (findings, chart) = report("tournament");
+    assert!(findings.starts_with("Attackers, by the share") && chart == "sweep-win-chance");
+    ["Defenders, by the share", "Lopsided"].iter().for_each(|part| assert_has(&findings, part));
+}
