@@ -48,25 +48,34 @@ pub(super) fn attacks_to_kill(
     let mut surviving = [killing, &[none_kills]].concat();
     (1..surviving.len()).rev().for_each(|blows| surviving[blows - 1] += surviving[blows]);
     let moves = [false, true].map(|blow| Matrix::of(chain.machine, |step| step.blow.is_some() == blow));
-    // A row for each live state, and a column for each number of blows so far.
-    let (mut table, mut width, mut deaths, mut alive) = (chain.start[chain.live(0)].to_vec(), 1, Vec::new(), 1.0);
+    // A row for each live state, and a column for each number of blows from `fewest` up. Only `kept` hold any fights.
+    let (mut table, mut next) = (chain.start[chain.live(0)].to_vec(), Vec::new());
+    let (mut fewest, mut width, mut kept) = (0, 1, 0..1);
+    let (mut deaths, mut alive) = (Vec::new(), 1.0);
     while deaths.len() < chain.attacks && alive > cut {
         let (from, to) = (chain.live(deaths.len()), chain.live(deaths.len() + 1));
-        let wider = (width + 1).min(surviving.len());
+        fewest += kept.start;
+        let wider = (kept.len() + 1).min(surviving.len() - fewest);
         room_for([to.len(), wider]).and(room_for([deaths.len(), 2]))?;
         budget.spend_product([chain.all.rows(&from).len() + 2 * to.len() + 1, wider + STEP])?;
-        let (mut next, mut struck) = (vec![0.0; to.len() * wider], vec![0.0; width]);
+        next.clear();
+        next.resize(to.len() * wider, 0.0);
+        let mut struck = vec![0.0; kept.len()];
         for (blows, matrix) in moves.iter().enumerate() {
             for cell in matrix.rows(&from) {
-                let row = &table[(cell.from as usize - from.start) * width..][..width];
+                let row = &table[(cell.from as usize - from.start) * width..][kept.clone()];
                 add_scaled(&mut next[(cell.to as usize - to.start) * wider..][blows..wider], row, cell.chance);
-                add_scaled(&mut struck[..width * blows], row, cell.chance);
+                add_scaled(&mut struck[..kept.len() * blows], row, cell.chance);
             }
         }
-        deaths.push(dot(&struck, killing));
+        deaths.push(dot(&struck, &killing[fewest..]));
         drop_tiny(&mut next);
-        alive = next.chunks(wider).map(|row| dot(row, &surviving)).sum();
-        (table, width) = (next, wider);
+        std::mem::swap(&mut table, &mut next);
+        let mut counts = vec![0.0; wider];
+        table.chunks(wider).for_each(|row| add_scaled(&mut counts, row, 1.0));
+        alive = dot(&counts, &surviving[fewest..]);
+        let ends = [counts.iter().position(|count| *count > 0.0), counts.iter().rposition(|count| *count > 0.0)];
+        (width, kept) = (wider, ends[0].unwrap_or(0)..ends[1].map_or(0, |last| last + 1));
     }
     Some((deaths, alive))
 }

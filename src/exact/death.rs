@@ -6,7 +6,7 @@ use super::chain::{Chain, STEP};
 use super::matrix::total;
 use super::siege::Siege;
 use super::stakes::Stakes;
-use super::{Expected, blows};
+use super::{Expected, blows, spectrum};
 use crate::budget::{Budget, room_for};
 use crate::case::{Standing, Survival};
 use crate::metric::Measure;
@@ -18,13 +18,27 @@ pub(super) fn deaths(
     cut: f64,
     budget: &mut Budget,
 ) -> Option<(Expected, Expected)> {
-    let stakes = Stakes::of(chain.machine, survival, budget)?;
+    let hardest = chain.machine.blows.iter().map(|blow| if blow.has_no_top() { i64::MAX } else { blow.high }).max();
+    if hardest.unwrap_or(0).saturating_mul(chain.attacks as i64) < survival.health {
+        let never = Expected { endless: 1.0, ..Expected::new(1, Vec::new(), Measure::ENDLESS..=Measure::ENDLESS) };
+        return Some((never, Expected::new(0, vec![1.0], 0..=0)));
+    }
+    let (stakes, mut is_coarse) = (Stakes::of(chain.machine, survival, budget)?, false);
     let (deaths, mut kills) = match blows::alike(chain.machine, survival) {
         _ if stakes.are_harmless() => (Vec::new(), vec![1.0]),
         Some(only_blows) => {
             let of_blows = Stakes::of(&only_blows, survival, &mut Budget(u64::MAX))?;
-            let (killing, alive) = by_health(&Chain::new(&only_blows, chain.attacks as u64), &of_blows, cut, budget)?;
-            let (deaths, alive) = blows::attacks_to_kill(chain, &killing, total(&alive), cut, budget)?;
+            let damages = of_blows.routes.mixed(0);
+            let followed = is_worth_following(&damages, of_blows.health, chain.attacks)
+                .then(|| {
+                    by_health(&Chain::new(&only_blows, chain.attacks as u64), &of_blows, cut, &mut Budget(budget.0))
+                })
+                .flatten();
+            is_coarse = followed.is_none();
+            let followed = followed.map(|(killing, alive)| (killing, total(&alive)));
+            let (killing, alive) =
+                followed.or_else(|| spectrum::killing(&damages, of_blows.health, chain.attacks, budget))?;
+            let (deaths, alive) = blows::attacks_to_kill(chain, &killing, alive, cut, budget)?;
             (deaths, vec![alive])
         }
         None => by_health(chain, &stakes, cut, budget)?,
@@ -34,7 +48,21 @@ pub(super) fn deaths(
     kills.push(total(&deaths));
 
     let [(last, fewest), (first, most)] = extremes(chain, &stakes, deaths.len());
-    Some((Expected { endless, ..Expected::new(1, deaths, first..=last) }, Expected::new(0, kills, fewest..=most)))
+    Some((
+        Expected { endless, is_coarse, ..Expected::new(1, deaths, first..=last) },
+        Expected::new(0, kills, fewest..=most),
+    ))
+}
+
+/// Whether following each point of health over the blows would take no more than seconds.
+fn is_worth_following(damages: &[(usize, f64)], health: usize, attacks: usize) -> bool {
+    const MOST_WORK: f64 = 2e9;
+    let mean: f64 = damages.iter().map(|&(damage, chance)| damage as f64 * chance).sum();
+    let span = damages.last().zip(damages.first()).map_or(0, |(most, least)| most.0 - least.0) as f64;
+    let blows = (health as f64 / mean).min(attacks as f64);
+    // About half the health is in play at a time, and never more than the tails that a float can hold.
+    let window = (span * blows / 2.0).min(health as f64 / 2.0).min(12.0 * span * blows.sqrt());
+    blows * window * damages.len() as f64 / 6.0 <= MOST_WORK
 }
 
 /// The chance that each attack kills the last defender, and that each defender is the current one at the end.

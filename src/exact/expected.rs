@@ -17,11 +17,13 @@ pub(crate) struct Expected {
     pub endless: f64,
     /// The least and the most that can come, by reachability, which no rounding touches.
     pub possible: RangeInclusive<u64>,
+    /// Whether chances below 1e-10 were given up.
+    pub is_coarse: bool,
 }
 
 impl Expected {
     pub fn new(first: u64, per_fight: Vec<f64>, possible: RangeInclusive<u64>) -> Self {
-        Self { first, step: 1, per_fight, endless: 0.0, possible }
+        Self { first, step: 1, per_fight, endless: 0.0, possible, is_coarse: false }
     }
 
     /// Each value that has an end, rising.

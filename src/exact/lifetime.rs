@@ -1,9 +1,10 @@
 //! How long the defenders last on average, if the attackers keep going past the fight's end.
 
+use super::routes::Routes;
 use super::siege::Siege;
 use super::stakes::Stakes;
 use super::visits::Visits;
-use super::{drop_tiny, matrix};
+use super::{blows, drop_tiny, matrix, spectrum};
 use crate::budget::{Budget, room_for};
 use crate::case::Case;
 use crate::machine::{Machine, Move};
@@ -66,7 +67,8 @@ impl Lifetime {
         };
         let paces = &Vec::from_iter(machine.moves.iter().map(|moves| moves.iter().map(time).sum()));
         let clock = || Clock { stakes, paces, attacks: 0.0, seconds: 0.0, unfinished: 0.0 };
-        by_visits(clock(), &machine.start, &mut Budget(budget.0 / 2))
+        by_visits(clock(), &machine.start, &[], &mut Budget(budget.0 / 2))
+            .or_else(|| by_blows(clock(), machine, budget))
             .or_else(|| by_attacks(clock(), &machine.start, &mut budget))
             .unwrap_or(Self::TooFarOff)
     }
@@ -84,8 +86,8 @@ impl Lifetime {
 }
 
 /// Counts the visits to each state at each amount of health lost, a stage at a time. Where nothing heals, a defender
-/// never returns to an amount that it has left, so each is a stage; otherwise they all make one.
-fn by_visits(mut clock: Clock<'_>, start: &[f64], budget: &mut Budget) -> Option<Lifetime> {
+/// never returns to an amount that it has left, so each is a stage; otherwise they all make one. A stage may have a weight.
+fn by_visits(mut clock: Clock<'_>, start: &[f64], weights: &[f64], budget: &mut Budget) -> Option<Lifetime> {
     let stakes = clock.stakes;
     let (routes, states) = (&stakes.routes, stakes.routes.states());
     let amounts = if stakes.regen > 0 { stakes.health } else { 1 };
@@ -116,7 +118,7 @@ fn by_visits(mut clock: Clock<'_>, start: &[f64], budget: &mut Budget) -> Option
                 if visits.is_trap(node) && !routes.ends_at(node % states) {
                     return Some(Lifetime::Endless);
                 }
-                clock.visit(node % states, times);
+                clock.visit(node % states, times * weights.get(first).unwrap_or(&1.0));
                 ways(first + node / states, node % states).for_each(|(lost, next, chance)| match lost {
                     Some(lost) if lost < first + amounts => {}
                     Some(lost) => later[(lost - first - amounts) * states + next] += times * chance,
@@ -126,6 +128,17 @@ fn by_visits(mut clock: Clock<'_>, start: &[f64], budget: &mut Budget) -> Option
         }
     }
     Some(clock.lifetime())
+}
+
+/// Where blows are alike, counts blows in place of health, each number weighted by the chance of living through it.
+fn by_blows(clock: Clock<'_>, machine: &Machine, mut budget: Budget) -> Option<Lifetime> {
+    let survival = clock.stakes.survival;
+    let of_blows = Stakes::of(&blows::alike(machine, survival)?, survival, &mut budget)?;
+    let (mut living, _) = spectrum::killing(&of_blows.routes.mixed(0), of_blows.health, usize::MAX / 2, &mut budget)?;
+    (1..living.len()).rev().for_each(|blows| living[blows - 1] += living[blows]);
+    let routes = Routes::counting(machine, |step| step.blow.is_some());
+    let stakes = &Stakes { routes, health: living.iter().rposition(|living| *living > 0.0)? + 1, ..of_blows };
+    by_visits(Clock { stakes, ..clock }, &machine.start, &living, &mut budget)
 }
 
 /// Goes on from attack to attack until all but a negligible few are dead.
@@ -163,9 +176,15 @@ mod tests {
         let (machine, budget) = (Machine::of(&case).unwrap(), || Budget(u64::MAX / 64));
         let stakes = &Stakes::of(&machine, case.survival.unwrap(), &mut budget()).unwrap();
         let paces = &vec![0.0; machine.states()];
-        let [counted, stepped] = [by_visits, by_attacks].map(|way| {
+        let [counted, stepped] = [true, false].map(|counts| {
             let clock = Clock { stakes, paces, attacks: 0.0, seconds: 0.0, unfinished: 0.0 };
-            let Some(Lifetime::Mean { attacks, .. }) = way(clock, &machine.start, &mut budget()) else { panic!() };
+            let Some(Lifetime::Mean { attacks, .. }) = (if counts {
+                by_visits(clock, &machine.start, &[], &mut budget())
+            } else {
+                by_attacks(clock, &machine.start, &mut budget())
+            }) else {
+                panic!()
+            };
             attacks
         });
         assert!((counted / stepped - 1.0).abs() < 1e-12, "{counted} against {stepped}");

@@ -145,8 +145,16 @@ pub(super) fn dot(a: &[f64], b: &[f64]) -> f64 {
     a.iter().zip(b).fold(0.0, |sum, (a, b)| sum + a * b)
 }
 
+/// Eight sums run side by side, in an order that is the same on any processor.
+#[inline(always)]
 pub(super) fn total(chances: &[f64]) -> f64 {
-    chances.iter().fold(0.0, |sum, chance| sum + chance)
+    let (eights, rest) = chances.as_chunks::<8>();
+    let rest = rest.iter().fold(0.0, |sum, chance| sum + chance);
+    if eights.is_empty() {
+        return rest;
+    }
+    let sums = eights.iter().fold([0.0; 8], |sums, eight| std::array::from_fn(|lane| sums[lane] + eight[lane]));
+    sums.iter().fold(rest, |sum, part| sum + part)
 }
 
 #[inline(always)]

@@ -13,6 +13,7 @@ mod matrix;
 mod rates;
 mod routes;
 mod siege;
+mod spectrum;
 mod stakes;
 mod streaks;
 #[cfg(test)]

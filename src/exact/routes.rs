@@ -96,6 +96,14 @@ impl Routes {
         self.from[state].iter().map(|route| (*route, &self.amounts[route.amount].values[..]))
     }
 
+    /// Each value that some route out of a state adds, rising, with its chance.
+    pub fn mixed(&self, state: usize) -> Vec<(usize, f64)> {
+        let values = self
+            .from(state)
+            .flat_map(|(route, values)| values.iter().map(move |&(value, share)| (value, share * route.chance)));
+        merged(values.collect(), |(value, chance)| (*value, chance))
+    }
+
     /// Whether the machine ends here, because a fight does.
     pub fn ends_at(&self, state: usize) -> bool {
         self.from[state].is_empty()
@@ -106,10 +114,9 @@ impl Routes {
         self.values_before[states.end] - self.values_before[states.start]
     }
 
-    /// The largest value below this one that any route adds.
-    pub fn largest_below(&self, bound: usize) -> usize {
-        let values = self.amounts.iter().flat_map(|amount| &amount.values).map(|(value, _)| *value);
-        values.filter(|value| *value < bound).max().unwrap_or(0)
+    /// The largest value that any route adds.
+    pub fn largest(&self) -> usize {
+        self.amounts.iter().filter_map(|amount| amount.values.last()).map(|(value, _)| *value).max().unwrap_or(0)
     }
 
     /// After each attack, the greatest that any path, however unlikely, makes of `start`. It ends early once nothing

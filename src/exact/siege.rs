@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
+use super::TINY;
 use super::chain::STEP;
-use super::drop_tiny;
-use super::matrix::{add_scaled_wide, total};
+use super::matrix::{add_scaled, total};
 use super::stakes::Stakes;
 use crate::budget::{Budget, room_for};
 
@@ -12,118 +12,179 @@ pub(super) struct Siege<'a> {
     stakes: &'a Stakes,
     /// The states that the fights can be in.
     live: Range<usize>,
-    /// The fights in which each defender is the current one.
-    layers: Vec<Layer>,
+    /// The fights in which each defender is the current one, with a row for each live state, or none if there are none.
+    layers: Vec<Vec<Row>>,
+    /// Rows whose memory can be used again.
+    spare: Vec<Row>,
     /// The first layers are left once they hold less than this.
     cut: f64,
+    attacks: usize,
 }
 
-/// A row for each live state, and a column for each amount of health lost. One with no fights has no columns.
+/// The chance of having lost each amount of health from `first` up. Only the window that holds any is kept.
 #[derive(Clone, Default)]
-struct Layer {
-    table: Vec<f64>,
-    width: usize,
+struct Row {
+    first: usize,
+    chances: Vec<f64>,
+}
+
+impl Row {
+    fn heal(&mut self, regen: usize) {
+        let folded = regen.saturating_sub(self.first).min(self.chances.len().saturating_sub(1));
+        if folded > 0 {
+            self.chances[folded] = total(&self.chances[..=folded]);
+            self.chances.drain(..folded);
+        }
+        self.first = self.first.saturating_sub(regen);
+    }
+
+    fn add_unhurt(&mut self, chance: f64) {
+        let missing = if self.chances.is_empty() { 1 } else { self.first };
+        self.chances.splice(..0, std::iter::repeat_n(0.0, missing));
+        self.first = 0;
+        self.chances[0] += chance;
+    }
+
+    fn trim(&mut self) {
+        self.chances.truncate(self.chances.iter().rposition(|chance| *chance > TINY).map_or(0, |last| last + 1));
+        self.first += self.chances.drain(..self.chances.iter().position(|chance| *chance > TINY).unwrap_or(0)).count();
+    }
 }
 
 impl<'a> Siege<'a> {
+    /// Adding a layer up takes longer than an attack on it.
+    const ATTACKS_A_CHECK: usize = 8;
+
     /// `start` has the chance of each of the first states.
     pub fn new(stakes: &'a Stakes, start: &[f64], cut: f64) -> Self {
-        let mut layers = vec![Layer::default(); stakes.lives];
-        layers[0] = Layer { table: start.to_vec(), width: 1 };
-        Self { stakes, live: 0..start.len(), layers, cut }
+        let mut layers = vec![Vec::new(); stakes.lives];
+        layers[0] = start.iter().map(|chance| Row { first: 0, chances: vec![*chance] }).collect();
+        Self { stakes, live: 0..start.len(), layers, spare: Vec::new(), cut, attacks: 0 }
     }
 
     pub fn is_over(&self) -> bool {
-        self.layers.iter().all(|layer| layer.width == 0)
+        self.layers.iter().all(Vec::is_empty)
     }
 
     /// The chance that the first, the second... defender is the current one.
     pub fn alive(&self) -> Vec<f64> {
-        self.layers.iter().map(|layer| total(&layer.table)).collect()
+        self.layers.iter().map(|layer| all_of(layer)).collect()
     }
 
     /// Each live state's chance, with a defender still alive, in parts.
     pub fn by_state(&self) -> impl Iterator<Item = (usize, f64)> {
-        self.rows().map(|(state, row)| (state, total(row)))
+        self.rows().map(|(state, row)| (state, total(&row.chances)))
     }
 
     /// Each chance of a living defender, with its state and the health that it has lost.
     pub fn cells(&self) -> impl Iterator<Item = (usize, usize, f64)> {
-        let cells = self
-            .rows()
-            .flat_map(|(state, row)| row.iter().enumerate().map(move |(lost, chance)| (state, lost, *chance)));
-        cells.filter(|(.., chance)| *chance > 0.0)
+        self.rows()
+            .flat_map(|(state, row)| (row.first..).zip(&row.chances).map(move |(lost, chance)| (state, lost, *chance)))
     }
 
-    fn rows(&self) -> impl Iterator<Item = (usize, &[f64])> {
-        self.layers.iter().flat_map(|layer| self.live.clone().zip(layer.table.chunks(layer.width.max(1))))
+    fn rows(&self) -> impl Iterator<Item = (usize, &Row)> {
+        self.layers.iter().flat_map(|layer| self.live.clone().zip(layer))
     }
 
     /// Makes an attack that leads into the states `to`, and gives the chance that it kills the last defender.
     pub fn attack(&mut self, to: Range<usize>, budget: &mut Budget) -> Option<f64> {
         let (mut arriving, mut cells) = (Vec::new(), 0);
         budget.spend_product([self.layers.len(), 2])?;
+        self.attacks += 1;
         for place in 0..self.layers.len() {
-            let layer = std::mem::take(&mut self.layers[place]);
-            if layer.width == 0 && total(&arriving) == 0.0 {
+            if self.layers[place].is_empty() && total(&arriving) == 0.0 {
                 continue;
             }
-            let width = if layer.width == 0 { 1 } else { (layer.width + self.stakes.hardest).min(self.stakes.health) };
-            room_for([to.len(), width]).and_then(|()| room_for([cells + to.len() * width]))?;
-            budget.spend_product([to.len() + 1, width + STEP, 4])?;
-            let (mut next, mut killed) = (Layer { table: vec![0.0; to.len() * width], width }, vec![0.0; to.len()]);
-            self.strike(&layer, &to, &mut next, &mut killed, budget)?;
-            next.table.chunks_mut(width).for_each(|row| heal(row, self.stakes.regen));
-            next.table.iter_mut().step_by(width).zip(&arriving).for_each(|(fresh, chance)| *fresh += chance);
-            drop_tiny(&mut next.table);
+            let (layer, mut next, is_first) =
+                (std::mem::take(&mut self.layers[place]), std::mem::take(&mut self.spare), cells == 0);
+            self.make_room(&layer, &to, &mut next, &mut cells, budget)?;
+            let killed = pulp::Arch::new().dispatch(
+                #[inline(always)]
+                || self.strike(&layer, &to, &mut next),
+            );
+            next.iter_mut().for_each(|row| row.heal(self.stakes.regen));
+            for (row, chance) in next.iter_mut().zip(arriving).filter(|(_, chance)| *chance > TINY) {
+                cells += row.first;
+                room_for([cells, 2])?;
+                row.add_unhurt(chance);
+            }
+            next.iter_mut().for_each(Row::trim);
             // A later layer that holds little has only begun to fill.
-            if total(&next.table) > if cells == 0 { self.cut } else { 0.0 } {
-                cells += next.table.len();
+            let is_spent = is_first && self.attacks.is_multiple_of(Self::ATTACKS_A_CHECK) && all_of(&next) <= self.cut;
+            if !is_spent && next.iter().any(|row| !row.chances.is_empty()) {
                 self.layers[place] = next;
             }
-            arriving = killed;
+            (self.spare, arriving) = (layer, killed);
         }
         self.live = to;
         Some(total(&arriving))
     }
 
-    fn strike(
+    /// Pays for an attack on a layer, and gives each next row the zeros of the window that it can reach.
+    fn make_room(
         &self,
-        layer: &Layer,
+        layer: &[Row],
         to: &Range<usize>,
-        next: &mut Layer,
-        killed: &mut [f64],
+        next: &mut Vec<Row>,
+        cells: &mut usize,
         budget: &mut Budget,
     ) -> Option<()> {
-        let wider = next.width;
-        for (state, row) in self.live.clone().zip(layer.table.chunks(layer.width.max(1))) {
-            let Some(least) = row.iter().position(|chance| *chance > 0.0) else { continue };
-            let row = &row[least..=row.iter().rposition(|chance| *chance > 0.0)?];
+        let (health, mut windows, mut work) = (self.stakes.health, vec![(usize::MAX, 0); to.len()], 0);
+        for (state, row) in self.live.clone().zip(layer).filter(|(_, row)| !row.chances.is_empty()) {
             for (route, damages) in self.stakes.routes.from(state) {
-                budget.spend_product([damages.len(), row.len() / 6 + STEP / 2])?;
-                let into = &mut next.table[(route.next - to.start) * wider..][..wider];
+                work += damages.len() as u64 * (row.chances.len() / 6 + STEP / 2) as u64;
+                let survivable = &damages[..damages.partition_point(|(damage, _)| row.first + damage < health)];
+                if let Some(((least, _), (most, _))) = survivable.first().zip(survivable.last()) {
+                    let (first, end) = &mut windows[route.next - to.start];
+                    (*first, *end) =
+                        ((row.first + least).min(*first), (row.first + row.chances.len() + most).min(health).max(*end));
+                }
+            }
+        }
+        let width = |(first, end): &(usize, usize)| end.saturating_sub(*first);
+        let own = windows.iter().fold(0usize, |own, window| own.saturating_add(width(window) + 8));
+        *cells = cells.saturating_add(own);
+        room_for([*cells, 2])?;
+        budget.spend(work + own as u64 + (to.len() * STEP) as u64)?;
+        next.resize_with(to.len(), Row::default);
+        for (row, window) in next.iter_mut().zip(&windows) {
+            row.first = if width(window) > 0 { window.0 } else { 0 };
+            row.chances.clear();
+            row.chances.shrink_to(2 * width(window) + 16);
+            row.chances.resize(width(window), 0.0);
+        }
+        Some(())
+    }
+
+    /// Gives the chance of a death with each next state.
+    #[inline(always)]
+    fn strike(&self, layer: &[Row], to: &Range<usize>, next: &mut [Row]) -> Vec<f64> {
+        let mut killed = vec![0.0; to.len()];
+        for (state, Row { first, chances }) in self.live.clone().zip(layer).filter(|(_, row)| !row.chances.is_empty()) {
+            for (route, damages) in self.stakes.routes.from(state) {
+                let into = &mut next[route.next - to.start];
                 // Damages rise, so each one kills those that the last one killed, and some more.
-                let (mut living, mut dying, mut deaths) = (row.len(), 0.0, 0.0);
+                let (mut living, mut dying, mut deaths) = (chances.len(), 0.0, 0.0);
                 for &(damage, share) in damages {
-                    let survivors = self.stakes.health.saturating_sub(least + damage).min(living);
-                    dying += total(&row[survivors..living]);
+                    let survivors = self.stakes.health.saturating_sub(first + damage).min(living);
+                    dying += total(&chances[survivors..living]);
                     living = survivors;
                     deaths += dying * share;
-                    add_scaled_wide(&mut into[(least + damage).min(wider)..], &row[..living], route.chance * share);
+                    if living > 0 {
+                        add_scaled(
+                            &mut into.chances[first + damage - into.first..],
+                            &chances[..living],
+                            route.chance * share,
+                        );
+                    }
                 }
                 killed[route.next - to.start] += deaths * route.chance;
             }
         }
-        Some(())
+        killed
     }
 }
 
-fn heal(row: &mut [f64], regen: usize) {
-    let healed = regen.min(row.len() - 1);
-    if healed > 0 {
-        let (whole, width) = (total(&row[..=healed]), row.len());
-        row.copy_within(healed.., 0);
-        row[0] = whole;
-        row[width - healed..].fill(0.0);
-    }
+fn all_of(layer: &[Row]) -> f64 {
+    layer.iter().fold(0.0, |sum, row| sum + total(&row.chances))
 }

@@ -11,8 +11,6 @@ pub(super) struct Stakes {
     pub health: usize,
     pub regen: usize,
     pub lives: usize,
-    /// The most damage that a fresh defender can survive being dealt.
-    pub hardest: usize,
     /// The defenders in the scale of the routes' ends.
     pub survival: Survival,
 }
@@ -27,15 +25,7 @@ impl Stakes {
             Routes::of_damage(machine, survival.health, survival.regen, budget)?
         };
         let [health, regen] = [survival.health, survival.regen].map(|amount| (amount as u64).div_ceil(unit) as usize);
-        Some(Self {
-            hardest: routes.largest_below(health),
-            routes,
-            unit,
-            health,
-            regen,
-            lives: survival.lives() as usize,
-            survival,
-        })
+        Some(Self { routes, unit, health, regen, lives: survival.lives() as usize, survival })
     }
 
     /// The health that a defender has lost after one more attack, unless it dies.

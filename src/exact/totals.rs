@@ -19,7 +19,7 @@ pub(super) fn damage(chain: &Chain<'_>, cut: f64, budget: &mut Budget) -> Option
 /// Totals that are rarer than `cut` are dropped from both ends, which keeps long fights narrow.
 pub(super) fn per_fight(chain: &Chain<'_>, routes: &Routes, cut: f64, budget: &mut Budget) -> Option<Expected> {
     budget.spend_times(chain.work(chain.attacks), [4])?;
-    let largest = routes.largest_below(usize::MAX);
+    let largest = routes.largest();
     // A row for each live state, and a column for each total from `fewest` up. Only `kept` matter.
     let (mut table, mut next) = (chain.start[chain.live(0)].to_vec(), Vec::new());
     let (mut fewest, mut width, mut kept) = (0, 1, 0..1);

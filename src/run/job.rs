@@ -82,7 +82,7 @@ impl<'a> Job<'a> {
         figures.notes =
             [case.workings.notes.clone(), case.rule.afterthoughts(&figures.unread), Vec::from_iter(fallback)].concat();
         if let Some(machine) = &machine {
-            figures.notes.extend(shortfall::no_harm(case, machine));
+            figures.notes.extend(shortfall::no_harm(case, machine).into_iter().chain(shortfall::coarse(&exact)));
             figures.notes.extend(
                 shortfall::unsolved(case, machine, &agenda, &exact, self.engine).filter(|_| self.only.is_none()),
             );
@@ -135,7 +135,7 @@ impl<'a> Job<'a> {
         let kills = vec![Measure::AttacksToKill];
         let agenda =
             Agenda { measures: kills.clone(), far_tails: kills, details: false, work: agenda.work, lifetime: None };
-        let (tally, (odds, healths)) = parallel::join(
+        let (tally, (odds, healths, coarse)) = parallel::join(
             || {
                 let machines = machines.map(|machine| machine.filter(|_| self.engine == Engine::Auto));
                 (self.engine != Engine::Exact).then(|| simulate::duels(case, duel, machines, healths, self.watch))
@@ -149,11 +149,12 @@ impl<'a> Job<'a> {
                     odds.health(side, cases[against], machines[against]?, Budget(4 * agenda.work)).map(Arc::new)
                 };
                 let healths = Side::BOTH.map(health);
-                (odds, healths)
+                (odds, healths, shortfall::coarse(&answer))
             },
         );
         let mut notes =
-            [duel.back.workings.notes.clone(), duel.back.rule.afterthoughts(&[]), Vec::from_iter(fallback)].concat();
+            [duel.back.workings.notes.clone(), duel.back.rule.afterthoughts(&[]), Vec::from_iter(fallback.or(coarse))]
+                .concat();
         notes.extend(back.filter(|back| back.blows.is_empty()).map(|_| "Nothing can hurt the attacker.".to_owned()));
         Ok(DuelFound { tally: tally.transpose()?, odds, healths, notes })
     }

@@ -121,3 +121,8 @@ pub(super) fn of_duel(figures: &CaseFigures, was_tried: bool, is_wanted: impl Fn
     }
     notes
 }
+
+pub(super) fn coarse(exact: &Exact) -> Option<String> {
+    let note = "At this much health, an exact chance of death is right to within 1e-10, and a smaller one only shows that it is so small.";
+    exact.measure(Measure::AttacksToKill)?.is_coarse.then(|| note.to_owned())
+}

@@ -6,7 +6,7 @@ use super::kernel::Loaded;
 use super::kernel::alias::{self, AliasColumn};
 use super::{Histogram, Watch};
 use crate::case::{Case, Duel, Ending, PerEnding, Referee, Standing, State};
-use crate::dice::{Halt, RealDice, Rng};
+use crate::dice::{Halt, RealDice};
 use crate::error::Result;
 use crate::machine::Machine;
 use crate::parallel;
@@ -96,12 +96,6 @@ impl<'a> Tables<'a> {
     }
 }
 
-#[inline(always)]
-fn draw(columns: &[AliasColumn], rng: &mut Rng) -> usize {
-    let spot = alias::scale(rng.next_u64(), columns.len() as u32);
-    columns[(spot >> 32) as usize].choose(spot) as usize
-}
-
 /// One direction of a duel.
 struct Fighter<'a> {
     referee: Referee<&'a Case>,
@@ -121,7 +115,7 @@ impl<'a> Fighter<'a> {
     fn start(&mut self, dice: &mut RealDice) -> Result<(), Halt> {
         self.target = Standing::at_start(self.referee.case.survival);
         match self.tables {
-            Some(tables) => self.place = draw(&tables.start, &mut dice.0),
+            Some(tables) => self.place = alias::draw(&tables.start, dice.0.next_u64()),
             None => self.state = Some(self.referee.start(dice)?),
         }
         Ok(())
@@ -134,7 +128,7 @@ impl<'a> Fighter<'a> {
             case.strike(&self.referee.attack(state, dice)?, &mut state.standing, dice);
             self.target = state.standing;
         } else if let Some((tables, survival)) = self.tables.zip(case.survival) {
-            let step = tables.machine.moves[self.place][draw(&tables.moves[self.place], &mut dice.0)];
+            let step = tables.machine.moves[self.place][alias::draw(&tables.moves[self.place], dice.0.next_u64())];
             let damage = step.blow.map_or(0, |blow| tables.blows[blow.index()].roll(&mut dice.0));
             (self.place, self.target) = (step.next as usize, survival.attacked(self.target, damage));
         }

@@ -183,7 +183,18 @@ fn a_roster_against_a_roster_names_its_ends_and_its_odd_pairs() {
 
 #[test]
 fn a_table_too_large_for_memory_is_left_out_with_a_note() {
-    let case = flat("hit_chance = 0.5, damage = 'd2+450000000'", "defender.health = 1e9");
+    let case = flat("hit_chance = 0.5, damage = '{1, 450000000}'", "defender.health = 1e9");
     assert_eq!(case.figure(Metric::DeathChance).exact, None);
     assert_has(&case.notes[0], "No exact attacks_to_kill");
+}
+
+#[test]
+fn a_boss_keeps_its_exact_figures() {
+    let attacker = "hit_chance = 0.7, crit_chance = 0.1, damage = 'd401+799'";
+    let case = &run(&format!("attacks = 1300\nfights = 2000\n[[matchup]]\nrules = 'flat'\nattacker = {{ {attacker} }}\ndefender.health = 1e6"), Engine::Auto).cases[0];
+    assert_close(exact(case, Metric::DeathChance), 0.519083, 1e-6);
+    // Wald's identity: the mean damage dealt is the health, and what the last blow has to spare.
+    let (mean, square) = (1100.0, 1.3 * (1e6 + 13_400.0));
+    assert_close(exact(case, Metric::MeanAttacksToKill) * 0.7 * mean, 1e6 + (square - mean) / (2.0 * mean), 0.1);
+    assert_eq!(exact(&flat("hit_chance = 0.7, damage = '40d100'", "defender.health = 1e9"), Metric::DeathChance), 0.0);
 }

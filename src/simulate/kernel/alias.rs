@@ -41,10 +41,17 @@ impl AliasColumn {
     }
 }
 
+/// The choice that one random word makes.
+#[inline(always)]
+pub(in crate::simulate) fn draw(columns: &[AliasColumn], word: u64) -> usize {
+    let spot = scale(word, columns.len() as u32);
+    columns[(spot >> 32) as usize].choose(spot) as usize
+}
+
 /// Scales a word to a column in the upper half of the result, and a place within it in the lower half.
 /// It multiplies in halves, which vector units can do.
 #[inline(always)]
-pub(in crate::simulate) fn scale(word: u64, columns: u32) -> u64 {
+pub(super) fn scale(word: u64, columns: u32) -> u64 {
     (word >> 32) * u64::from(columns) + (((word & u64::from(u32::MAX)) * u64::from(columns)) >> 32)
 }
 

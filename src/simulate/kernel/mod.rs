@@ -3,10 +3,13 @@
 //! The machine is composed with itself, so that one random word and one look-up decide a stretch of 10 to 30 attacks.
 //! A stretch knows its own inner streaks, so counting how often it was drawn tallies them all; only the streaks at its
 //! two ends are joined to their neighbours. 64 fights advance side by side, so that their look-ups overlap and the
-//! rest runs in vector lanes. Which kind of hit or miss an attack was changes no streak, so that is drawn last, in bulk.
+//! rest runs in vector lanes. Which kind of hit or miss an attack was changes no streak, so that is drawn last, in bulk,
+//! as is the damage of all attacks together.
 
 pub(super) mod alias;
+mod countdown;
 mod lanes;
+mod loaded;
 mod plan;
 mod random;
 mod steps;
@@ -16,19 +19,21 @@ mod table;
 mod tests;
 mod wounds;
 
+use countdown::{Countdown, Toughness};
 use lanes::{Lanes, Seams};
+pub(super) use loaded::Loaded;
 use plan::Plan;
 use random::{Random, running_sums};
 use steps::{Mix, Steps};
 use stretch::{Multiset, Multisets, Stretch};
-use wounds::Defenders;
-pub(super) use wounds::Loaded;
+use wounds::{Armoury, Defenders};
 
 use super::Tally;
 use crate::budget::Budget;
 use crate::case::Case;
-use crate::dice::Rng;
+use crate::dice::{Die, Rng};
 use crate::machine::Machine;
+use crate::metric::Measure;
 use crate::outcome::Landing;
 
 const LANES: usize = 64;
@@ -42,17 +47,52 @@ pub(super) struct Kernel<'a> {
     blows: Vec<Loaded>,
     /// Whether each fight's damage is asked for.
     totals: bool,
+    harm: Harm,
+}
+
+/// How a fight's own damage is followed.
+enum Harm {
+    Not,
+    Counted(Toughness),
+    /// With the bits of each attack's strike.
+    Stepped(Armoury, u32),
+}
+
+impl Harm {
+    fn of(case: &Case, steps: &Steps, blows: &[Loaded], totals: bool) -> Self {
+        // A table may cost a part of what stepping would.
+        let budget = Budget((case.fights * case.attacks / 2).clamp(100_000, 1_000_000_000));
+        let toughness = || {
+            let (survival, [_, strike]) =
+                (case.survival.filter(|survival| survival.regen == 0 && !totals)?, &steps.strikes[..])
+            else {
+                return None;
+            };
+            let (damages, unlisted) = wounds::damages(strike, blows, &mut { budget });
+            unlisted.is_empty().then(|| Toughness::new(&damages, survival, case.attacks, budget))?
+        };
+        match toughness() {
+            Some(toughness) => Self::Counted(toughness),
+            None if steps.strikes.len() == 1 && !totals => Self::Not,
+            None => Self::Stepped(
+                Armoury::new(&steps.strikes, blows, Budget(budget.0.min(100_000_000))),
+                steps.strike_bits(),
+            ),
+        }
+    }
 }
 
 impl<'a> Kernel<'a> {
     /// `None` if the machine's rows are too uneven for a table.
     pub fn new(case: &'a Case, machine: &Machine, totals: bool) -> Option<Self> {
+        let fits = |blow: &Die| blow.high.checked_mul(case.attacks as i64).is_some();
+        let totals = totals && machine.blows.iter().all(fits);
         // Tidying the machine may take a small part of the time that playing will.
         let tidying = Budget((case.fights * case.attacks / 20).min(100_000_000));
         let steps = Steps::of(machine, totals || case.survival.is_some()).lumped(tidying);
         let plan = Plan::new(&steps, case.fights, case.attacks)?;
         let blows = Loaded::all(case, machine);
-        Some(Self { case, plan, mixes: steps.mixes, blows, totals })
+        Some(Self { harm: Harm::of(case, &steps, &blows, totals), case, plan, mixes: steps.mixes, blows, totals })
     }
 
     /// Enough to pay for a block's counters, few enough to share among threads and for 32-bit counters.
@@ -87,7 +127,6 @@ impl<'a> Kernel<'a> {
             random: Random::new(rng),
             counters: self.plan.legs.iter().map(|(table, _)| table.counters()).collect(),
             seams: Seams::new(self.case.attacks),
-            rolled: vec![0; self.blows.len()],
             tally: Tally::new(self.case.attacks, self.totals),
         };
         for _ in 0..fights / LANES as u64 {
@@ -105,30 +144,39 @@ impl<'a> Kernel<'a> {
     /// Plays `N` fights from start to end.
     #[inline(always)]
     fn fight<const N: usize>(&self, block: &mut Block) {
-        let Block { random, counters, seams, rolled, tally } = block;
-        let mut lanes = Lanes::<N>::new();
-        let mut defenders = (self.totals || self.case.survival.is_some())
-            .then(|| Defenders::new(N, self.case.survival, &self.blows, &self.plan.contents.blows));
+        let Block { random, counters, seams, tally } = block;
+        let (mut lanes, mut countdown, mut defenders) = (Lanes::<N>::new(), None, None);
+        match &self.harm {
+            Harm::Not if self.case.survival.is_some() => tally.add(Measure::Kills, 0, N as u64),
+            Harm::Not => {}
+            Harm::Counted(toughness) => countdown = Some(Countdown::<N>::new(toughness, &mut random.single)),
+            Harm::Stepped(armoury, bits) => {
+                defenders = Some((Defenders::<N>::new(armoury, &self.blows, self.case.survival, self.totals), *bits))
+            }
+        }
         for ((table, draws), counters) in self.plan.legs.iter().zip(counters) {
             for _ in 0..*draws {
                 let choices = table.draw(&random.words(), &mut lanes.entries, counters);
                 if table.width > 0 {
                     lanes.join(table.width, seams, tally);
                 }
-                if let Some(defenders) = &mut defenders {
-                    defenders.suffer(table, &choices, &mut random.single, rolled, tally);
+                if let Some(countdown) = &mut countdown {
+                    countdown.suffer(table.strikes(&choices), table.width, &mut random.single, tally);
+                } else if let Some((defenders, bits)) = &mut defenders {
+                    defenders.suffer(table.strikes(&choices), table.width, *bits, random);
                 }
             }
         }
         lanes.finish(seams, tally);
-        defenders.into_iter().for_each(|defenders| defenders.finish(tally));
+        countdown.iter().for_each(|countdown| countdown.finish(tally));
+        defenders.iter().for_each(|(defenders, _)| defenders.finish(tally));
     }
 
     /// Turns a block's counts of stretches into counts of streaks and outcomes, and its damage.
     #[inline(always)]
     fn settle(&self, block: Block) -> Tally {
         let Plan { legs, contents } = &self.plan;
-        let Block { mut random, counters, seams, rolled, mut tally } = block;
+        let Block { mut random, counters, seams, mut tally } = block;
         seams.settle(&mut tally);
         let drawn = legs
             .iter()
@@ -148,8 +196,9 @@ impl<'a> Kernel<'a> {
                 blow.into_iter().for_each(|blow| dealt[blow.index()] += count);
             });
         }
-        for (blow, (dealt, rolled)) in self.blows.iter().zip(dealt.into_iter().zip(rolled)) {
-            tally.damage += blow.roll_many(dealt - rolled, &mut random);
+        // Fights that kept their totals have added them already.
+        for (blow, dealt) in self.blows.iter().zip(dealt).filter(|_| !self.totals) {
+            tally.damage += blow.roll_many(dealt, &mut random);
         }
         tally
     }
@@ -161,8 +210,6 @@ struct Block {
     /// For each leg of the plan, how often each stretch was drawn.
     counters: Vec<Vec<u32>>,
     seams: Seams,
-    /// How often each blow has been rolled.
-    rolled: Vec<u64>,
     tally: Tally,
 }
 

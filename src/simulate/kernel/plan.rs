@@ -91,7 +91,8 @@ fn row_lengths(steps: &Steps) -> impl Iterator<Item = usize> {
     const WORTH_MEASURING: usize = 2_000;
     let (mut contents, mut row) = (Contents::default(), Contents::empty_row(steps.start[0].0));
     let (mut previous, mut length) = (1, 1);
-    (0..WIDEST).map_while(move |width| {
+    let widest = (u64::BITS / steps.strike_bits().max(1)).min(WIDEST.into()) as u8;
+    (0..widest).map_while(move |width| {
         let next = if length < WORTH_MEASURING {
             row = contents.widened(&row, width, steps, MOST_COLUMNS)?;
             row.len()

@@ -11,16 +11,22 @@ pub(super) struct Steps {
     pub start: Vec<(u32, f64)>,
     pub from: Vec<Vec<Step>>,
     pub mixes: Vec<Mix>,
+    /// The first deals nothing.
+    pub strikes: Vec<Strike>,
 }
 
 /// The outcomes and blows that a step may stand for, each with its weight.
 pub(super) type Mix = Vec<((Outcome, Option<Blow>), u64)>;
 
+/// A kind of step, by the blows that it may deal, each with its weight.
+pub(super) type Strike = Vec<(Option<Blow>, u64)>;
+
 #[derive(Clone, Copy)]
 pub(super) struct Step {
     pub chance: f64,
     pub landing: Landing,
-    pub blow: Option<Blow>,
+    /// Its place in [`Steps::strikes`].
+    pub strike: u32,
     pub mix: u32,
     pub next: u32,
 }
@@ -30,27 +36,43 @@ fn on_grid(chance: f64) -> u64 {
     (chance * (1u64 << 44) as f64).round() as u64
 }
 
+fn weights<T: Copy + Ord>(shares: impl Iterator<Item = (T, f64)>) -> Vec<(T, u64)> {
+    let shares = merged(shares.collect(), |(kind, share)| (*kind, share));
+    shares.into_iter().map(|(kind, share)| (kind, on_grid(share))).filter(|(_, weight)| *weight > 0).collect()
+}
+
 impl Steps {
-    /// Blows tell steps apart only if each fight's own are `followed`.
+    /// The bits that hold the kind of one attack's strike.
+    pub fn strike_bits(&self) -> u32 {
+        self.strikes.len().next_power_of_two().ilog2()
+    }
+
+    /// Steps have strikes only if each fight's own damage is `followed`.
     pub fn of(machine: &Machine, followed: bool) -> Self {
         let mut mixes = IndexSet::<Mix, FxBuildHasher>::default();
-        let key = |step: &Move| (step.outcome.landing(), step.blow.filter(|_| followed), step.next);
+        let mut strikes = IndexSet::<Strike, FxBuildHasher>::from_iter([vec![(None, 1)]]);
+        let key = |step: &Move| (step.outcome.landing(), step.next);
         let steps = machine.moves.iter().map(|moves| {
             let mut moves = moves.clone();
             moves.sort_by_key(key);
             let steps = moves.chunk_by(|a, b| key(a) == key(b)).map(|alike| {
                 let chance = alike.iter().map(|step| step.chance).sum();
                 let shares = alike.iter().map(|step| ((step.outcome, step.blow), step.chance / chance));
-                let shares = merged(shares.collect(), |(kind, share)| (*kind, share));
-                let mix =
-                    shares.into_iter().map(|(kind, share)| (kind, on_grid(share))).filter(|(_, weight)| *weight > 0);
-                let (landing, blow, next) = key(&alike[0]);
-                Step { chance, landing, blow, next, mix: mixes.insert_full(mix.collect()).0 as u32 }
+                let blows = shares.clone().map(|((_, blow), share)| (blow, share));
+                let hurts = followed && alike.iter().any(|step| step.blow.is_some());
+                let strike = if hurts { strikes.insert_full(weights(blows)).0 as u32 } else { 0 };
+                let (landing, next) = key(&alike[0]);
+                Step { chance, landing, strike, next, mix: mixes.insert_full(weights(shares)).0 as u32 }
             });
             steps.collect()
         });
         let from = steps.collect();
-        Self { start: (0..).zip(machine.start.iter().copied()).collect(), from, mixes: mixes.into_iter().collect() }
+        Self {
+            start: (0..).zip(machine.start.iter().copied()).collect(),
+            from,
+            mixes: mixes.into_iter().collect(),
+            strikes: strikes.into_iter().collect(),
+        }
     }
 
     /// Makes one state of all that have the same future, which keeps tables in the cache: entropy at 25% has four.
@@ -61,13 +83,13 @@ impl Steps {
         while budget.spend(work).is_some() {
             let between_classes = |steps: &Vec<Step>| {
                 let steps = steps.iter().map(|step| Step { next: classes[step.next as usize], ..*step });
-                merged(steps.collect(), |step| ((step.landing, step.blow, step.mix, step.next), &mut step.chance))
+                merged(steps.collect(), |step| ((step.landing, step.strike, step.mix, step.next), &mut step.chance))
             };
             let (mut futures, mut from) = (IndexSet::<_, FxBuildHasher>::default(), Vec::new());
             let split = self.from.iter().map(between_classes).zip(&classes).map(|(steps, class)| {
                 let future: Vec<_> = steps
                     .iter()
-                    .map(|step| (step.landing, step.blow, step.mix, step.next, on_grid(step.chance)))
+                    .map(|step| (step.landing, step.strike, step.mix, step.next, on_grid(step.chance)))
                     .collect();
                 let (class, is_new) = futures.insert_full((*class, future));
                 from.extend(is_new.then_some(steps));
@@ -76,7 +98,12 @@ impl Steps {
             classes = split.collect();
             if from.len() == count {
                 let start = self.start.iter().map(|&(state, chance)| (classes[state as usize], chance)).collect();
-                return Self { start: merged(start, |(state, chance)| (*state, chance)), from, mixes: self.mixes };
+                return Self {
+                    start: merged(start, |(state, chance)| (*state, chance)),
+                    from,
+                    mixes: self.mixes,
+                    strikes: self.strikes,
+                };
             }
             count = from.len();
         }

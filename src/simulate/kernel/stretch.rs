@@ -21,8 +21,8 @@ pub(super) struct Stretch {
     pub inner: Multiset,
     /// The mix of each attack.
     pub mixes: Multiset,
-    /// The blows, each as `place << 16 | blow`, which keeps them in order.
-    pub blows: Multiset,
+    /// The kind of each attack's strike, from the lowest bits up.
+    pub strikes: u64,
     pub next: u32,
 }
 
@@ -69,7 +69,6 @@ pub(super) type Stretches = IndexMap<Stretch, f64, FxBuildHasher>;
 pub(super) struct Contents {
     pub inner: Multisets,
     pub mixes: Multisets,
-    pub blows: Multisets,
 }
 
 impl Contents {
@@ -87,7 +86,8 @@ impl Contents {
         for (stretch, chance) in row {
             for step in steps.from[stretch.next as usize].iter().filter(|step| chance * step.chance > Self::NEGLIGIBLE)
             {
-                *wider.entry(self.extended(*stretch, width, step)).or_default() += chance * step.chance;
+                *wider.entry(self.extended(*stretch, width, step, steps.strike_bits())).or_default() +=
+                    chance * step.chance;
             }
             if wider.len() > most {
                 return None;
@@ -96,7 +96,7 @@ impl Contents {
         Some(wider)
     }
 
-    fn extended(&mut self, mut stretch: Stretch, width: u8, step: &Step) -> Stretch {
+    fn extended(&mut self, mut stretch: Stretch, width: u8, step: &Step, strike_bits: u32) -> Stretch {
         let unbroken = stretch.head == width;
         if width == 0 {
             (stretch.first, stretch.last) = (step.landing, step.landing);
@@ -113,9 +113,7 @@ impl Contents {
         stretch.hits += step.landing as u8;
         stretch.longest[step.landing] = stretch.longest[step.landing].max(stretch.tail);
         stretch.mixes = self.mixes.with(stretch.mixes, step.mix);
-        if let Some(blow) = step.blow {
-            stretch.blows = self.blows.with(stretch.blows, u32::from(width) << 16 | u32::from(blow.0));
-        }
+        stretch.strikes |= u64::from(step.strike) << (u32::from(width) * strike_bits);
         Stretch { next: step.next, ..stretch }
     }
 }

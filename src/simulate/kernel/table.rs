@@ -12,6 +12,8 @@ pub(super) struct DrawTable {
     /// These two are padded to a power of two, so that a mask can stand in for a bounds check.
     columns: Vec<AliasColumn>,
     entries: Vec<Entry>,
+    /// Likewise, or a single 0 if no stretch has any.
+    strikes: Vec<u64>,
     pub stretches: Vec<Stretch>,
 }
 
@@ -66,7 +68,9 @@ impl DrawTable {
         let mut entries: Vec<Entry> = stretches.iter().map(Entry::new).collect();
         columns.resize(stretches.len().next_power_of_two(), AliasColumn::default());
         entries.resize(columns.len(), Entry::default());
-        Self { width: width.into(), row_length: row_length as u32, columns, entries, stretches }
+        let mut strikes = Vec::from_iter(stretches.iter().map(|stretch| stretch.strikes));
+        strikes.resize(if strikes.iter().any(|strikes| *strikes > 0) { columns.len() } else { 1 }, 0);
+        Self { width: width.into(), row_length: row_length as u32, columns, entries, strikes, stretches }
     }
 
     /// A row, with each stretch's next state replaced.
@@ -79,6 +83,17 @@ impl DrawTable {
         let mut row: Vec<_> = renumbered.into_iter().collect();
         row.sort_by(|a, b| b.1.total_cmp(&a.1));
         row
+    }
+
+    /// The strikes of each fight's choice.
+    #[inline(always)]
+    pub fn strikes<const N: usize>(&self, choices: &[u32; N]) -> [u64; N] {
+        let (mask, mut strikes) = (self.strikes.len() - 1, [0; N]);
+        let all = &self.strikes[..=mask];
+        for lane in 0..N {
+            strikes[lane] = all[choices[lane] as usize & mask];
+        }
+        strikes
     }
 
     /// A counter for each choice.

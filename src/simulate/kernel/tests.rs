@@ -11,7 +11,10 @@ use crate::outcome::Outcome;
 use crate::scenario::test_case;
 use crate::simulate::Tally;
 
-const MATCHUPS: [&str; 9] = [
+const MATCHUPS: [&str; 12] = [
+    "rules = 'flat'\ndefenders = 4\nattacks = 19\nattacker = { hit_chance = 0.7, crit_chance = 0.2, damage = 'd4 - 1' }\ndefender.health = 5",
+    "rules = 'flat'\nluck = 'entropy'\nattacks = 40\nattacker = { hit_chance = 0.65, damage = '2d6' }\ndefender.health = 180",
+    "rules = 'flat'\nattacks = 6\nattacker = [{ hit_chance = 0.8, damage = 'd999' }, { hit_chance = 0.5, damage = 'd9' }]\ndefender.health = 1200",
     "rules = 'flat'\nattacks = 12\nattacker = { hit_chance = 0.6, crit_chance = 0.2, damage = '3d4kh2' }",
     "rules = 'flat'\ndefenders = 3\nattacks = 17\nattacker = { hit_chance = 0.6, crit_chance = 0.2, damage = 'd6' }\ndefender = { health = 6, regen = 1, soak = 1 }",
     "rules = 'flat'\nattacker = { hit_chance = 0.25, crit_chance = 0.3 }",

@@ -1,0 +1,53 @@
+//! Each blow's dice as a table.
+
+use rand::Rng as _;
+
+use super::alias::{self, AliasColumn};
+use super::random::{Random, running_sums};
+use crate::budget::Budget;
+use crate::case::Case;
+use crate::dice::{Die, Distribution, Rng};
+use crate::machine::Machine;
+
+/// A blow, ready to be rolled. Dice too large for a table have none, and are thrown.
+pub(in crate::simulate) struct Loaded {
+    die: Die,
+    pub damages: Vec<(i64, f64)>,
+    columns: Vec<AliasColumn>,
+    sums: Vec<f64>,
+}
+
+impl Loaded {
+    pub fn all(case: &Case, machine: &Machine) -> Vec<Self> {
+        // A table for a blow may cost about as much as throwing its dice would.
+        let mut budget = Budget((case.fights * case.attacks).saturating_mul(20).clamp(20_000_000, 200_000_000));
+        machine.blows.iter().map(|blow| Self::new(blow, &mut budget)).collect()
+    }
+
+    fn new(die: &Die, budget: &mut Budget) -> Self {
+        let damages = Distribution::of(die, budget).map_or_else(Vec::new, |Distribution(damages)| damages);
+        let chances = damages.iter().map(|(_, chance)| *chance);
+        let (columns, sums) = (alias::columns(chances.clone(), damages.len()), running_sums(chances));
+        Self { die: die.clone(), damages, columns, sums }
+    }
+
+    #[inline(always)]
+    pub fn roll(&self, rng: &mut Rng) -> i64 {
+        if self.damages.is_empty() {
+            self.die.throw(rng)
+        } else {
+            self.damages[alias::draw(&self.columns, rng.next_u64())].0
+        }
+    }
+
+    /// The sum of so many rolls.
+    #[inline(always)]
+    pub(super) fn roll_many(&self, count: u64, random: &mut Random) -> u128 {
+        if self.damages.is_empty() {
+            return (0..count).map(|_| self.die.throw(&mut random.single) as u128).sum();
+        }
+        let mut sum = 0;
+        random.share_out(count, &self.sums, |value, count| sum += self.damages[value].0 as u128 * u128::from(count));
+        sum
+    }
+}
