@@ -85,9 +85,12 @@ mod simulate;
 
 mod figures;
 
+mod tables;
+
+mod diff;
+
 mod report;
 mod run;
-mod tables;
 
 #[cfg(feature = "system")]
 mod output;
@@ -102,6 +105,7 @@ pub mod cli;
 pub use case::Ending;
 pub use catalogue::{Catalogue, FieldEntry, LuckEntry, RulesetEntry, catalogue, starter};
 pub use dice::Story;
+pub use diff::{CasePlace, Change, Diff, Snapshot};
 pub use error::{Diagnostic, Error};
 pub use figures::{AttackerRow, CaseFigures, Details, DistributionRow, Figure, Interval, OutcomeRow, Results};
 #[cfg(feature = "system")]

@@ -1,4 +1,4 @@
-//! Means and variances of values with weights.
+//! Means and variances of values with weights, and how far a share is from a chance.
 
 pub(crate) fn mean(weights: impl Iterator<Item = (u64, f64)>) -> Option<f64> {
     let (sum, total) =
@@ -13,4 +13,10 @@ pub(crate) fn variance(weights: impl Iterator<Item = (u64, f64)> + Clone) -> Opt
         weights.clone().map(|(value, weight)| (value as f64 - mode as f64).powi(power) * weight).sum::<f64>()
     };
     Some((moment(2) / moment(0) - (moment(1) / moment(0)).powi(2)).max(0.0))
+}
+
+/// Kullback and Leibler's divergence of the share that was seen from the chance that was expected.
+pub(crate) fn divergence(seen: f64, expected: f64) -> f64 {
+    let term = |seen: f64, expected: f64| if seen > 0.0 { seen * libm::log(seen / expected) } else { 0.0 };
+    term(seen, expected) + term(1.0 - seen, 1.0 - expected)
 }

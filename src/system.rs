@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use crate::error::{Error, Result};
-use crate::figures::Results;
-use crate::input::{FolderLoader, read_file};
+use crate::figures::{CaseFigures, Results};
+use crate::input::{FolderLoader, Loader, read_file};
 use crate::output::{Output, Written};
 use crate::parallel::with_threads;
 use crate::request::Format;
@@ -17,13 +17,16 @@ impl Scenario {
     /// Reads a scenario file. Its scripts and rosters are looked for beside it.
     pub fn load(path: impl AsRef<Path>, overrides: &Overrides) -> Result<Self, Error> {
         let path = path.as_ref();
+        Self::load_with(path, &FolderLoader::new(path.parent().unwrap_or(path)), overrides)
+    }
+
+    pub(crate) fn load_with(path: &Path, beside: &dyn Loader, overrides: &Overrides) -> Result<Self> {
         let name = path.file_name().unwrap_or_default().to_string_lossy();
         if !path.exists() && RULESETS.iter().any(|ruleset| ruleset.name == name) {
             let help = format!("`tohit new {name} > {name}.toml` makes one, and `tohit try {name}` needs none");
             return Err(Error::input(format!("`{name}` is a ruleset, not a scenario file")).help(help));
         }
-        let beside = FolderLoader::new(path.parent().unwrap_or(path));
-        Self::of_file(path.display().to_string(), |most| read_file(path, most), &name, &beside, overrides)
+        Self::of_file(path.display().to_string(), |most| read_file(path, most), &name, beside, overrides)
     }
 
     /// Runs the scenario and [writes](Results::write) its results as it goes, so that a large sweep fits in memory.
@@ -33,12 +36,25 @@ impl Scenario {
         formats: &[Format],
         options: &RunOptions<'_>,
     ) -> Result<(Results, Written), Error> {
-        let folder = folder.as_ref();
+        self.run_into_and(folder.as_ref(), formats, options, |_| Ok(()))
+    }
+
+    /// The same, and passes each batch on while it has its details.
+    pub(crate) fn run_into_and(
+        &self,
+        folder: &Path,
+        formats: &[Format],
+        options: &RunOptions<'_>,
+        mut pass_on: impl FnMut(&[CaseFigures]) -> Result<()> + Send,
+    ) -> Result<(Results, Written)> {
         with_threads(options.threads, || {
-            let mut output =
-                Output::begin(folder, formats, Batch { cases: &[], sweep: &self.columns, shown: &self.show.metrics })?;
-            let results = self.run_lightly(options, |batch| output.add(batch))?;
+            let mut output = Output::begin(folder, formats, self.batch(&[]))?;
+            let results = self.run_lightly(options, |batch| output.add(batch).and_then(|()| pass_on(batch)))?;
             output.finish(&results).map(|written| (results, written))
         })
+    }
+
+    pub(crate) fn batch<'a>(&'a self, cases: &'a [CaseFigures]) -> Batch<'a> {
+        Batch { cases, sweep: &self.columns, shown: &self.show.metrics }
     }
 }

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use clap::{Args, Parser, Subcommand};
+use clap::{Args, Parser, Subcommand, ValueEnum};
 
 use crate::input::{Node, Place};
 use crate::request::{Engine, Format};
@@ -14,10 +14,12 @@ Examples:
   tohit try flat attacker.hit_chance=25% --luck independent,entropy,prd
   tohit new poe > ranger.toml
   tohit run ranger.toml --open
+  tohit diff results/ranger ranger.toml --set defender.evasion=8000
   tohit explain ranger.toml --case 1
   tohit solve ranger.toml --vary defender.evasion=0..100000 --until \"hit_rate <= 25%\"
 
-Exit status: 0 done; 1 a target was missed, or solve found nothing; 2 bad input; 3 anything else.";
+Exit status: 0 done; 1 a target was missed, solve found nothing, or diff --check found a change;
+2 bad input; 3 anything else.";
 
 /// Plays millions of attacks under a game's rules, with the exact answer beside each simulated one
 #[derive(Parser)]
@@ -39,7 +41,16 @@ pub(super) enum Command {
         changes: Changes,
         #[command(flatten)]
         flags: RunFlags,
+        /// Run again whenever the scenario, a script or a roster is saved, and print what moved
+        #[arg(long, short, help_heading = "Running and writing")]
+        watch: bool,
     },
+    /// Show what moved between two scenarios or results folders
+    #[command(after_help = "--set changes NEW alone. The other changes apply to each side that is a scenario.\n\n\
+        Examples:\n  tohit diff results/ranger ranger.toml\n  \
+        tohit diff ranger.toml ranger.toml --set defender.evasion=8000 --show hit_rate\n  \
+        tohit diff baseline ranger.toml --format md --check")]
+    Diff(DiffArguments),
     /// Run one matchup with no file; results are written only with --out
     #[command(after_help = "Examples:\n  tohit try flat attacker.hit_chance=25% --luck independent,entropy,prd\n  \
         tohit try dcss attacker.to_hit=20 defender.ev=10 edition=0.34")]
@@ -166,12 +177,53 @@ pub(super) struct RunFlags {
     pub quiet: bool,
 }
 
+#[derive(Args)]
+pub(super) struct DiffArguments {
+    /// A scenario, which is run, or a results folder
+    pub old: PathBuf,
+    /// Another of either kind
+    pub new: PathBuf,
+    /// The metrics to compare, such as "dps,at_most(hits_per_fight, 2)" [default: all of the summary]
+    #[arg(long, value_name = "A,B")]
+    pub show: Vec<String>,
+    /// How to print the changes; md is a table for a pull request
+    #[arg(long, default_value = "text", ignore_case = true)]
+    pub format: Style,
+    /// A folder for diff.csv and a report with charts; - prints the changes as CSV instead
+    #[arg(long, short, value_name = "DIR")]
+    pub out: Option<PathBuf>,
+    /// Exit with status 1 if a figure changed, or a case was added or removed
+    #[arg(long)]
+    pub check: bool,
+    /// How to run a scenario; exact is the quickest
+    #[arg(long, default_value = "auto", ignore_case = true, value_parser = one_of(Engine::ALL, Engine::name))]
+    pub engine: Engine,
+    /// How many threads to use [default: one a core]
+    #[arg(long, value_name = "N")]
+    pub threads: Option<usize>,
+    /// Show the report in the browser
+    #[arg(long)]
+    pub open: bool,
+    /// Print only warnings and errors
+    #[arg(long, short)]
+    pub quiet: bool,
+    #[command(flatten)]
+    pub changes: Changes,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub(super) enum Style {
+    Text,
+    Md,
+    Csv,
+}
+
 fn count(text: &str) -> Result<u64, &'static str> {
     whole_number("", &Node::new(text, &Place::Described(text.into())))
         .map_err(|_| "give a whole number up to the limit of 9e18, such as 1000, 1_000_000 or 1e6")
 }
 
-fn one_of<T: Copy + Send + Sync + 'static, const N: usize>(
+pub(super) fn one_of<T: Copy + Send + Sync + 'static, const N: usize>(
     all: [T; N],
     name: fn(T) -> &'static str,
 ) -> impl TypedValueParser<Value = T> {

@@ -2,6 +2,7 @@
 
 mod args;
 mod catalogue;
+mod diff;
 mod explain;
 mod progress;
 mod run;
@@ -9,6 +10,7 @@ mod solve;
 mod summary;
 mod terminal;
 mod trace;
+mod watch;
 
 use std::process::ExitCode;
 
@@ -18,7 +20,7 @@ use clap::{CommandFactory, Parser};
 use crate::error::Result;
 use crate::scenario::{Overrides, Scenario};
 
-/// Whether every target was met and every search found a value.
+/// Whether every target was met, every search found a value, and no check found a change.
 type Passed = bool;
 
 /// Runs the command line, and gives the exit status.
@@ -35,13 +37,15 @@ pub fn main() -> ExitCode {
 
 fn perform(command: Command) -> Result<Passed> {
     match command {
-        Command::Run { scenario, changes, mut flags } => {
+        Command::Run { scenario, changes, mut flags, watch } => {
             flags.out.get_or_insert_with(|| run::default_folder(&scenario));
-            return run::run(
-                &Scenario::load(scenario, &Overrides { show: flags.show.clone(), ..changes.into() })?,
-                &flags,
-            );
+            let overrides = Overrides { show: flags.show.clone(), ..changes.into() };
+            if watch {
+                return watch::watch(&scenario, &overrides, flags);
+            }
+            return run::run(&Scenario::load(scenario, &overrides)?, &flags);
         }
+        Command::Diff(arguments) => return diff::diff(arguments),
         Command::Try { rules, stats, mut changes, flags } => {
             changes.set.splice(..0, stats);
             return run::run(

@@ -7,7 +7,7 @@ use super::args::RunFlags;
 use super::progress::Bar;
 use super::{Passed, summary, terminal};
 use crate::error::{Error, Result};
-use crate::figures::{Results, carriers};
+use crate::figures::{CaseFigures, Results, carriers};
 use crate::number::{counted, grouped};
 use crate::output::Written;
 use crate::parallel::with_threads;
@@ -15,6 +15,7 @@ use crate::report::PAGE;
 use crate::request::Format;
 use crate::run::RunOptions;
 use crate::scenario::Scenario;
+use crate::tables::Batch;
 
 /// More lines of one kind than this are counted, not shown.
 const MOST_LINES: usize = 50;
@@ -25,44 +26,69 @@ pub(super) fn default_folder(scenario: &Path) -> PathBuf {
 }
 
 pub(super) fn run(scenario: &Scenario, flags: &RunFlags) -> Result<Passed> {
-    let as_csv = flags.out.as_deref() == Some(Path::new("-"));
-    let folder = flags.out.as_deref().filter(|_| !as_csv);
+    let folder = folder(flags)?;
+    scenario.notices().iter().for_each(|notice| terminal::notice(notice));
+    let (results, written) = play(scenario, folder, flags, None, |_| Ok(()))?;
+    show_summary(&results, flags)?;
+    conclude(scenario, &results, folder.zip(written), flags);
+    Ok(results.missed_targets.is_empty())
+}
+
+fn prints_csv(flags: &RunFlags) -> bool {
+    flags.out.as_deref() == Some(Path::new("-"))
+}
+
+/// Where the results go, if anywhere.
+pub(super) fn folder(flags: &RunFlags) -> Result<Option<&Path>> {
+    let folder = flags.out.as_deref().filter(|_| !prints_csv(flags));
     if flags.open && (folder.is_none() || !flags.format.contains(&Format::Html)) {
         let error = Error::input("--open has no report to show");
         return Err(error.help("write one: give a folder with --out, and keep html in --format"));
     }
-    scenario.notices().iter().for_each(|notice| terminal::notice(notice));
+    Ok(folder)
+}
 
-    let (results, written) = play(scenario, folder, flags)?;
-    if as_csv {
+pub(super) fn show_summary(results: &Results, flags: &RunFlags) -> Result<()> {
+    if prints_csv(flags) {
         terminal::stream(|out| results.write_summary(out))?;
     } else if !flags.quiet {
-        terminal::print(&summary::summary(&results))?;
+        terminal::print(&summary::summary(results))?;
     }
+    Ok(())
+}
+
+/// The notes, the files and the targets.
+pub(super) fn conclude(scenario: &Scenario, results: &Results, written: Option<(&Path, Written)>, flags: &RunFlags) {
     if !flags.quiet {
         tell_notes(results.cases.iter().map(|case| (case.number, &case.notes)));
     } else {
         scenario.unread_sets(|index| &results.cases[index].unread).for_each(|notice| terminal::notice(&notice));
     }
-    if let Some((folder, written)) = folder.zip(written) {
+    if let Some((folder, written)) = written {
         announce(folder, &written, flags);
     }
-    tell_targets(&results, flags.quiet);
-    Ok(results.missed_targets.is_empty())
+    tell_targets(results, flags.quiet);
 }
 
-fn play(scenario: &Scenario, folder: Option<&Path>, flags: &RunFlags) -> Result<(Results, Option<Written>)> {
+pub(super) fn play(
+    scenario: &Scenario,
+    folder: Option<&Path>,
+    flags: &RunFlags,
+    cancel: Option<&(dyn Fn() -> bool + Sync)>,
+    mut pass_on: impl FnMut(Batch<'_>) -> Result<()> + Send,
+) -> Result<(Results, Option<Written>)> {
     let bar = Bar::new();
     let show = |progress| bar.show(progress);
     let first = Once::new();
     let warn = |warning: &str| first.call_once(|| bar.above(|| terminal::remark("notice", warning)));
     let RunFlags { engine, threads, quiet, .. } = *flags;
-    let options = RunOptions { engine, threads, progress: (!quiet).then_some(&show), cancel: None, warn: Some(&warn) };
+    let options = RunOptions { engine, threads, progress: (!quiet).then_some(&show), cancel, warn: Some(&warn) };
+    let pass_on = |cases: &[CaseFigures]| pass_on(scenario.batch(cases));
     match folder {
-        Some(folder) => {
-            scenario.run_into(folder, &flags.format, &options).map(|(results, written)| (results, Some(written)))
-        }
-        None => with_threads(threads, || scenario.run_lightly(&options, |_| Ok(()))).map(|results| (results, None)),
+        Some(folder) => scenario
+            .run_into_and(folder, &flags.format, &options, pass_on)
+            .map(|(results, written)| (results, Some(written))),
+        None => with_threads(threads, || scenario.run_lightly(&options, pass_on)).map(|results| (results, None)),
     }
 }
 
@@ -94,9 +120,13 @@ fn announce(folder: &Path, written: &Written, flags: &RunFlags) {
             folder.display()
         ));
     }
-    if flags.open
-        && let Err(error) = open::that_detached(folder.join(PAGE))
-    {
+    if flags.open {
+        open_report(folder);
+    }
+}
+
+pub(super) fn open_report(folder: &Path) {
+    if let Err(error) = open::that_detached(folder.join(PAGE)) {
         terminal::remark(
             "notice",
             &format!("cannot start a browser ({error}); open {} yourself", folder.join(PAGE).display()),
@@ -104,11 +134,15 @@ fn announce(folder: &Path, written: &Written, flags: &RunFlags) {
     }
 }
 
-fn tell_targets(results: &Results, quiet: bool) {
+pub(super) fn tell_disagreements(results: &Results) {
     if !results.disagreements.is_empty() {
         terminal::tell("WARNING: the simulation differs from the exact figures beyond chance. This is a bug in tohit.");
         tell_some("WARNING", &results.disagreements);
     }
+}
+
+fn tell_targets(results: &Results, quiet: bool) {
+    tell_disagreements(results);
     tell_some("failed", &results.missed_targets);
     let targets = counted(results.targets as u64, "target");
     match results.missed_targets.len() {

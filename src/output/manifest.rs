@@ -14,6 +14,7 @@ use crate::request::FORMAT;
 use crate::tables::TableKind;
 
 pub(super) const NAME: &str = "run.json";
+pub(super) const DIFF_TABLE: &str = "diff.csv";
 
 pub(super) fn text(results: &Results, written: &Written) -> String {
     let of_cases = results.cases.iter().flat_map(|case| &case.notes);
@@ -35,14 +36,20 @@ pub(super) fn text(results: &Results, written: &Written) -> String {
     format!("{manifest:#}\n")
 }
 
+/// A folder's `run.json`, if it has one. One that is no JSON is null.
+pub(super) fn read(folder: &Path) -> Result<Option<Value>> {
+    let path = folder.join(NAME);
+    match fs::read(&path) {
+        Ok(bytes) => Ok(Some(serde_json::from_slice(&bytes).unwrap_or_default())),
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
+        Err(error) => Err(Error::system(format!("cannot read {}: {error}", path.display()))),
+    }
+}
+
 /// The files of the run in a folder; none if it holds no run. Whatever tohit could not have written is left out.
 pub(super) fn files_in(folder: &Path) -> Result<Vec<String>> {
     let path = folder.join(NAME);
-    let manifest: Value = match fs::read(&path) {
-        Ok(bytes) => serde_json::from_slice(&bytes).unwrap_or_default(),
-        Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(Vec::new()),
-        Err(error) => return Err(Error::system(format!("cannot read {}: {error}", path.display()))),
-    };
+    let Some(manifest) = read(folder)? else { return Ok(Vec::new()) };
     let problem = match (manifest["format"].as_i64(), manifest["files"].as_array()) {
         (Some(..=FORMAT), Some(files)) => {
             return Ok(files
@@ -61,6 +68,7 @@ pub(super) fn files_in(folder: &Path) -> Result<Vec<String>> {
 fn is_ours(name: &str) -> bool {
     let is_chart = |stem: &str| stem.chars().all(|c| c.is_alphanumeric() || "-_".contains(c));
     match name.rsplit_once('.') {
+        _ if name == DIFF_TABLE => true,
         Some((stem, "csv" | "parquet")) => TableKind::ALL.iter().any(|table| table.name() == stem),
         Some((stem, "svg" | "png")) => stem.strip_prefix("charts/").is_some_and(is_chart),
         _ => name == report::PAGE,

@@ -1,12 +1,14 @@
 //! Writing results: the tables, the report and `run.json`.
 
 mod answers;
+mod comparison;
 mod folder;
 mod handover;
 mod lock;
 mod manifest;
 mod parquet;
 mod png;
+mod reading;
 mod signals;
 mod writer;
 

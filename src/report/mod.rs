@@ -5,6 +5,7 @@
 
 mod cases;
 mod charts;
+mod comparison;
 mod draw;
 mod findings;
 mod page;
@@ -17,6 +18,7 @@ pub use draw::Drawing;
 pub(crate) use draw::font_file;
 pub use findings::Finding;
 
+use crate::diff::Diff;
 use crate::error::{Error, Result};
 use crate::figures::Results;
 use crate::input::listed;
@@ -45,6 +47,15 @@ impl Results {
         let (findings, charts) = (findings::findings(self), parallel::try_map(&planned, |chart| Ok(chart.draw()))?);
         let html = page::html(self, &findings, &charts)?;
         Ok(Report { findings, charts, notes: omissions(&planned), html })
+    }
+}
+
+impl Diff {
+    /// Draws a before-and-after chart of each leading metric, and sets them in a page with the changes.
+    pub fn report(&self) -> Result<Report, Error> {
+        let charts = Vec::from_iter(comparison::charts(self).iter().map(Chart::draw));
+        let html = page::comparison::html(self, &charts)?;
+        Ok(Report { findings: Vec::new(), charts, notes: Vec::new(), html })
     }
 }
 

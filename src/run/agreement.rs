@@ -1,9 +1,8 @@
 //! Holds a case's simulation against its exact figures.
 
-use libm::log;
-
 use crate::figures::{CaseFigures, Details, Figure};
 use crate::metric::{Measure, Metric};
+use crate::moments::divergence;
 use crate::number::{percent, significant};
 use crate::outcome::Landing;
 
@@ -51,12 +50,6 @@ fn differ(case: &CaseFigures, figure: Figure) -> Option<String> {
     let nearest = simulated.clamp(exact - rounding, exact + rounding);
     (case.fights as f64 * divergence(simulated, nearest) > BEYOND_CHANCE)
         .then(|| format!("{} simulated, {} exact", percent(simulated, 4), percent(significant(exact), 4)))
-}
-
-/// Kullback and Leibler's, of the share that was seen from the chance that was expected.
-fn divergence(seen: f64, expected: f64) -> f64 {
-    let term = |seen: f64, expected: f64| if seen > 0.0 { seen * log(seen / expected) } else { 0.0 };
-    term(seen, expected) + term(1.0 - seen, 1.0 - expected)
 }
 
 #[cfg(test)]

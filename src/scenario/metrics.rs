@@ -29,7 +29,7 @@ impl Named for Measure {
 }
 
 /// Reads such as `hit_rate`, `hit_streak_chance(4)` or `at_most(hits_per_fight, 2)`.
-pub(super) fn metric(text: &str, place: &Place) -> Result<Metric> {
+pub(crate) fn metric(text: &str, place: &Place) -> Result<Metric> {
     metric_or(text, place, &[])
 }
 
@@ -94,7 +94,7 @@ fn of_fights(name: &str, place: &Place) -> Result<Measure> {
 }
 
 /// Reads a list, or text with commas between. `lacking` gives what no case has of some needs.
-pub(super) fn show(node: &Node, lacking: impl Fn(&[Need]) -> Option<Need>) -> Result<Show> {
+pub(crate) fn show(node: &Node, lacking: impl Fn(&[Need]) -> Option<Need>) -> Result<Show> {
     let mut show = Show::default();
     for Node { value, place } in node.items() {
         let (text, mut depth) = (value.to_string(), 0);

@@ -31,6 +31,7 @@ use files::Files;
 pub(crate) use game::Game;
 use inherited::Inherited;
 pub(crate) use matchup::Matchup;
+pub(crate) use metrics::{metric as read_metric, show as read_show};
 pub use overrides::Overrides;
 pub(crate) use overrides::{assignment, whole_number};
 pub(crate) use sides::Side;

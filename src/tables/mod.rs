@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 pub(crate) use builder::Batch;
 use builder::Builder;
-pub(crate) use text::csv;
+pub(crate) use text::{csv, guarded, unguarded};
 
 use crate::figures::{CaseFigures, Figure, Results};
 use crate::label::Swept;

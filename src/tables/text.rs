@@ -32,7 +32,24 @@ fn written(columns: &[Column], with_header: bool) -> csv::Result<Vec<u8>> {
 }
 
 /// A spreadsheet shows text as text after an apostrophe.
-fn guarded(text: &str) -> Cow<'_, str> {
+pub(crate) fn guarded(text: &str) -> Cow<'_, str> {
     let is_formula = text.starts_with(['=', '+', '-', '@', '\t', '\r']) && Value::typed(text).as_number().is_none();
     if is_formula { format!("'{text}").into() } else { text.into() }
+}
+
+/// A cell of CSV, less the apostrophe that [`guarded`] gave it.
+pub(crate) fn unguarded(cell: &str) -> &str {
+    cell.strip_prefix('\'').filter(|text| guarded(text) == cell).unwrap_or(cell)
+}
+
+impl Cells {
+    /// One cell as CSV has it, but unguarded.
+    pub(crate) fn text(&self, row: usize) -> String {
+        let text = match self {
+            Self::Whole(cells) => cells[row].map(|cell| cell.to_string()),
+            Self::Decimal(cells) => cells[row].map(|cell| zmij::Buffer::new().format(cell).to_owned()),
+            Self::Text(cells) => cells[row].as_deref().map(str::to_owned),
+        };
+        text.unwrap_or_default()
+    }
 }

@@ -6,6 +6,7 @@ mod common;
 mod compatibility;
 mod damage;
 mod dealing;
+mod diff;
 mod duels;
 mod errors;
 #[cfg(unix)]
@@ -26,4 +27,5 @@ mod scripts;
 mod sweeps;
 mod tables;
 mod targets;
+mod watch;
 mod workbooks;

@@ -9,6 +9,7 @@ mod legend;
 mod pen;
 mod point;
 mod rows;
+mod shifts;
 mod style;
 mod svg;
 mod text;
@@ -18,6 +19,7 @@ pub(super) use curves::{Curves, Mark};
 pub(super) use heatmap::Heatmap;
 pub(super) use point::{Curve, Point};
 pub(super) use rows::{CaseRow, Mix, Rate, Strip};
+pub(super) use shifts::{Shift, Shifts};
 pub(super) use style::Style;
 pub(crate) use text::font_file;
 
@@ -48,6 +50,7 @@ pub(super) enum Body {
     Rates(Vec<Panel<CaseRow<Rate>>>),
     Mixes(Vec<Panel<CaseRow<Mix>>>),
     Strips(Vec<Panel<CaseRow<Strip>>>),
+    Shifts(Shifts),
 }
 
 impl Body {
@@ -66,6 +69,7 @@ impl Body {
             Self::Rates(panels) => rows::rate_provenance(panels) != Provenance::Exact,
             Self::Mixes(panels) => rows::mix_provenance(panels) != Provenance::Exact,
             Self::Strips(_) => true,
+            Self::Shifts(shifts) => shifts.has_simulated,
         }
     }
 }
@@ -118,6 +122,7 @@ impl Chart {
             Body::Rates(panels) => rows::rates_key(panels),
             Body::Mixes(panels) => rows::mixes_key(panels),
             Body::Strips(panels) => rows::strips_key(panels),
+            Body::Shifts(shifts) => shifts.key(),
         };
         let omissions = self.omissions.iter().map(|omission| format!(" It {omission}."));
         canvas.paragraph(&self.title, Font::TITLE, 3);
@@ -130,6 +135,7 @@ impl Chart {
             Body::Rates(panels) => rows::rates(&mut canvas, panels),
             Body::Mixes(panels) => rows::mixes(&mut canvas, panels),
             Body::Strips(panels) => rows::strips(&mut canvas, panels),
+            Body::Shifts(shifts) => shifts.draw(&mut canvas),
         }
         Drawing {
             name: self.file.clone(),

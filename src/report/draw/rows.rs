@@ -157,7 +157,7 @@ impl RowLayout {
     }
 }
 
-fn axis_below(canvas: &mut Canvas, (left, right): (f64, f64), axis: &Axis, title: &str) {
+pub(super) fn axis_below(canvas: &mut Canvas, (left, right): (f64, f64), axis: &Axis, title: &str) {
     canvas.axes(Rect { left, top: canvas.top - 1.0, right, bottom: canvas.top }, axis, None, false);
     canvas.lines(&[title.into()], (left.midpoint(right), canvas.top + FOOT), Font::LABEL, Anchor::Centre);
     canvas.top += FOOT + Font::LABEL.line_height();

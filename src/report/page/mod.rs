@@ -1,5 +1,6 @@
 //! `report.html`: one file that loads nothing.
 
+pub(super) mod comparison;
 mod details;
 mod summary;
 
@@ -68,16 +69,21 @@ pub(super) fn html(results: &Results, findings: &[Finding], drawings: &[Drawing]
         style => Value::from_safe_string(include_str!("report.css").into()),
         script => Value::from_safe_string(include_str!("report.js").into()),
     };
-    filled(page).map(|html| printable(&html)).map_err(|error| Error::system(format!("cannot make the report: {error}")))
+    filled(include_str!("report.html"), page)
 }
 
-fn filled(page: Value) -> Result<String, minijinja::Error> {
+fn filled(template: &str, page: Value) -> Result<String> {
+    let html = rendered(template, page).map_err(|error| Error::system(format!("cannot make the report: {error}")))?;
+    Ok(printable(&html))
+}
+
+fn rendered(template: &str, page: Value) -> Result<String, minijinja::Error> {
     let mut templates = Environment::new();
     templates
         .set_syntax(SyntaxConfig::builder().trim_blocks(true).lstrip_blocks(true).keep_trailing_newline(true).build()?);
     templates.add_filter("grouped", |count: u64| grouped(count));
     // The name's ending turns escaping on.
-    templates.render_named_str("report.html", include_str!("report.html"), page)
+    templates.render_named_str("report.html", template, page)
 }
 
 /// `2 cases in 1 matchup · 20,000,000 attacks simulated`.

@@ -1,0 +1,66 @@
+//! The charts of a comparison.
+
+use super::draw::{Body, Chart, Quantity, Shift, Shifts, Unit};
+use super::words::metric_title;
+use crate::diff::{Change, Diff};
+use crate::label::Label;
+use crate::metric::Metric;
+use crate::number::grouped;
+
+const MOST_CHARTS: usize = 8;
+const MOST_ROWS: usize = 20;
+
+/// One for each leading metric that moved.
+pub(super) fn charts(diff: &Diff) -> Vec<Chart> {
+    let by_metric = diff.largest(diff.leading);
+    by_metric.iter().take(MOST_CHARTS).map(|(metric, changes)| chart(diff, *metric, changes)).collect()
+}
+
+fn chart(diff: &Diff, metric: Metric, all: &[&Change]) -> Chart {
+    let changes = &all[..all.len().min(MOST_ROWS)];
+    let names = Vec::from_iter(changes.iter().map(|change| name_parts(change)));
+    // A lone row keeps its whole name.
+    let is_shared = |part: &&(&str, String)| names.len() > 1 && names.iter().all(|name| name.contains(part));
+    let joined = |parts: Vec<&(&str, String)>| Vec::from_iter(parts.iter().map(|(_, text)| text.as_str())).join(" · ");
+    let row = |(change, name): (&&Change, &Vec<_>)| Shift {
+        name: joined(name.iter().filter(|part| !is_shared(part)).collect()),
+        old: change.old,
+        new: change.new,
+        texts: change.texts(),
+    };
+    let unit = match metric {
+        _ if metric.is_chance() => Unit::Chance,
+        _ if metric.is_whole() => Unit::Whole,
+        _ => Unit::Decimal,
+    };
+    let shifts = Shifts {
+        quantity: Quantity::linear(metric_title(metric), unit),
+        rows: changes.iter().zip(&names).map(row).collect(),
+        has_simulated: changes.iter().any(|change| change.simulated.contains(&true)),
+    };
+    let sides = ("", format!("{} → {}", diff.names[0], diff.names[1]));
+    let metric_name = metric.to_string();
+    let words = Vec::from_iter(metric_name.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()));
+    let omission = format!("shows the {MOST_ROWS} largest of {} changes", grouped(all.len()));
+    Chart {
+        file: format!("before-after-{}", words.join("-")),
+        title: format!("{}, before and after", metric_title(metric)),
+        context: joined([&sides].into_iter().chain(names[0].iter().filter(is_shared)).collect()),
+        omissions: Vec::from_iter((all.len() > MOST_ROWS).then_some(omission)),
+        width: None,
+        height: None,
+        body: Body::Shifts(shifts),
+    }
+}
+
+/// Each column that names a case, with its words. A roster's row needs no key before it.
+fn name_parts(Change { case, .. }: &Change) -> Vec<(&str, String)> {
+    let mut parts = vec![("matchup", case.matchup.to_string())];
+    parts.extend(case.point.iter().map(|(key, label)| match label {
+        Label::Text(name) if key.ends_with("_name") => (&**key, name.to_string()),
+        _ => (&**key, format!("{key} {label}")),
+    }));
+    parts.push(("luck", case.luck.to_string()));
+    parts.extend(case.twin.map(|twin| ("twin", format!("twin {twin}"))));
+    parts
+}
