@@ -32,7 +32,7 @@
 //!
 //! With `default-features = false`, tohit touches no file, starts no thread, and builds for WebAssembly. Files come from
 //! a [`MemoryLoader`], and results go out as [tables](Results::table) and a [report](Results::report). The `system`
-//! feature adds folders, threads, Parquet and PNG, and `cli`, the default, adds the command.
+//! feature adds folders, threads, Parquet, PNG and PDF, and `cli`, the default, adds the command.
 //!
 //! ```
 //! use tohit::{MemoryLoader, Overrides, RunOptions, Scenario, TableKind};
@@ -117,7 +117,7 @@ pub use outcome::Outcome;
 #[cfg(feature = "system")]
 pub use output::Written;
 pub use report::{Drawing, Finding, Report};
-pub use request::{Engine, Format};
+pub use request::{ChartStyle, Engine, Format};
 pub use run::{AttackerSteps, DuelExplanation, Explanation, Progress, RunOptions, Trace, TracedAttack};
 pub use scenario::{Overrides, Scenario};
 pub use source::Location;

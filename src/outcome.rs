@@ -123,3 +123,13 @@ impl<T> IndexMut<Landing> for PerLanding<T> {
         &mut self[landing as usize]
     }
 }
+
+/// One attack of a fight that is shown attack by attack.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct SampledAttack {
+    pub outcome: Outcome,
+    /// The attacker's place in the order, from 0.
+    pub attacker: usize,
+    /// Whether luck forgot the fight so far just before it.
+    pub follows_reset: bool,
+}

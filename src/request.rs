@@ -50,10 +50,17 @@ pub enum Format {
     Svg,
     /// The charts as PNG, at print resolution.
     Png,
+    /// The charts as vector PDF, with their font embedded.
+    Pdf,
+    /// The terminal's table as `summary.tex`, for LaTeX's booktabs.
+    Tex,
+    /// The terminal's table as `summary.md`.
+    Md,
 }
 
 impl Format {
-    pub(crate) const ALL: [Self; 5] = [Self::Csv, Self::Parquet, Self::Html, Self::Svg, Self::Png];
+    pub(crate) const ALL: [Self; 8] =
+        [Self::Csv, Self::Parquet, Self::Html, Self::Svg, Self::Png, Self::Pdf, Self::Tex, Self::Md];
 
     /// The name that `--format` takes, which is also the files' extension.
     pub fn name(self) -> &'static str {
@@ -63,7 +70,68 @@ impl Format {
             Self::Html => "html",
             Self::Svg => "svg",
             Self::Png => "png",
+            Self::Pdf => "pdf",
+            Self::Tex => "tex",
+            Self::Md => "md",
         }
+    }
+}
+
+/// What a chart is drawn for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ChartStyle {
+    /// To stand alone, under its title and caption.
+    #[default]
+    Screen,
+    /// To be set in a paper: compact, in 8 pt text, and with its caption apart.
+    Paper,
+}
+
+impl ChartStyle {
+    pub(crate) const ALL: [Self; 2] = [Self::Screen, Self::Paper];
+
+    /// The name that `--style` takes.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Screen => "screen",
+            Self::Paper => "paper",
+        }
+    }
+}
+
+/// The two ends of an axis, the lower first.
+pub(crate) type Range = (f64, f64);
+
+/// CSS pixels to the millimetre.
+pub(crate) const MILLIMETRE: f64 = 96.0 / 25.4;
+
+/// How a chart is asked to look. Whatever is left out, it chooses for itself.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Look {
+    pub style: ChartStyle,
+    /// In CSS pixels.
+    pub width: Option<f64>,
+    pub height: Option<f64>,
+    /// In points.
+    pub font_size: Option<f64>,
+    pub x_label: Option<String>,
+    /// Of the figures, and so of a heatmap's colour.
+    pub y_label: Option<String>,
+    /// Of the legend, or of a heatmap's rows.
+    pub series_label: Option<String>,
+    pub x_range: Option<Range>,
+    pub y_range: Option<Range>,
+}
+
+impl Look {
+    pub fn is_paper(&self) -> bool {
+        self.style == ChartStyle::Paper
+    }
+
+    /// Every chart is laid out for text of 9 pt, and then magnified by this.
+    pub fn zoom(&self) -> f64 {
+        self.font_size.unwrap_or(if self.is_paper() { 8.0 } else { 9.0 }) / 9.0
     }
 }
 
@@ -79,6 +147,8 @@ pub(crate) struct Recipe {
     /// What loading remarked on, such as a roster column left out.
     pub notices: Vec<String>,
     pub skipped_rows: Vec<SkippedRow>,
+    /// The style of the default charts.
+    pub style: ChartStyle,
 }
 
 /// A roster's row that `bad_rows = "skip"` left out.
@@ -116,9 +186,7 @@ pub(crate) struct ChartRequest {
 
     /// Whether the figure's axis, or a heatmap's colour, is logarithmic.
     pub log: bool,
-    /// In CSS pixels, 200 to 4,000.
-    pub width: Option<u32>,
-    pub height: Option<u32>,
+    pub look: Look,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -129,4 +197,6 @@ pub(crate) enum Plot {
     Heatmap { x: Dimension, y: Dimension, colour: Metric },
     /// The shares of a measure, or their sums from each value up.
     Distribution { measure: Measure, at_least: bool },
+    /// Whatever the default chart of the same name shows. It selects no cases.
+    Default,
 }

@@ -10,7 +10,7 @@ use crate::budget::Budget;
 use crate::dice::{Dice, Explorer, Halt};
 use crate::error::Error;
 use crate::luck::LuckState;
-use crate::outcome::{Landing, Outcome, PerLanding};
+use crate::outcome::{Landing, Outcome, PerLanding, SampledAttack};
 use crate::rules::{Memory, Ruling};
 
 /// All that the rest of a fight depends on.
@@ -113,11 +113,17 @@ impl<C: Deref<Target = Case>> Referee<C> {
 
     /// Plays an attack for its outcome alone, so its damage is thrown only if the rule looks at health.
     pub fn outcome(&mut self, state: &mut State, dice: &mut dyn Dice) -> Result<Outcome, Halt> {
+        Ok(self.sample(state, dice)?.outcome)
+    }
+
+    /// The same, with what a chart of the fight shows besides.
+    pub fn sample(&mut self, state: &mut State, dice: &mut dyn Dice) -> Result<SampledAttack, Halt> {
+        let follows_reset = self.case.luck.is_reset(&state.luck);
         let attack = self.attack(state, dice)?;
         if self.follows_health {
             self.case.strike(&attack, &mut state.standing, dice);
         }
-        Ok(attack.ruling.outcome)
+        Ok(SampledAttack { outcome: attack.ruling.outcome, attacker: attack.attacker, follows_reset })
     }
 
     fn attack_by_odds(&mut self, situation: Situation, state: &mut State, dice: &mut dyn Dice) -> Result<Ruling, Halt> {

@@ -6,7 +6,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
 use crate::input::{Node, Place};
-use crate::request::{Engine, Format};
+use crate::request::{ChartStyle, Engine, Format};
 use crate::scenario::{Overrides, whole_number};
 
 const EXAMPLES: &str = "\
@@ -163,6 +163,9 @@ pub(super) struct RunFlags {
     #[arg(long, value_delimiter = ',', default_value = "csv,html,svg", ignore_case = true,
         value_parser = one_of(Format::ALL, Format::name))]
     pub format: Vec<Format>,
+    /// The style of every chart; paper is compact, in 8 pt text, with its caption in a file beside it
+    #[arg(long, ignore_case = true, value_parser = one_of(ChartStyle::ALL, ChartStyle::name))]
+    pub style: Option<ChartStyle>,
     /// auto is the fastest simulation, dice throws every die, and exact does not simulate
     #[arg(long, default_value = "auto", ignore_case = true, value_parser = one_of(Engine::ALL, Engine::name))]
     pub engine: Engine,

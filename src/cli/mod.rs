@@ -3,11 +3,11 @@
 mod args;
 mod catalogue;
 mod diff;
+mod digest;
 mod explain;
 mod progress;
 mod run;
 mod solve;
-mod summary;
 mod terminal;
 mod trace;
 mod watch;
@@ -39,7 +39,7 @@ fn perform(command: Command) -> Result<Passed> {
     match command {
         Command::Run { scenario, changes, mut flags, watch } => {
             flags.out.get_or_insert_with(|| run::default_folder(&scenario));
-            let overrides = Overrides { show: flags.show.clone(), ..changes.into() };
+            let overrides = Overrides { show: flags.show.clone(), style: flags.style, ..changes.into() };
             if watch {
                 return watch::watch(&scenario, &overrides, flags);
             }
@@ -49,7 +49,10 @@ fn perform(command: Command) -> Result<Passed> {
         Command::Try { rules, stats, mut changes, flags } => {
             changes.set.splice(..0, stats);
             return run::run(
-                &Scenario::of_rules(&rules, &Overrides { show: flags.show.clone(), ..changes.into() })?,
+                &Scenario::of_rules(
+                    &rules,
+                    &Overrides { show: flags.show.clone(), style: flags.style, ..changes.into() },
+                )?,
                 &flags,
             );
         }

@@ -5,7 +5,7 @@ use std::sync::Once;
 
 use super::args::RunFlags;
 use super::progress::Bar;
-use super::{Passed, summary, terminal};
+use super::{Passed, digest, terminal};
 use crate::error::{Error, Result};
 use crate::figures::{CaseFigures, Results, carriers};
 use crate::number::{counted, grouped};
@@ -15,7 +15,7 @@ use crate::report::PAGE;
 use crate::request::Format;
 use crate::run::RunOptions;
 use crate::scenario::Scenario;
-use crate::tables::Batch;
+use crate::tables::{Batch, Digest};
 
 /// More lines of one kind than this are counted, not shown.
 const MOST_LINES: usize = 50;
@@ -52,7 +52,7 @@ pub(super) fn show_summary(results: &Results, flags: &RunFlags) -> Result<()> {
     if prints_csv(flags) {
         terminal::stream(|out| results.write_summary(out))?;
     } else if !flags.quiet {
-        terminal::print(&summary::summary(results))?;
+        terminal::print(&digest::text(&Digest::of(results)))?;
     }
     Ok(())
 }

@@ -11,7 +11,7 @@ use crate::input::listed;
 use crate::label::Label;
 use crate::metric::Metric;
 use crate::number::{counted, grouped};
-use crate::printable::printable;
+use crate::tables::for_markdown;
 use crate::tables::{Cells, Column, csv};
 
 /// Some changes in words.
@@ -64,21 +64,23 @@ impl Diff {
     pub fn markdown(&self) -> String {
         const MOST_ROWS: usize = 100;
         let shown = self.leading.min(MOST_ROWS);
-        let mut blocks = vec![escaped(&self.headline())];
+        let mut blocks = vec![for_markdown(&self.headline())];
         if shown > 0 {
             let Grid { header, rows } = self.grid(shown);
             let line = |cells: &Vec<String>| {
-                format!("| {} |", Vec::from_iter(cells.iter().map(|cell| escaped(cell))).join(" | "))
+                format!("| {} |", Vec::from_iter(cells.iter().map(|cell| for_markdown(cell))).join(" | "))
             };
             let rule = format!("|{}{}", "---|".repeat(header.len() - Grid::FIGURES), "--:|".repeat(Grid::FIGURES));
             blocks.push(Vec::from_iter([line(&header), rule].into_iter().chain(rows.iter().map(line))).join("\n"));
         }
-        blocks.extend(self.footnotes(shown).iter().map(|footnote| escaped(footnote)));
+        blocks.extend(self.footnotes(shown).iter().map(|footnote| for_markdown(footnote)));
         for (heading, cases) in self.comings_and_goings(MOST_ROWS) {
             // A name that starts a line could start a list, so each follows a word.
-            blocks.push(Vec::from_iter(cases.iter().map(|case| format!("- {heading}: {}", escaped(case)))).join("\n"));
+            blocks.push(
+                Vec::from_iter(cases.iter().map(|case| format!("- {heading}: {}", for_markdown(case)))).join("\n"),
+            );
         }
-        blocks.extend(self.notes.iter().map(|note| escaped(note)));
+        blocks.extend(self.notes.iter().map(|note| for_markdown(note)));
         blocks.join("\n\n") + "\n"
     }
 
@@ -148,20 +150,4 @@ impl Diff {
         let both = [("added", &self.added), ("removed", &self.removed)];
         both.into_iter().filter(|(_, cases)| !cases.is_empty()).map(|(fate, cases)| (fate, names(cases))).collect()
     }
-}
-
-/// Text that Markdown shows as it is, on one line. An underscore within a word means nothing to it.
-fn escaped(text: &str) -> String {
-    let letters = Vec::from_iter(printable(text).chars());
-    let is_letter = |at: usize| letters.get(at).is_some_and(|letter| letter.is_alphanumeric());
-    let escape = |(at, &letter): (usize, &char)| match letter {
-        '\n' | '\t' => " ".to_owned(),
-        '_' if is_letter(at.wrapping_sub(1)) && is_letter(at + 1) => "_".to_owned(),
-        // These two would start a link.
-        ':' if letters.get(at + 1) == Some(&'/') => "\\:".to_owned(),
-        '.' if letters[..at].ends_with(&['w'; 3]) => "\\.".to_owned(),
-        '\\' | '`' | '*' | '_' | '[' | ']' | '<' | '>' | '|' | '&' | '~' | '$' | '#' | '@' => format!("\\{letter}"),
-        _ => letter.to_string(),
-    };
-    letters.iter().enumerate().map(escape).collect()
 }

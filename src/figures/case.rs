@@ -6,7 +6,7 @@ use super::measured::{DistributionRow, Figure, Measured};
 use crate::case::PerEnding;
 use crate::label::{Dimension, Label};
 use crate::metric::{DerivedRow, Measure, Metric, PerMeasure};
-use crate::outcome::Outcome;
+use crate::outcome::{Outcome, SampledAttack};
 use crate::side::PerSide;
 
 /// A 95% interval around a simulated rate.
@@ -56,6 +56,10 @@ pub struct CaseFigures {
     pub details: Option<Box<Details>>,
     /// The place of the luck's kind among all kinds, which is the same in every run.
     pub(crate) luck_kind: usize,
+    /// What that kind of luck does, in a line.
+    pub(crate) luck_about: &'static str,
+    /// How it stands with each target that it has a figure for.
+    pub(crate) standings: Vec<Standing>,
     /// Whether charts and the report may use `details`, which are then always there.
     pub(crate) featured: bool,
     /// The exact chance of a win if the attacker strikes first, and if the defender does.
@@ -64,6 +68,16 @@ pub struct CaseFigures {
     pub(crate) is_endless: bool,
     /// The summary's metrics that apply to it, and those that the scenario names, each in its plain form.
     pub(crate) metrics: Vec<(Metric, Figure)>,
+}
+
+/// Whether a case meets a target.
+#[derive(Clone, Debug)]
+pub(crate) struct Standing {
+    /// As it is written: `hit_rate <= 25%`.
+    pub target: String,
+    pub metric: Metric,
+    pub met: bool,
+    pub is_exact: bool,
 }
 
 /// A case's rows of the long tables.
@@ -82,7 +96,7 @@ pub struct Details {
     /// Each round in which a duel was seen to end, or is likely to, with the chance of each ending in it.
     pub(crate) endings: Vec<(u64, PerEnding<Figure>)>,
     /// The opening attacks of a few fights, for featured cases that were simulated.
-    pub(crate) samples: Vec<Vec<Outcome>>,
+    pub(crate) samples: Vec<Vec<SampledAttack>>,
 }
 
 /// How often an outcome comes.
@@ -113,6 +127,16 @@ impl Details {
     /// The rows of a measure in rising order: every value that was seen or has an exact share of at least 1e-12.
     pub fn distribution(&self, measure: Measure) -> &[DistributionRow] {
         &self.measures[measure as usize].rows
+    }
+
+    /// The values of a measure that are too rare for a row, rising, each with its exact share.
+    pub(crate) fn rarities(&self, measure: Measure) -> Vec<(u64, f64)> {
+        let Measured { rows, exact: Some(exact), .. } = &self.measures[measure as usize] else { return Vec::new() };
+        let all = if measure.is_of_fights() { 1.0 } else { exact.total() };
+        let is_rare = |(value, share): &(u64, f64)| {
+            *share > 0.0 && *value != Measure::ENDLESS && rows.binary_search_by_key(value, |row| row.value).is_err()
+        };
+        exact.iter().map(|(value, expected)| (value, expected / all)).filter(is_rare).collect()
     }
 }
 

@@ -5,6 +5,7 @@ mod measured;
 
 use indexmap::{IndexMap, IndexSet};
 
+pub(crate) use case::Standing;
 pub use case::{AttackerRow, CaseFigures, Details, Interval, OutcomeRow};
 pub(crate) use measured::Measured;
 pub use measured::{DistributionRow, Figure};

@@ -62,4 +62,8 @@ impl Luck for Entropy {
         }
         Ok(passed)
     }
+
+    fn is_reset(&self, [value, ..]: &LuckState) -> bool {
+        *value == UNDRAWN
+    }
 }

@@ -50,6 +50,11 @@ pub(crate) trait Luck: Send + Sync {
 
     fn check(&self, tuned: f64, state: &mut LuckState, dice: &mut dyn Dice) -> Result<bool>;
 
+    /// Whether it has just been made to forget the fight so far.
+    fn is_reset(&self, _state: &LuckState) -> bool {
+        false
+    }
+
     /// Whether it leaves the rule's own dice alone.
     fn is_independent(&self) -> bool {
         false

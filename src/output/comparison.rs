@@ -5,7 +5,7 @@ use std::path::Path;
 use serde_json::json;
 
 use super::folder::Staging;
-use super::{Written, manifest, png};
+use super::{Written, manifest, picture, png};
 use crate::diff::Diff;
 use crate::error::{Error, Result};
 use crate::request::FORMAT;
@@ -25,7 +25,7 @@ impl Diff {
             staging.write(&format!("charts/{}.svg", chart.name), chart.svg.as_bytes())?;
             staging.write(&format!("charts/{}.png", chart.name), &image)?;
         }
-        report.notes.extend(png::missing_glyphs(&report.charts));
+        report.notes.extend(picture::missing_glyphs(&report.charts));
         let written = Written { files: staging.files().to_vec(), notes: report.notes };
         let manifest = json!({
             "format": FORMAT,

@@ -70,7 +70,8 @@ fn is_ours(name: &str) -> bool {
     match name.rsplit_once('.') {
         _ if name == DIFF_TABLE => true,
         Some((stem, "csv" | "parquet")) => TableKind::ALL.iter().any(|table| table.name() == stem),
-        Some((stem, "svg" | "png")) => stem.strip_prefix("charts/").is_some_and(is_chart),
+        Some((stem, "svg" | "png" | "pdf" | "txt")) => stem.strip_prefix("charts/").is_some_and(is_chart),
+        Some((stem, "tex" | "md")) => stem == TableKind::Summary.name(),
         _ => name == report::PAGE,
     }
 }

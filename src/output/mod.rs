@@ -7,6 +7,8 @@ mod handover;
 mod lock;
 mod manifest;
 mod parquet;
+mod pdf;
+mod picture;
 mod png;
 mod reading;
 mod signals;
@@ -22,9 +24,9 @@ use writer::Writer;
 use crate::error::{Error, Result};
 use crate::figures::{BATCH, CaseFigures, Results};
 use crate::parallel;
-use crate::report;
+use crate::report::{self, Drawing};
 use crate::request::Format;
-use crate::tables::{Batch, TableKind, csv};
+use crate::tables::{Batch, Digest, TableKind, csv};
 
 /// What was put in the output folder.
 #[derive(Clone, Debug)]
@@ -78,7 +80,8 @@ impl<'a> Output<'a> {
             }
         }
         let page = formats.contains(&Format::Html).then(|| report::PAGE.to_owned());
-        staging.check_free(&[staging.files(), page.as_slice()].concat())?;
+        let later = Vec::from_iter(page.into_iter().chain(digests(formats).map(|(name, _)| name)));
+        staging.check_free(&[staging.files(), &later].concat())?;
         Ok(Self { writers, staging, formats, blank })
     }
 
@@ -89,31 +92,52 @@ impl<'a> Output<'a> {
 
     pub fn finish(mut self, results: &Results) -> Result<Written> {
         self.writers.drain(..).try_for_each(Writer::finish).map_err(|error| self.staging.failure(&error))?;
+        for (name, typeset) in digests(self.formats) {
+            self.staging.write(&name, typeset(&Digest::of(results)).as_bytes())?;
+        }
         let notes = self.add_report(results)?;
         let written = Written { files: self.staging.files().to_vec(), notes };
         self.staging.commit(&manifest::text(results, &written))?;
         Ok(written)
     }
 
-    /// Adds whichever of the page, the SVGs and the PNGs were asked for, and gives the notes on them.
+    /// Adds whichever of the page and the charts' files were asked for, and gives the notes on them.
     fn add_report(&mut self, results: &Results) -> Result<Vec<String>> {
-        let [html, svg, png] = [Format::Html, Format::Svg, Format::Png].map(|format| self.formats.contains(&format));
-        if !(html || svg || png) {
+        let wants = |format| self.formats.contains(&format);
+        let kinds = Vec::from_iter(CHART_FILES.into_iter().filter(|(format, _)| wants(*format)));
+        if kinds.is_empty() && !wants(Format::Html) {
             return Ok(Vec::new());
         }
         let mut report = results.report()?;
-        if html {
+        if wants(Format::Html) {
             self.staging.write(report::PAGE, report.html.as_bytes())?;
         }
-        for chart in report.charts.iter().filter(|_| svg) {
-            self.staging.write(&format!("charts/{}.svg", chart.name), chart.svg.as_bytes())?;
-        }
-        if png {
-            for (chart, image) in report.charts.iter().zip(parallel::try_map(&report.charts, png::png)?) {
-                self.staging.write(&format!("charts/{}.png", chart.name), &image)?;
+        for (format, convert) in &kinds {
+            for (chart, bytes) in report.charts.iter().zip(parallel::try_map(&report.charts, convert)?) {
+                self.staging.write(&format!("charts/{}.{}", chart.name, format.name()), &bytes)?;
             }
-            report.notes.extend(png::missing_glyphs(&report.charts));
+        }
+        for chart in report.charts.iter().filter(|_| !kinds.is_empty()) {
+            if let Some(caption) = &chart.caption {
+                self.staging.write(&format!("charts/{}.txt", chart.name), format!("{caption}\n").as_bytes())?;
+            }
+        }
+        if wants(Format::Png) || wants(Format::Pdf) {
+            report.notes.extend(picture::missing_glyphs(&report.charts));
         }
         Ok(report.notes)
     }
+}
+
+type Convert = fn(&Drawing) -> Result<Vec<u8>>;
+type Typeset = fn(&Digest) -> String;
+
+const CHART_FILES: [(Format, Convert); 3] =
+    [(Format::Svg, |chart| Ok(chart.svg.clone().into_bytes())), (Format::Png, png::png), (Format::Pdf, pdf::pdf)];
+
+/// The files of the terminal's table that are among these formats.
+fn digests(formats: &[Format]) -> impl Iterator<Item = (String, Typeset)> {
+    let kinds: [(Format, Typeset); 2] = [(Format::Tex, Digest::latex), (Format::Md, Digest::markdown)];
+    let wanted = kinds.into_iter().filter(|(format, _)| formats.contains(format));
+    wanted.map(|(format, typeset)| (format!("{}.{}", TableKind::Summary.name(), format.name()), typeset))
 }

@@ -6,6 +6,7 @@ use crate::diff::{Change, Diff};
 use crate::label::Label;
 use crate::metric::Metric;
 use crate::number::grouped;
+use crate::request::Look;
 
 const MOST_CHARTS: usize = 8;
 const MOST_ROWS: usize = 20;
@@ -26,6 +27,7 @@ fn chart(diff: &Diff, metric: Metric, all: &[&Change]) -> Chart {
         name: joined(name.iter().filter(|part| !is_shared(part)).collect()),
         old: change.old,
         new: change.new,
+        is_simulated: change.simulated.contains(&true),
         texts: change.texts(),
     };
     let unit = match metric {
@@ -47,8 +49,7 @@ fn chart(diff: &Diff, metric: Metric, all: &[&Change]) -> Chart {
         title: format!("{}, before and after", metric_title(metric)),
         context: joined([&sides].into_iter().chain(names[0].iter().filter(is_shared)).collect()),
         omissions: Vec::from_iter((all.len() > MOST_ROWS).then_some(omission)),
-        width: None,
-        height: None,
+        look: Look::default(),
         body: Body::Shifts(shifts),
     }
 }

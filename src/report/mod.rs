@@ -43,18 +43,23 @@ pub struct Report {
 impl Results {
     /// Words the findings, draws the charts, and sets both in a page.
     pub fn report(&self) -> Result<Report, Error> {
-        let planned = charts::plan(self);
+        let (planned, mut notes) = charts::plan(self);
         let (findings, charts) = (findings::findings(self), parallel::try_map(&planned, |chart| Ok(chart.draw()))?);
-        let html = page::html(self, &findings, &charts)?;
-        Ok(Report { findings, charts, notes: omissions(&planned), html })
+        let html = page::html(self, &findings, &planned, &charts)?;
+        notes.extend(omissions(&planned));
+        notes.extend(
+            charts.iter().flat_map(|chart| chart.notes.iter().map(|note| format!("chart {}: {note}", chart.name))),
+        );
+        Ok(Report { findings, charts, notes, html })
     }
 }
 
 impl Diff {
     /// Draws a before-and-after chart of each leading metric, and sets them in a page with the changes.
     pub fn report(&self) -> Result<Report, Error> {
-        let charts = Vec::from_iter(comparison::charts(self).iter().map(Chart::draw));
-        let html = page::comparison::html(self, &charts)?;
+        let planned = comparison::charts(self);
+        let charts = Vec::from_iter(planned.iter().map(Chart::draw));
+        let html = page::comparison::html(self, &planned, &charts)?;
         Ok(Report { findings: Vec::new(), charts, notes: Vec::new(), html })
     }
 }

@@ -61,6 +61,8 @@ pub(super) fn gather(case: &Case, found: Found<'_>, wanted: Wanted<'_>) -> CaseF
         unread: case.unread(),
         details: Some(Box::new(details(case, found, wanted))),
         luck_kind: case.luck_kind.place(),
+        luck_about: case.luck_kind.about,
+        standings: Vec::new(),
         featured: wanted.featured,
         wins_by_leader: duel.wins_by_leader(case),
         is_endless: lifetime == Some(Lifetime::Endless),

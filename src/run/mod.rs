@@ -25,7 +25,7 @@ pub use trace::{Trace, TracedAttack};
 
 use crate::case::CaseName;
 use crate::error::{Error, Result};
-use crate::figures::{BATCH, CaseFigures, Results};
+use crate::figures::{BATCH, CaseFigures, Results, Standing};
 use crate::metric::{Measure, Metric};
 use crate::parallel::{self, with_threads};
 use crate::request::{Engine, FEATURED_CASES, Plot};
@@ -150,7 +150,7 @@ impl Scenario {
     fn named_measures(&self) -> Vec<Measure> {
         let charted = self.charts.iter().filter_map(|chart| match chart.plot {
             Plot::Distribution { measure, .. } => Some(measure),
-            Plot::Lines { .. } | Plot::Heatmap { .. } => None,
+            Plot::Lines { .. } | Plot::Heatmap { .. } | Plot::Default => None,
         });
         charted.chain(self.show.measures.iter().copied()).collect()
     }
@@ -159,7 +159,7 @@ impl Scenario {
     fn named_metrics(&self, matchup: &Matchup) -> Vec<Metric> {
         let charted = self.charts.iter().filter_map(|chart| match chart.plot {
             Plot::Lines { y: metric, .. } | Plot::Heatmap { colour: metric, .. } => Some(metric),
-            Plot::Distribution { .. } => None,
+            Plot::Distribution { .. } | Plot::Default => None,
         });
         charted
             .chain(matchup.targets.iter().map(|target| target.metric))
@@ -171,6 +171,11 @@ impl Scenario {
         let index = case.number - 1;
         let targets = &self.matchup_of(index).targets;
         results.targets += targets.len();
+        let standing = |target: &Condition| {
+            let verdict::Verdict { met, is_exact, .. } = target.judge(case)?;
+            Some(Standing { target: target.to_string(), metric: target.metric, met, is_exact })
+        };
+        case.standings = targets.iter().filter_map(standing).collect();
         results.missed_targets.extend(targets.iter().filter_map(|target| miss(target, case, || self.case_name(index))));
         if let Some(difference) = agreement::difference(case) {
             case.notes.push(format!("The simulation and the exact figures disagree: {difference}."));

@@ -2,16 +2,17 @@
 
 use std::collections::BTreeMap;
 
+use super::look::{self, LookKeys};
 use super::matchup::Matchup;
 use super::metrics::metric;
 use crate::case::CaseName;
 use crate::error::Result;
 use crate::input::{Entry, Fields, Node, Place, Table, Value, fields, named, plain, unknown};
-use crate::label::{Dimension, Label, SweepColumn, Swept};
+use crate::label::{ColumnKind, Dimension, Label, SweepColumn, Swept};
 use crate::limits;
 use crate::metric::Measure;
 use crate::number::significant;
-use crate::request::{ChartRequest, Plot};
+use crate::request::{ChartRequest, ChartStyle, Look, Plot};
 
 fields! {
     struct Chart {
@@ -33,23 +34,26 @@ fields! {
         log: bool = false,
         /// Whether a distribution is summed from each value up.
         at_least: bool = false,
-        /// In pixels.
-        width: Option<i64> [200..=4_000],
-        /// In pixels.
-        height: Option<i64> [200..=4_000],
+        /// The default chart to give this title and look to, in place of all the keys that say what to draw.
+        default: Option<String>,
     }
 }
 
 named! { enum Kind { Lines = "lines" | "line", Heatmap = "heatmap" } }
 
-pub(super) fn read_all(node: &Node, matchups: &[Matchup], columns: &[SweepColumn]) -> Result<Vec<ChartRequest>> {
+pub(super) fn read_all(
+    node: &Node,
+    matchups: &[Matchup],
+    columns: &[SweepColumn],
+    style: Option<ChartStyle>,
+) -> Result<Vec<ChartRequest>> {
     if let Some(extra) = node.items().get(limits::CHARTS) {
         return Err(extra.place.error(format!("there are more charts than the limit of {}", limits::CHARTS)));
     }
     let mut requests: Vec<ChartRequest> = Vec::new();
     for item in node.items() {
         let table = item.table("chart")?;
-        let request = Reader { table, matchups, columns }.request(requests.len() + 1)?;
+        let request = Reader { table, matchups, columns }.request(requests.len() + 1, style)?;
         // Some file systems ignore letter case.
         if requests.iter().any(|earlier| earlier.file.to_lowercase() == request.file.to_lowercase()) {
             return Err(table.error("file", format!("two charts would be written to `{}`", request.file)));
@@ -66,18 +70,21 @@ struct Reader<'a> {
 }
 
 impl Reader<'_> {
-    fn request(&self, number: usize) -> Result<ChartRequest> {
-        self.table.allow("chart key", Chart::FIELDS.iter().map(|field| field.name).chain(["only"]))?;
-        let chart = Chart::read(self.table)?;
+    fn request(&self, number: usize, style: Option<ChartStyle>) -> Result<ChartRequest> {
+        self.table
+            .allow("chart key", Chart::FIELDS.iter().chain(LookKeys::FIELDS).map(|field| field.name).chain(["only"]))?;
+        let (chart, look) = (Chart::read(self.table)?, look::read(self.table, style)?);
         let series =
             chart.series.as_deref().map(|name| self.dimension(name, self.table.place_of("series"))).transpose()?;
         let plot = self.plot(&chart, series)?;
         let only = self.table.get("only").map(|only| only.table("only")).transpose()?;
         let only = only.map(|only| only.flattened(super::setting::Keys::GROUPS)).unwrap_or_default();
         let only: Vec<_> = only.iter().map(|entry| self.filter(entry)).collect::<Result<_>>()?;
+        self.check_ranges(plot, &look, chart.log)?;
         Ok(ChartRequest {
             file: chart
-                .file
+                .default
+                .or(chart.file)
                 .as_deref()
                 .map(file_stem)
                 .filter(|stem| !stem.is_empty())
@@ -87,13 +94,40 @@ impl Reader<'_> {
             series: series.filter(|_| chart.kind != Kind::Heatmap),
             plot,
             log: chart.log,
-            width: chart.width.map(|width| width as u32),
-            height: chart.height.map(|height| height as u32),
+            look,
         })
+    }
+
+    fn check_ranges(&self, plot: Plot, look: &Look, log: bool) -> Result<()> {
+        let (x, is_chance) = match plot {
+            Plot::Lines { x, y } | Plot::Heatmap { x, colour: y, .. } => (Some(x), y.is_chance()),
+            Plot::Distribution { .. } => (None, true),
+            Plot::Default => (None, false),
+        };
+        if let Some(range) = look.x_range {
+            let kind =
+                x.map(|x| if let Dimension::Sweep(column) = x { self.columns[column].kind } else { ColumnKind::Text });
+            if kind == Some(ColumnKind::Text) {
+                let error = self.table.error("x_range", "`x` has names, and so no range");
+                return Err(error.help("choose among them with `only`"));
+            }
+            look::check_range(self.table, "x_range", range, kind == Some(ColumnKind::Chance), false)?;
+            let value = |(_, name): (_, CaseName)| self.label(&name, x?)?.number();
+            if x.is_some() && !self.names().filter_map(value).any(|value| (range.0..=range.1).contains(&value)) {
+                return Err(self.table.error("x_range", "no value of `x` lies in `x_range`").help("widen it"));
+            }
+        }
+        look.y_range.map_or(Ok(()), |range| look::check_range(self.table, "y_range", range, is_chance, log))
     }
 
     fn plot(&self, chart: &Chart, series: Option<Dimension>) -> Result<Plot> {
         let refuse = |key: &str, message: &str| Err(self.table.error(key, message));
+        if chart.default.is_some() {
+            let own = ["file", "kind", "x", "y", "measure", "series", "only", "log", "at_least"];
+            return own.into_iter().find(|key| self.table.has(key)).map_or(Ok(Plot::Default), |key| {
+                refuse(key, &format!("a default chart keeps its name and what it shows; take `{key}` or `default` out"))
+            });
+        }
         let (x, y) = match (&chart.x, &chart.y, chart.measure) {
             (_, Some(_), Some(_)) => return refuse("y", "a chart has `y` or `measure`, not both"),
             (Some(_), _, Some(_)) => return refuse("x", "a distribution runs along its own values; take `x` out"),
@@ -161,6 +195,7 @@ impl Reader<'_> {
             Plot::Lines { x, y } => (vec![x], y.needs()),
             Plot::Heatmap { x, y, colour } => (vec![x, y], colour.needs()),
             Plot::Distribution { measure, .. } => (Vec::new(), measure.needs()),
+            Plot::Default => return Ok(Vec::new()),
         };
         let (mut cases, mut cells) = (Vec::new(), BTreeMap::new());
         for (index, (matchup, name)) in self.names().enumerate() {
@@ -235,7 +270,7 @@ fn is_written(label: &Label, value: &Value) -> bool {
 /// Keeps letters, digits and underscores, so that a name can never leave the charts' folder.
 fn file_stem(name: &str) -> String {
     const MOST_CHARS: usize = 60;
-    let name = name.strip_suffix(".svg").or_else(|| name.strip_suffix(".png")).unwrap_or(name);
+    let name = [".svg", ".png", ".pdf"].iter().find_map(|ending| name.strip_suffix(ending)).unwrap_or(name);
     let words = name.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty());
     words.collect::<Vec<_>>().join("-").chars().take(MOST_CHARS).collect()
 }

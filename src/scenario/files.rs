@@ -68,7 +68,7 @@ impl<'a> Files<'a> {
 
     pub fn finish(self, command: String, scenario: serde_json::Value) -> Recipe {
         let (files, notices) = (self.texts.into_iter().collect(), self.notices.into_iter().collect());
-        Recipe { command, files, scenario, notices, skipped_rows: self.skipped_rows }
+        Recipe { command, files, scenario, notices, skipped_rows: self.skipped_rows, ..Recipe::default() }
     }
 }
 

@@ -11,6 +11,7 @@ mod game;
 mod inherited;
 mod length;
 mod lineup;
+mod look;
 mod luck;
 mod matchup;
 mod metrics;
@@ -156,7 +157,7 @@ impl Scenario {
             scenario.case(index).map_err(|error| bad_rows::refusal(scenario.matchup_of(index)).unwrap_or(error))?;
         }
         if let Some(charts) = top.get("chart").filter(|_| overrides.varied.is_none()) {
-            scenario.charts = chart::read_all(charts, &scenario.matchups, &scenario.columns)?;
+            scenario.charts = chart::read_all(charts, &scenario.matchups, &scenario.columns, overrides.style)?;
         }
         let forced = Some(overrides.show.join(",")).filter(|show| !show.is_empty());
         let forced = forced.map(|show| Node::new(show.as_str(), &Place::Described(format!("--show {show}").into())));
@@ -166,6 +167,7 @@ impl Scenario {
             scenario.show = metrics::show(show, lacking)?;
         }
         scenario.recipe = files.finish(command, scenario.to_json(top));
+        scenario.recipe.style = overrides.style.unwrap_or_default();
         Ok(scenario)
     }
 

@@ -4,6 +4,7 @@ use super::files::Files;
 use super::setting::{Keys, Setting, TypedKey};
 use crate::error::{Diagnostic, Error, Result};
 use crate::input::{Node, Place, Value};
+use crate::request::ChartStyle;
 
 /// Changes to a scenario as it is loaded. They override the file, matchups too, but not a sweep.
 #[derive(Clone, Debug, Default)]
@@ -22,6 +23,8 @@ pub struct Overrides {
     pub luck: Vec<String>,
     /// The metrics and measures to lead with, such as `"at_most(hits_per_fight, 2)"`, in place of the file's `show`.
     pub show: Vec<String>,
+    /// The style of every chart.
+    pub style: Option<ChartStyle>,
     /// A `KEY=VALUE` that `solve` is going to vary, and which therefore takes the place of a sweep over its key.
     pub(crate) varied: Option<String>,
 }
@@ -78,6 +81,7 @@ impl Overrides {
         for (flag, number) in [("--seed", self.seed), ("--fights", self.fights), ("--attacks", self.attacks)] {
             words.extend(number.into_iter().flat_map(|number| [flag.to_owned(), number.to_string()]));
         }
+        words.extend(self.style.into_iter().flat_map(|style| ["--style", style.name()]).map(str::to_owned));
         words.iter().map(|word| for_shell(word)).collect::<Vec<_>>().join(" ")
     }
 }

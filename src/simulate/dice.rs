@@ -5,7 +5,7 @@ use crate::case::{Case, Referee};
 use crate::dice::{Halt, RealDice, Rng};
 use crate::error::Result;
 use crate::metric::Measure;
-use crate::outcome::{Landing, Outcome};
+use crate::outcome::{Landing, SampledAttack};
 
 pub(super) const ATTACKS_A_BLOCK: u64 = 1 << 15;
 
@@ -56,7 +56,7 @@ fn fight(
 }
 
 /// The opening attacks of a few fights, to be shown one by one.
-pub(crate) fn sample_fights(case: &Case) -> Result<Vec<Vec<Outcome>>> {
+pub(crate) fn sample_fights(case: &Case) -> Result<Vec<Vec<SampledAttack>>> {
     openings(case, 8, 100)
 }
 
@@ -67,11 +67,11 @@ pub(crate) fn rehearse(case: &Case) -> Result<()> {
         .map_err(|error| error.note(format!("in {}", case.name)))
 }
 
-fn openings(case: &Case, fights: u64, attacks: u64) -> Result<Vec<Vec<Outcome>>> {
+fn openings(case: &Case, fights: u64, attacks: u64) -> Result<Vec<Vec<SampledAttack>>> {
     let (mut referee, mut dice) = (Referee::live(case), RealDice(case.streams.samples()));
     let fights = (0..fights.min(case.fights)).map(|_| {
         let mut state = referee.start(&mut dice)?;
-        (0..attacks.min(case.attacks)).map(|_| referee.outcome(&mut state, &mut dice)).collect()
+        (0..attacks.min(case.attacks)).map(|_| referee.sample(&mut state, &mut dice)).collect()
     });
     fights.collect::<Result<_, Halt>>().map_err(|halt| referee.refusal(halt))
 }

@@ -1,13 +1,17 @@
 //! The tables of the results, as plain columns.
 
 mod builder;
+mod digest;
 mod text;
+mod typeset;
 
 use std::sync::Arc;
 
 pub(crate) use builder::Batch;
 use builder::Builder;
-pub(crate) use text::{csv, guarded, unguarded};
+pub(crate) use digest::{Digest, FigureColumns, NameColumn};
+pub(crate) use text::{csv, guarded, tsv, unguarded};
+pub(crate) use typeset::for_markdown;
 
 use crate::figures::{CaseFigures, Figure, Results};
 use crate::label::Swept;
@@ -52,7 +56,32 @@ pub enum Cells {
     Text(Vec<Option<Arc<str>>>),
 }
 
+impl Column {
+    pub(crate) fn of_text(name: &str, cells: impl Iterator<Item = impl AsRef<str>>) -> Self {
+        Self { name: name.to_owned(), cells: Cells::Text(cells.map(|cell| Some(cell.as_ref().into())).collect()) }
+    }
+
+    /// Whole numbers, if all are.
+    pub(crate) fn of_numbers(name: &str, cells: impl Iterator<Item = Option<f64>>) -> Self {
+        let cells = Vec::from_iter(cells.map(|cell| cell.map(crate::number::significant)));
+        let cells = match cells.iter().flatten().all(|cell| cell.fract() == 0.0 && cell.abs() < 1e15) {
+            true => Cells::Whole(cells.iter().map(|cell| cell.map(|cell| cell as i64)).collect()),
+            false => Cells::Decimal(cells),
+        };
+        Self { name: name.to_owned(), cells }
+    }
+}
+
 impl Cells {
+    /// Those of these rows.
+    pub(crate) fn part(&self, rows: std::ops::Range<usize>) -> Self {
+        match self {
+            Self::Whole(cells) => Self::Whole(cells[rows].to_vec()),
+            Self::Decimal(cells) => Self::Decimal(cells[rows].to_vec()),
+            Self::Text(cells) => Self::Text(cells[rows].to_vec()),
+        }
+    }
+
     /// How many there are.
     pub fn len(&self) -> usize {
         match self {

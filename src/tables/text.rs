@@ -7,11 +7,17 @@ use crate::input::Value;
 
 /// The rows, under their header if it is asked for.
 pub(crate) fn csv(columns: &[Column], with_header: bool) -> Vec<u8> {
-    written(columns, with_header).expect("memory takes any record, and all have one length")
+    written(columns, with_header, b',').expect("memory takes any record, and all have one length")
 }
 
-fn written(columns: &[Column], with_header: bool) -> csv::Result<Vec<u8>> {
-    let (mut writer, mut record) = (csv::Writer::from_writer(Vec::new()), csv::ByteRecord::new());
+/// The same between tabs, as a spreadsheet takes it from the clipboard.
+pub(crate) fn tsv(columns: &[Column], with_header: bool) -> Vec<u8> {
+    written(columns, with_header, b'\t').expect("memory takes any record, and all have one length")
+}
+
+fn written(columns: &[Column], with_header: bool, delimiter: u8) -> csv::Result<Vec<u8>> {
+    let (mut writer, mut record) =
+        (csv::WriterBuilder::new().delimiter(delimiter).from_writer(Vec::new()), csv::ByteRecord::new());
     if with_header {
         writer.write_record(columns.iter().map(|column| &column.name))?;
     }

@@ -12,10 +12,12 @@ mod errors;
 #[cfg(unix)]
 mod folder;
 mod from_memory;
+mod legible;
 mod luck;
 #[cfg(unix)]
 mod manual;
 mod metrics;
+mod paper;
 mod properties;
 mod randomness;
 mod report;
@@ -24,6 +26,7 @@ mod rosters;
 mod rules;
 mod script_values;
 mod scripts;
+mod sweep_findings;
 mod sweeps;
 mod tables;
 mod targets;

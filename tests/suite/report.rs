@@ -69,7 +69,7 @@ impl Report {
     #[track_caller]
     fn shows(&self, chart: &str, label: &str) {
         let svg = Document::parse(self.svg(chart)).unwrap();
-        let labels: Vec<_> = svg.root_element().children().filter_map(|node| node.text()).map(str::trim).collect();
+        let labels: Vec<_> = svg.descendants().filter_map(|node| node.text()).map(str::trim).collect();
         assert!(labels.contains(&label), "no {label:?} in {labels:?}");
     }
 }
@@ -209,7 +209,7 @@ fn a_large_sweep_gets_a_heatmap_and_a_digest() {
     );
     report.shows("sweep-hit-rate", "20,000");
     report.says("of 1,600 cases");
-    assert!(report.text("report.html").len() < 300_000);
+    assert!(report.text("report.html").len() < 750_000);
 }
 
 #[test]

@@ -13,7 +13,7 @@ use crate::report::words::{ATTACKS, capitalised, measure_titles};
 const MOST_POINTS: u64 = 200;
 /// A linear scale cannot show a tail that holds less than this share of its distribution.
 const TAIL: f64 = 1e-3;
-/// Where log scales end: at one in a million.
+/// Where log scales end, unless they are asked to go deeper: at one in a million.
 const LOG_FLOOR: f64 = 1e-6;
 
 /// Works on the simulated and the exact figures alike.
@@ -36,9 +36,17 @@ pub(super) fn span(cases: &[&CaseFigures], measure: Measure, tail: f64) -> (u64,
         let rows = rows(case, measure);
         let total = rows.first()?.at_least.best()?;
         let last_above = |share: f64| rows.iter().take_while(|row| row.at_least.best() >= Some(total * share)).last();
-        Some((last_above(1.0 - tail)?.value, last_above(tail)?.value))
+        let (first, last) = (last_above(1.0 - tail)?.value, last_above(tail)?.value);
+        let deep = rarities(case, measure).into_iter().filter(|(_, share)| *share >= tail);
+        Some(deep.fold((first, last), |(first, last), (value, _)| (first.min(value), last.max(value))))
     };
     cases.iter().filter_map(ends).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).unwrap_or((0, 1))
+}
+
+/// The values that have no row, which a deep log scale still shows.
+fn rarities(case: &CaseFigures, measure: Measure) -> Vec<(u64, f64)> {
+    let is_listed = rows(case, measure).first().is_some_and(|row| row.share.exact.is_some());
+    case.featured().filter(|_| is_listed).map(|details| details.rarities(measure)).unwrap_or_default()
 }
 
 /// No value of the measure is larger.
@@ -68,15 +76,28 @@ pub(super) fn sampled((first, last): (u64, u64)) -> impl Iterator<Item = u64> {
 }
 
 impl Planner<'_> {
+    fn log_floor(&self) -> f64 {
+        self.look.y_range.map(|(low, _)| low).filter(|low| *low > 0.0).unwrap_or(LOG_FLOOR)
+    }
+
+    /// The values that `x_range` asks for, or else the usual ones.
+    pub(super) fn asked_or(&self, usual: (u64, u64)) -> (u64, u64) {
+        self.look.x_range.map_or(usual, |(low, high)| (low as u64, high.ceil() as u64))
+    }
+
     pub(super) fn distribution(&self, selection: &Selection, measure: Measure, at_least: bool, log: bool) -> Chart {
         let (title, values, whole) = measure_titles(measure);
-        let tail = if log { LOG_FLOOR } else { TAIL };
+        let tail = if log { self.log_floor() } else { TAIL };
         let spans = selection
             .panels
             .iter()
             .map(|panel| span(&Vec::from_iter(panel.items.iter().map(|series| series.cases[0])), measure, tail));
         let grain = if measure.is_in_points() { grain(&selection.cases(), measure) } else { 1 };
-        let bin = if at_least { 1 } else { spans.map(stride).max().unwrap_or(1).next_multiple_of(grain) };
+        let bin = if at_least {
+            1
+        } else {
+            spans.map(|span| stride(self.asked_or(span))).max().unwrap_or(1).next_multiple_of(grain)
+        };
         let panels = selection.curves(|cases| {
             let (first, last) = span(cases, measure, tail);
             // A value to either side shows where the distribution ends.
@@ -85,9 +106,11 @@ impl Planner<'_> {
                 Measure::HitStreak | Measure::MissStreak | Measure::AttacksToKill | Measure::Rounds
             ));
             let longest = cases.iter().map(|case| largest(case, measure)).max().unwrap_or(last);
-            let (first, last) = (first.saturating_sub(bin).max(least), last.saturating_add(bin).min(longest));
+            let (first, last) = self.asked_or((first.saturating_sub(bin), last.saturating_add(bin)));
+            let (first, last) = ((first - first % grain).max(least), last.min(longest));
             move |case: &CaseFigures| {
-                let point = |from: u64, to: u64, x: f64| Point::new(x, shown(case, measure, (from, to), log));
+                let rare = rarities(case, measure);
+                let point = |from: u64, to: u64, x: f64| Point::new(x, shown(case, measure, &rare, (from, to), log));
                 if at_least {
                     return sampled((first, last.max(first))).map(|from| point(from, u64::MAX, from as f64)).collect();
                 }
@@ -99,7 +122,7 @@ impl Planner<'_> {
         });
 
         let bars = panels.iter().map(|panel| panel.items.iter().map(|curve| curve.points.len()).sum::<usize>());
-        let roomy = bars.max() <= Some(if panels.len() > 1 { 40 } else { 96 });
+        let roomy = bars.max() <= Some(if panels.len() > 1 || self.look.is_paper() { 40 } else { 96 });
         let mark = if roomy && !(log || at_least) { Mark::Bar } else { Mark::Line };
         let x = match (at_least, bin) {
             (true, _) => format!("{values}, at least"),
@@ -116,12 +139,12 @@ impl Planner<'_> {
     pub(super) fn streak_chances(&self, selection: &Selection, landing: Landing) -> Option<Chart> {
         let chance = STREAK_CHANCES[landing];
         let panels = selection.curves(|cases| {
-            let longest = cases.iter().map(|case| longest_streak(case, landing, LOG_FLOOR)).max().unwrap_or(0);
+            let longest = cases.iter().map(|case| longest_streak(case, landing, self.log_floor())).max().unwrap_or(0);
             // A little further, to show where a streak becomes impossible.
-            let last = longest.saturating_add(longest / 20 + 1).max(4);
+            let (first, last) = self.asked_or((1, longest.saturating_add(longest / 20 + 1).max(4)));
             move |case: &CaseFigures| {
                 let point = |length| Point::new(length as f64, case.figure(chance(length)));
-                sampled((1, last.min(case.attacks).max(1))).map(point).collect()
+                sampled((first.clamp(1, case.attacks), last.clamp(1, case.attacks))).map(point).collect()
             }
         });
         let x = Quantity::linear(format!("{} in a row, at least", capitalised(ATTACKS[landing])), Unit::Whole);
@@ -140,7 +163,7 @@ impl Planner<'_> {
     pub(super) fn survival(&self, selection: &Selection) -> Option<Chart> {
         let panels = selection.curves(|cases| {
             let (_, last) = span(cases, Measure::AttacksToKill, TAIL);
-            let last = last.saturating_add(last / 20 + 1);
+            let (first, last) = self.asked_or((0, last.saturating_add(last / 20 + 1)));
             move |case: &CaseFigures| {
                 let (kills, death) = (rows(case, Measure::AttacksToKill), case.figure(Metric::DeathChance));
                 let alive = |attack: u64| match kills {
@@ -148,7 +171,9 @@ impl Planner<'_> {
                     [] => combined(death, death, |death, _| 1.0 - death),
                     _ => combined(death, share(kills, 0, attack.saturating_add(1)), |_, dead| (1.0 - dead).max(0.0)),
                 };
-                sampled((0, last.min(case.attacks))).map(|attack| Point::new(attack as f64, alive(attack))).collect()
+                sampled((first.min(case.attacks), last.min(case.attacks)))
+                    .map(|attack| Point::new(attack as f64, alive(attack)))
+                    .collect()
             }
         });
         let several = selection.cases().iter().any(|case| case.knows(Metric::MeanKills));
@@ -164,13 +189,16 @@ impl Planner<'_> {
 }
 
 /// The share of `from..to` as a chart shows it. A log scale calls 0 impossible, which a missing row does not prove.
-fn shown(case: &CaseFigures, measure: Measure, (from, to): (u64, u64), log: bool) -> Figure {
+fn shown(case: &CaseFigures, measure: Measure, rare: &[(u64, f64)], (from, to): (u64, u64), log: bool) -> Figure {
     let bound = match measure {
         Measure::HitStreak | Measure::LongestHitStreak => case.figure(Metric::MaxPossibleHitStreak).exact,
         Measure::MissStreak | Measure::LongestMissStreak => case.figure(Metric::MaxPossibleMissStreak).exact,
         _ => None,
     };
     let mut figure = share(rows(case, measure), from, to);
+    let [start, end] = [from, to].map(|bound| rare.partition_point(|(value, _)| *value < bound));
+    figure.exact =
+        figure.exact.map(|exact| rare[start..end].iter().fold(exact, |sum, (_, share)| sum + share).min(1.0));
     if log && from as f64 <= bound.unwrap_or(largest(case, measure) as f64) {
         figure.exact = figure.exact.map(|exact| exact.max(f64::MIN_POSITIVE));
     }

@@ -30,12 +30,13 @@ impl Planner<'_> {
         const VISIBLE: f64 = 1e-3;
         let duels: Cases = cases.iter().copied().filter(|case| !endings(case).is_empty()).collect();
         let shown = duels.get(..duels.len().min(Room::CURVES.panels)).filter(|shown| !shown.is_empty())?;
-        let (dimensions, last) = (self.results.varying(shown), span(shown, Measure::Rounds, VISIBLE).1);
+        let dimensions = self.results.varying(shown);
+        let (first, last) = self.asked_or((0, span(shown, Measure::Rounds, VISIBLE).1));
         let has_draws = shown.iter().any(|case| standing(case, last)[2].best() > Some(VISIBLE));
         let panel = |case: &&CaseFigures| {
-            let standings = Vec::from_iter(
-                sampled((0, last.min(case.rounds.unwrap_or(last)))).map(|round| (round, standing(case, round))),
-            );
+            let last = last.min(case.rounds.unwrap_or(last));
+            let standings =
+                Vec::from_iter(sampled((first.min(last), last)).map(|round| (round, standing(case, round))));
             let curve = |(place, (name, style)): (usize, (&str, usize))| Curve {
                 name: name.into(),
                 style: Style::nth(style),

@@ -3,11 +3,11 @@
 use indexmap::IndexMap;
 
 use super::series::{Planner, Room, Series};
-use crate::figures::{CaseFigures, Figure, OutcomeRow};
+use crate::figures::{AttackerRow, CaseFigures, Figure, OutcomeRow};
 use crate::metric::{Measure, Metric};
-use crate::outcome::{Landing, Outcome};
+use crate::outcome::{Landing, SampledAttack};
 use crate::report::cases::{Cases, exactly_equal, knows_fights, rows, settings};
-use crate::report::draw::{Body, Chart, Curves, Mark, Panel, Point, Quantity, Unit, items};
+use crate::report::draw::{Body, Chart, Curves, Mark, Panel, Point, Quantity, Strip, Unit, items};
 
 pub(super) fn charts<'a>(planner: &Planner<'a>, cases: &[&'a CaseFigures]) -> Vec<Chart> {
     let panels = &planner.panels(&distinct(cases), &[]);
@@ -58,10 +58,15 @@ pub(super) fn charts<'a>(planner: &Planner<'a>, cases: &[&'a CaseFigures]) -> Ve
         ("hit-rate", planner.hit_rates(panels)),
         ("outcomes", planner.outcomes(panels)),
     ];
+    // The first chart stands beside the findings, which open with the first case.
+    let has_damage = cases.first().is_some_and(|case| case.knows(Metric::MeanDamage));
+    let postponed = if has_damage || !show.measures.is_empty() { 0 } else { leading.len() };
     for (file, chart) in charts {
         leading.entry(file.into()).or_insert(chart);
     }
-    leading.into_iter().filter_map(|(file, chart)| Some(Chart { file, ..chart? })).collect()
+    let mut charts = Vec::from_iter(leading);
+    charts.rotate_left(postponed);
+    charts.into_iter().filter_map(|(file, chart)| Some(Chart { file, ..chart? })).collect()
 }
 
 /// Leaves out the points of a sweep whose attacks land just as at the point before, as when only health is swept.
@@ -87,8 +92,20 @@ fn outcomes(case: &CaseFigures) -> &[OutcomeRow] {
     case.featured().map_or(&[], |details| &details.outcomes)
 }
 
-fn samples(case: &CaseFigures) -> &[Vec<Outcome>] {
+fn samples(case: &CaseFigures) -> &[Vec<SampledAttack>] {
     case.featured().map_or(&[], |details| &details.samples)
+}
+
+/// A name for each of several attackers, and one for all those that there is no room for.
+fn lanes(case: &CaseFigures) -> Vec<String> {
+    const MOST: usize = 8;
+    let attackers = case.featured().map_or(&[][..], |details| &details.attackers);
+    let name = |(place, row): (usize, &AttackerRow)| match &row.name {
+        _ if place == MOST && attackers.len() > MOST => format!("{MOST} to {}", attackers.len()),
+        Some(name) if attackers.iter().filter(|other| other.name == row.name).count() == 1 => name.clone(),
+        name => format!("{} {place}", name.as_deref().unwrap_or("attacker")),
+    };
+    (1..=MOST).zip(attackers).filter(|_| attackers.len() > 1).map(name).collect()
 }
 
 fn timeline(case: &CaseFigures) -> &[f64] {
@@ -127,12 +144,15 @@ impl Planner<'_> {
         const ROWS: usize = 32;
         let selection = Room::STRIPS.select(panels, |case| case.attacks > 1 && !samples(case).is_empty());
         let cases = selection.cases();
-        let fights = (ROWS / cases.len().max(1)).clamp(2, 8);
+        let rows: usize = cases.iter().map(|case| lanes(case).len().max(1)).sum();
+        let fights = (ROWS / rows.max(1)).clamp(if rows > cases.len() { 1 } else { 2 }, 8);
         let strips = selection.map(|series| {
             let openings = samples(series.cases[0]).iter().take(fights);
-            series.row(openings.map(|fight| fight[..fight.len().min(MOST_ATTACKS)].to_vec()).collect::<Vec<_>>())
+            let fights = openings.map(|fight| fight[..fight.len().min(MOST_ATTACKS)].to_vec()).collect();
+            series.row(Strip { lanes: lanes(series.cases[0]), fights })
         });
-        let any = |lands| items(&strips).flat_map(|row| row.content.iter().flatten()).any(|cell| cell.lands() == lands);
+        let any =
+            |lands| items(&strips).flat_map(|row| row.content.attacks()).any(|cell| cell.outcome.lands() == lands);
         (any(true) && any(false))
             .then(|| self.chart("Sample fights", &cases, selection.omissions, Body::Strips(strips)))
     }
@@ -151,6 +171,7 @@ impl Planner<'_> {
         };
         let panels = selection.curves(|cases| {
             let attacks = (2 * cases.iter().map(settles).max().unwrap_or_default()).max(LEAST_ATTACKS);
+            let attacks = self.look.x_range.map_or(attacks, |(_, last)| last as usize);
             move |case: &CaseFigures| {
                 let point =
                     |(attack, &chance)| Point::new(attack as f64, Figure { simulated: None, exact: Some(chance) });

@@ -9,26 +9,47 @@ mod sweeps;
 use super::cases::{self, Cases, is_small, leading_metrics, matchups, without};
 use super::draw::{Body, Chart};
 use crate::figures::{CaseFigures, Results, editions};
+use crate::input::listed;
 use crate::label::Swept;
 use crate::number::counted;
 use crate::request::{ChartRequest, Plot};
 use series::{Planner, Room};
 
-/// The scenario's own charts, then the default ones that have something to say.
-pub(super) fn plan(results: &Results) -> Vec<Chart> {
-    let planner = Planner::new(results);
-    let mut charts: Vec<Chart> = results.charts.iter().map(|request| planner.requested(request)).collect();
-    let mut defaults = [examples::charts(&planner, &cases::examples(results)), sweeps::charts(&planner)];
-    if matchups(results).next().is_some_and(|first| !is_small(&first) || !leading_metrics(results, &first).is_empty()) {
-        defaults.reverse();
+/// The scenario's own charts, then the default ones that have something to say; and notes on those it asks for in vain.
+pub(super) fn plan(results: &Results) -> (Vec<Chart>, Vec<String>) {
+    let (mut charts, mut notes) = (Vec::new(), Vec::new());
+    let mut defaults = Planner::new(results).defaults();
+    for request in &results.charts {
+        match (Planner { look: request.look.clone(), ..Planner::new(results) }).requested(request) {
+            Some(chart) => charts.push(chart),
+            None => {
+                let names = listed(&Vec::from_iter(defaults.iter().map(|chart| &chart.file)), "and");
+                notes.push(format!(
+                    "this run has no default chart `{}` for its [[chart]] to change; it has {names}",
+                    request.file
+                ));
+            }
+        }
     }
-    let replaced = |chart: &Chart| results.charts.iter().any(|request| request.file.eq_ignore_ascii_case(&chart.file));
-    charts.extend(defaults.into_iter().flatten().filter(|chart| !replaced(chart)));
-    charts
+    defaults.retain(|chart| !results.charts.iter().any(|request| request.file.eq_ignore_ascii_case(&chart.file)));
+    charts.extend(defaults);
+    (charts, notes)
 }
 
 impl Planner<'_> {
-    fn requested(&self, request: &ChartRequest) -> Chart {
+    fn defaults(&self) -> Vec<Chart> {
+        let results = self.results;
+        let mut defaults = [examples::charts(self, &cases::examples(results)), sweeps::charts(self)];
+        if matchups(results)
+            .next()
+            .is_some_and(|first| !is_small(&first) || !leading_metrics(results, &first).is_empty())
+        {
+            defaults.reverse();
+        }
+        defaults.into_iter().flatten().collect()
+    }
+
+    fn requested(&self, request: &ChartRequest) -> Option<Chart> {
         let cases: Cases = request.cases.iter().map(|&index| &self.results.cases[index]).collect();
         let chart = match request.plot {
             Plot::Lines { x, y } => self.lines(&self.overlaid(&cases, &[x], request.series), x, y, request.log),
@@ -37,15 +58,21 @@ impl Planner<'_> {
                 let panels = self.overlaid(&cases, &[], request.series);
                 self.distribution(&Room::CURVES.select(&panels, |_| true), measure, at_least, request.log)
             }
+            Plot::Default => {
+                self.defaults().into_iter().find(|chart| chart.file.eq_ignore_ascii_case(&request.file))?
+            }
         };
         let title = request.title.clone().unwrap_or(chart.title);
-        Chart { file: request.file.clone(), title, width: request.width, height: request.height, ..chart }
+        Some(Chart { file: request.file.clone(), title, ..chart })
     }
 
     /// A chart of these cases, still without a file name.
     fn chart(&self, title: impl Into<String>, cases: &[&CaseFigures], omissions: Vec<String>, body: Body) -> Chart {
-        let context = self.context(cases, body.shows_simulation(), false);
-        Chart { file: String::new(), title: title.into(), context, omissions, width: None, height: None, body }
+        Chart {
+            omissions,
+            look: self.look.clone(),
+            ..Chart::new(title, self.context(cases, body.shows_simulation(), false), body)
+        }
     }
 
     /// What the cases have in common: `Ranger · entropy · 100,000 fights of 100 attacks`.

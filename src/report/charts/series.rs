@@ -7,6 +7,7 @@ use crate::label::Dimension;
 use crate::number::grouped;
 use crate::report::cases::{Cases, grouped_by, without};
 use crate::report::draw::{CaseRow, Curve, Panel, Point, Style, items};
+use crate::request::Look;
 
 /// The cases that make one line or one row.
 pub(super) struct Series<'a> {
@@ -29,23 +30,28 @@ impl Series<'_> {
 
 pub(super) struct Planner<'a> {
     pub results: &'a Results,
+    /// That of the charts it plans.
+    pub look: Look,
     /// The place of each luck's style, by its label.
-    lucks: IndexMap<&'a str, usize>,
+    pub lucks: IndexMap<&'a str, usize>,
 }
 
 impl<'a> Planner<'a> {
     pub fn new(results: &'a Results) -> Self {
         let kinds: IndexMap<&str, usize> = results.cases.iter().map(|case| (&*case.luck, case.luck_kind)).collect();
         let own_place = |label: &str, kind: usize| {
-            let first = kinds.iter().find(|(_, other)| **other == kind).is_some_and(|(first, _)| *first == label);
+            // Of several of a kind, the one without options has the first claim.
+            let of_kind = kinds.iter().filter(|(_, other)| **other == kind).map(|(label, _)| *label);
+            let first = of_kind.min_by_key(|label| label.contains('(')) == Some(label);
             // Each kind of luck has the style of its place in the list of kinds, in any run.
             first.then_some(kind)
         };
         let taken: Vec<usize> = kinds.iter().filter_map(|(label, kind)| own_place(label, *kind)).collect();
-        let mut spare = (0..).filter(|place| !taken.contains(place));
+        // The others never look like independent or entropy, which readers know best.
+        let mut spare = (2..).filter(|place| !taken.contains(place));
         let lucks =
             kinds.iter().map(|(label, kind)| (*label, own_place(label, *kind).or_else(|| spare.next()).unwrap_or(0)));
-        Self { results, lucks: lucks.collect() }
+        Self { results, look: Look { style: results.recipe.style, ..Look::default() }, lucks: lucks.collect() }
     }
 
     pub fn luck_style(&self, case: &CaseFigures) -> Style {
@@ -91,15 +97,24 @@ impl<'a> Planner<'a> {
         let settings = grouped_by(series, &without(dimensions, &[Dimension::Luck]));
         let by_luck = settings.len() == 1 || settings.len() < series.len() && settings.len() <= Style::DASHES;
         let ordered = matches!(dimensions, [only] if series.iter().all(|case| case.label(*only).is_some_and(|label| label.number().is_some())));
+        let kin = |place: usize| series[..place].iter().filter(|earlier| earlier.luck == series[place].luck).count();
 
         if by_luck && !along.contains(&Dimension::Luck) {
             let setting =
                 |case: &CaseFigures| settings.iter().position(|cases| cases.iter().any(|it| it.number == case.number));
             let style = |case: &&CaseFigures| match (settings.len(), setting(case)) {
-                (2.., Some(place)) => self.luck_style(case).with_dash(place),
+                (2.., Some(place)) => self.luck_style(case).with_dash(place).shaded(place),
                 _ => self.luck_style(case),
             };
             series.iter().map(style).collect()
+        } else if dimensions.contains(&Dimension::Luck) && (0..series.len()).all(|place| kin(place) < Style::SHADES) {
+            // The first series of a luck has its look. The others have shades of its colour, and marks that no luck has.
+            let mut spare = (0..).filter(|place| !self.lucks.values().any(|taken| taken == place)).map(Style::nth);
+            let style = |place: usize| match (self.luck_style(series[place]), kin(place)) {
+                (own, 0) => own,
+                (own, shade) => spare.next().unwrap_or(own).in_colour_of(own).shaded(shade),
+            };
+            (0..series.len()).map(style).collect()
         } else if ordered {
             let count = series.len().min(Room::CURVES.series);
             (0..series.len()).map(|place| Style::ranked(place, count)).collect()

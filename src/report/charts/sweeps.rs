@@ -15,7 +15,7 @@ use crate::report::cases::{
 };
 use crate::report::draw::{Body, Chart, Curves, Heatmap, Mark, Panel, Point, Quantity, Spacing, Unit, items};
 use crate::report::words::{capitalised, metric_title};
-use crate::request::{ChartRequest, Plot};
+use crate::request::{ChartRequest, Plot, Range};
 
 /// How many different sweeps get default charts.
 const MOST_SWEEPS: usize = 6;
@@ -132,8 +132,10 @@ impl Bands {
 }
 
 impl Planner<'_> {
-    fn bands(&self, cases: &[&CaseFigures], dimension: Dimension) -> (Bands, Quantity) {
-        let all: Vec<Label> = labels(cases, dimension).into_values().collect();
+    fn bands(&self, cases: &[&CaseFigures], dimension: Dimension, range: Option<Range>) -> (Bands, Quantity) {
+        let is_wanted =
+            |label: &Label| range.zip(label.number()).is_none_or(|((low, high), value)| (low..=high).contains(&value));
+        let all: Vec<Label> = labels(cases, dimension).into_values().filter(is_wanted).collect();
         let shown: Vec<Label> = spread(&all, MOST_BANDS).cloned().collect();
         let name = self.results.dimension_name(dimension);
         let omission = omission(shown.len(), all.len(), &format!("values of {name}"));
@@ -153,7 +155,11 @@ impl Planner<'_> {
         };
         let (low, middle, high) = (*values.first()?, values[values.len() / 2], *values.last()?);
         let geometric = low > 0.0 && high >= 50.0 * low && middle <= 0.2 * high;
-        let spacing = if geometric { Spacing::Log { floor: low } } else { Spacing::Linear };
+        let spacing = if geometric && self.look.x_range.is_none_or(|(low, _)| low > 0.0) {
+            Spacing::Log { floor: low }
+        } else {
+            Spacing::Linear
+        };
         Some(Quantity { title: capitalised(&self.results.dimension_name(dimension)), unit, spacing })
     }
 
@@ -164,7 +170,7 @@ impl Planner<'_> {
         let (bands, x, mark) = match self.number_line(&cases, along) {
             Some(x) => (None, x, Mark::Line),
             None => {
-                let (bands, x) = self.bands(&cases, along);
+                let (bands, x) = self.bands(&cases, along, None);
                 omissions.extend(bands.omission.clone());
                 (Some(bands), x, if log { Mark::Level } else { Mark::Bar })
             }
@@ -194,7 +200,8 @@ impl Planner<'_> {
 
     /// A panel for each combination of whatever else differs. Lucks with the same exact figures share one.
     pub(super) fn heatmap(&self, cases: &[&CaseFigures], axes: [Dimension; 2], metric: Metric, log: bool) -> Chart {
-        let [(columns, x), (rows, y)] = axes.map(|dimension| self.bands(cases, dimension));
+        let [(columns, x), (rows, y)] =
+            [self.bands(cases, axes[0], self.look.x_range), self.bands(cases, axes[1], None)];
         let cells = |cases: &Cases| {
             let mut cells = vec![Figure::default(); columns.labels.len() * rows.labels.len()];
             for case in cases {

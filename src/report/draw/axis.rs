@@ -2,8 +2,9 @@
 
 use super::text::Font;
 use crate::label::Label;
-use crate::number::{grouped, significant};
+use crate::number::{grouped, mean_text, percent, significant, trimmed};
 use crate::report::words;
+use crate::request::Range;
 
 /// What an axis or a colour bar measures.
 pub(in crate::report) struct Quantity {
@@ -37,10 +38,34 @@ impl Unit {
         (value, if plain { grouped(shown) } else { format!("{shown:e}") }.replace('-', "−") + sign)
     }
 
+    /// A figure, as it is read off a chart.
+    pub(super) fn text(self, value: f64) -> String {
+        match self {
+            _ if value == f64::INFINITY => "never".into(),
+            Self::Chance => percent(value, 2),
+            Self::Whole => grouped(trimmed(value, 2)),
+            Self::Decimal => mean_text(value, 2),
+        }
+    }
+
     /// What a value of exactly 0 is called.
     pub(super) fn zero(self) -> &'static str {
         if self == Self::Chance { "impossible" } else { "0" }
     }
+}
+
+/// `10⁻⁹`, for chances too small to be read as percents.
+fn power_tick(value: f64) -> (f64, String) {
+    let text = format!("{value:e}");
+    let (digits, exponent) = text.split_once('e').unwrap_or_default();
+    let raised = |sign: char| "⁰¹²³⁴⁵⁶⁷⁸⁹".chars().nth(sign.to_digit(10).unwrap_or(10) as usize).unwrap_or('⁻');
+    let power = format!("10{}", String::from_iter(exponent.chars().map(raised)));
+    let label = match (digits, exponent) {
+        (_, "0") => digits.to_owned(),
+        ("1", _) => power,
+        _ => format!("{digits}×{power}"),
+    };
+    (value, label)
 }
 
 impl Quantity {
@@ -61,6 +86,20 @@ impl Quantity {
         self.bands().iter().map(words::label).collect()
     }
 
+    /// A place along it, in words.
+    pub(super) fn name_of(&self, value: f64) -> String {
+        self.bands().get(value as usize).map_or_else(|| self.unit.tick(value).1, words::label)
+    }
+
+    /// The range that was asked for, if it can have it.
+    pub(super) fn within(&self, asked: Option<Range>) -> Option<Range> {
+        asked.filter(|(low, _)| match self.spacing {
+            Spacing::Linear => true,
+            Spacing::Log { .. } => *low > 0.0,
+            Spacing::Bands(_) => false,
+        })
+    }
+
     /// Whether its labels are names, which must each be shown, where numbers can be skipped.
     pub(super) fn is_named(&self) -> bool {
         self.bands().iter().any(|label| label.number().is_none())
@@ -71,6 +110,7 @@ impl Quantity {
         let steps = steps.max(1);
         match &self.spacing {
             Spacing::Linear => Axis::linear(low, high, self.unit, steps, ends),
+            Spacing::Log { .. } if ends == Ends::AsAsked => Axis::log(low, high, self.unit, steps, ends),
             Spacing::Log { floor } => Axis::log(low.max(*floor), high.max(*floor), self.unit, steps, ends),
             Spacing::Bands(labels) => {
                 let ticks = band_ticks(labels, labels.len().div_ceil(steps).max(1));
@@ -112,6 +152,8 @@ fn band_ticks(labels: &[Label], stride: usize) -> Vec<(f64, String)> {
 pub(super) enum Ends {
     AtData,
     AtTicks,
+    /// At a range that the scenario gives, even below a log scale's usual floor.
+    AsAsked,
 }
 
 #[derive(Clone, Default)]
@@ -137,14 +179,14 @@ impl Axis {
         let (low, high) = match (high > low, ends) {
             (true, _) => (low, high),
             (false, Ends::AtTicks) => (low, low + 1.0),
-            (false, Ends::AtData) if unit == Unit::Chance => ((low - 0.01).max(0.0), (low + 0.01).min(1.0)),
-            (false, Ends::AtData) => (low - 1.0, low + 1.0),
+            (false, _) if unit == Unit::Chance => ((low - 0.01).max(0.0), (low + 0.01).min(1.0)),
+            (false, _) => (low - 1.0, low + 1.0),
         };
         let least = significant((high - low) / steps as f64).max(if unit == Unit::Whole { 1.0 } else { 1e-300 });
         let step = round_numbers(libm::log10(least).floor()).find(|step| *step >= least).unwrap_or(least);
         let (first, last) = (significant(low / step), significant(high / step));
         let (low, high, first, last) = match ends {
-            Ends::AtData => (low, high, first.ceil(), last.floor()),
+            Ends::AtData | Ends::AsAsked => (low, high, first.ceil(), last.floor()),
             Ends::AtTicks => (first.floor() * step, last.ceil() * step, first.floor(), last.ceil()),
         };
         let multiples = (0..=steps + 2).map(|place| first + place as f64).take_while(|multiple| *multiple <= last);
@@ -162,17 +204,24 @@ impl Axis {
             values = values.into_iter().rev().step_by(3 * decades.div_ceil(steps)).rev().collect();
         }
         let (low, high) = match ends {
-            Ends::AtData if high > low => (low, high),
+            Ends::AtData | Ends::AsAsked if high > low => (low, high),
             _ => (libm::exp10(first), values.iter().copied().find(|value| *value >= high).unwrap_or(high)),
         };
         values.retain(|value| (significant(low)..=high).contains(value) && (unit != Unit::Whole || *value >= 1.0));
-        Self {
-            low,
-            high,
-            log: true,
-            ticks: values.into_iter().map(|value| unit.tick(value)).collect(),
-            ..Self::default()
+        let is_deep = unit == Unit::Chance && significant(low) < 1e-6;
+        if values.len() < 2 {
+            values = Self::linear(low, high, unit, steps.clamp(2, 4), Ends::AtData)
+                .ticks
+                .iter()
+                .map(|tick| significant(tick.0))
+                .collect();
         }
+        let ticks = values.into_iter().map(|value| if is_deep { power_tick(value) } else { unit.tick(value) });
+        Self { low, high, log: true, ticks: ticks.collect(), ..Self::default() }
+    }
+
+    pub fn range(&self) -> Range {
+        (self.low, self.high)
     }
 
     /// How far along a value lies, from 0 to 1.
@@ -217,6 +266,11 @@ mod tests {
     fn float_error_adds_no_tick_above_certainty() {
         assert_eq!(labels(&Axis::linear(0.0, 1.0 + 1e-15, Unit::Chance, 2, Ends::AtTicks)), "0% 50% 100%");
         assert_eq!(labels(&Axis::log(1e-6, 1.0 + 1e-15, Unit::Chance, 3, Ends::AtTicks)), "0.0001% 0.01% 1% 100%");
+    }
+
+    #[test]
+    fn a_deep_log_axis_counts_in_powers() {
+        assert_eq!(labels(&Axis::log(1e-12, 1.0, Unit::Chance, 3, Ends::AsAsked)), "10⁻¹² 10⁻⁸ 10⁻⁴ 1");
     }
 
     #[test]

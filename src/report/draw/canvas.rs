@@ -1,11 +1,14 @@
 //! A sheet to draw on, filled from the top down.
 
+use indexmap::IndexSet;
+
 use super::axis::Axis;
+use super::reading::{Grid, Reading, Texts};
 use super::style::{Colour, GRID, MUTED, PAPER, Style};
 use super::svg::{Anchor, Lie, Spot, Svg, units};
 use super::text::Font;
+use crate::request::Look;
 
-pub(super) const MARGIN: f64 = 12.0;
 pub(super) const TICK_LENGTH: f64 = 4.0;
 /// From an axis to its labels.
 pub(super) const LABEL_GAP: f64 = 2.0 * TICK_LENGTH;
@@ -33,6 +36,14 @@ impl Rect {
         self.bottom - self.top
     }
 
+    pub fn around((x, y): Position, reach: f64) -> Self {
+        Self::new(x - reach, y - reach, 2.0 * reach, 2.0 * reach)
+    }
+
+    pub fn meets(self, other: Self) -> bool {
+        self.left <= other.right && other.left <= self.right && self.top <= other.bottom && other.top <= self.bottom
+    }
+
     pub fn centre(self) -> Position {
         (self.left.midpoint(self.right), self.top.midpoint(self.bottom))
     }
@@ -46,28 +57,90 @@ fn corners((rect, colour): (Rect, Colour)) -> ([Spot; 2], Colour) {
     ([(rect.left, rect.top), (rect.right, rect.bottom)].map(spot), colour)
 }
 
-pub(super) struct Canvas {
+/// The space around all that is drawn. A paper has margins of its own.
+pub(super) fn margin(look: &Look) -> f64 {
+    if look.is_paper() { 2.0 } else { 12.0 }
+}
+
+#[derive(Clone)]
+pub(super) struct Canvas<'a> {
+    pub look: &'a Look,
     pub width: f64,
+    pub margin: f64,
     /// Where the free part of the sheet starts.
     pub top: f64,
+    pub readings: Vec<Reading>,
     /// The height asked for. The sheet grows if that cannot hold the headings and the legend.
     height: Option<f64>,
+    /// The names of the series, which the SVG knows by their places here.
+    series: IndexSet<String>,
+    /// What lines, rectangles and markers cover, kept only where a legend may look for room among them.
+    ink: Vec<Rect>,
     svg: Svg,
 }
 
-impl Canvas {
-    pub fn new(width: f64, height: Option<f64>) -> Self {
-        Self { width, top: MARGIN, height, svg: Svg::default() }
+impl<'a> Canvas<'a> {
+    /// `usual_width` is for a look that asks for none.
+    pub fn new(look: &'a Look, usual_width: f64) -> Self {
+        Self {
+            look,
+            width: look.width.map_or(usual_width, |width| width / look.zoom()),
+            margin: margin(look),
+            top: margin(look),
+            readings: Vec::new(),
+            height: look.height.map(|height| height / look.zoom()),
+            series: IndexSet::new(),
+            ink: Vec::new(),
+            svg: Svg::default(),
+        }
     }
 
     /// The width between the margins.
     pub fn room(&self) -> f64 {
-        self.width - 2.0 * MARGIN
+        self.width - 2.0 * self.margin
     }
 
     /// The height that is still free, if one was asked for.
     pub fn height_left(&self) -> Option<f64> {
-        self.height.map(|height| height - MARGIN - self.top)
+        self.height.map(|height| height - self.margin - self.top)
+    }
+
+    /// Draws what belongs to the series of this name, so that a page can set it apart.
+    pub fn series(&mut self, name: &str, draw: impl FnOnce(&mut Self)) {
+        self.named("data-series", name, draw);
+    }
+
+    /// Draws the legend's entry for a series, which a page lets be clicked anywhere in `area`.
+    pub fn entry(&mut self, name: &str, area: Rect, draw: impl FnOnce(&mut Self)) {
+        self.named("data-entry", name, |canvas| {
+            canvas.svg.target(corners((area, PAPER)).0);
+            draw(canvas);
+        });
+    }
+
+    fn named(&mut self, attribute: &str, name: &str, draw: impl FnOnce(&mut Self)) {
+        let (place, _) = self.series.insert_full(name.to_owned());
+        self.svg.open(attribute, &place.to_string());
+        draw(self);
+        self.svg.close();
+    }
+
+    /// Says what to read out in `area`, whose columns and rows have their middles at `xs` and `ys`.
+    pub fn reading(&mut self, area: Rect, xs: &[f64], ys: &[f64], texts: Texts) {
+        let [xs, ys] = [xs, ys].map(|middles| middles.iter().copied().map(units).collect());
+        let grid = Grid { area: [area.left, area.top, area.right, area.bottom].map(units), xs, ys };
+        self.readings.push(Reading { grid, texts });
+    }
+
+    /// Whether nothing but the grid is drawn there.
+    pub fn is_free(&self, area: Rect) -> bool {
+        !self.ink.iter().any(|ink| ink.meets(area))
+    }
+
+    fn cover(&mut self, areas: impl IntoIterator<Item = Rect>) {
+        if self.look.is_paper() {
+            self.ink.extend(areas);
+        }
     }
 
     /// One line, centred on the height of `at`.
@@ -90,11 +163,17 @@ impl Canvas {
     /// Text across the sheet, which takes up its height.
     pub fn paragraph(&mut self, text: &str, font: Font, most_lines: usize) {
         let lines = font.wrapped(text, self.room(), most_lines);
-        self.lines(&lines, (MARGIN, self.top), font, Anchor::Left);
+        self.lines(&lines, (self.margin, self.top), font, Anchor::Left);
         self.top += lines.len() as f64 * font.line_height();
     }
 
     pub fn path(&mut self, points: &[Position], colour: Colour, width: f64, dash: &[f64]) {
+        self.cover(points.windows(2).flat_map(|ends| {
+            let (across, down) = (ends[1].0 - ends[0].0, ends[1].1 - ends[0].1);
+            let steps = (libm::hypot(across, down) / 4.0).ceil().max(1.0);
+            let shares = (0..=steps as u32).map(move |step| f64::from(step) / steps);
+            shares.map(move |share| Rect::around((ends[0].0 + share * across, ends[0].1 + share * down), width))
+        }));
         let draw = |svg: &mut Svg| svg.polyline(points.iter().copied().map(spot), colour, width);
         if dash.is_empty() {
             return draw(&mut self.svg);
@@ -105,6 +184,8 @@ impl Canvas {
 
     /// Rectangles that do not overlap.
     pub fn rects(&mut self, rects: impl IntoIterator<Item = (Rect, Colour)>) {
+        let rects = Vec::from_iter(rects);
+        self.cover(rects.iter().map(|(rect, _)| *rect));
         self.svg.rects(rects.into_iter().map(corners));
     }
 
@@ -114,7 +195,8 @@ impl Canvas {
     }
 
     pub fn marker(&mut self, style: Style, (x, y): Position, radius: f64, hollow: bool) {
-        let layers = [(radius, style.colour), (radius * 0.55, PAPER)];
+        self.cover([Rect::around((x, y), 1.3 * radius)]);
+        let layers = [(radius, style.colour), (radius - 1.5_f64.min(0.45 * radius), PAPER)];
         for (radius, colour) in layers.into_iter().take(1 + usize::from(hollow)) {
             let corner = |(dx, dy): &(f64, f64)| spot((x + dx * radius, y + dy * radius));
             match style.marker {
@@ -151,7 +233,14 @@ impl Canvas {
         self.svg.polyline([from, to], MUTED, 1.0);
     }
 
+    /// The height of the sheet: the one asked for, unless more was drawn.
+    pub fn height(&self) -> f64 {
+        let used = self.top + self.margin;
+        self.height.filter(|height| used <= height + 0.5).unwrap_or(used.round())
+    }
+
     pub fn finish(self, title: &str) -> String {
-        self.svg.document(title, self.width, (self.top + MARGIN).round().max(self.height.unwrap_or_default()))
+        let size = (self.width, self.height());
+        self.svg.document(title, size, self.look.zoom())
     }
 }

@@ -1,7 +1,8 @@
 //! The before-and-after chart: a row for each case, with an arrow from its old figure to its new one.
 
 use super::axis::{Ends, Quantity};
-use super::canvas::{Canvas, LABEL_GAP, MARGIN};
+use super::canvas::{Canvas, LABEL_GAP, Rect};
+use super::reading::Texts;
 use super::rows::axis_below;
 use super::style::{GRID, MUTED, Style};
 use super::svg::Anchor;
@@ -17,6 +18,8 @@ pub(in crate::report) struct Shift {
     pub name: String,
     pub old: f64,
     pub new: f64,
+    /// Whether either is.
+    pub is_simulated: bool,
     /// The old figure, the new and the change.
     pub texts: [String; 3],
 }
@@ -32,22 +35,26 @@ impl Shifts {
     }
 
     pub(super) fn draw(&self, canvas: &mut Canvas) {
-        let (font, small) = (Font::TICK, Font { size: 10.0, ..Font::CAPTION });
+        let (font, small) = (Font::TICK, Font::CAPTION);
+        // On a narrow sheet both figures would leave the arrows no room.
+        let is_roomy = canvas.width >= 450.0;
         let both = |row: &Shift| format!("{} → {}", row.texts[0], row.texts[1]);
         let names = font.widest(self.rows.iter().map(|row| &row.name)).min(canvas.room() * 0.36);
-        let numbers =
-            font.widest(self.rows.iter().map(|row| &row.texts[2])).max(small.widest(self.rows.iter().map(both)));
-        let edge = canvas.width - MARGIN;
-        let (left, right) = (MARGIN + names + 2.0 * LABEL_GAP, edge - numbers - 2.0 * LABEL_GAP);
+        let numbers = font
+            .widest(self.rows.iter().map(|row| &row.texts[2]))
+            .max(small.widest(self.rows.iter().filter(|_| is_roomy).map(both)));
+        let edge = canvas.width - canvas.margin;
+        let (left, right) = (canvas.margin + names + 2.0 * LABEL_GAP, edge - numbers - 2.0 * LABEL_GAP);
         let highest = self.rows.iter().map(|row| row.old.max(row.new)).fold(0.0, f64::max);
         let axis = self.quantity.axis_across((0.0, highest), right - left, Ends::AtTicks);
 
+        let (top, mut middles, mut texts) = (canvas.top, Vec::new(), Texts::default());
         for row in &self.rows {
             let name = font.wrapped(&row.name, names + 1.0, 6);
             let name_height = name.len() as f64 * font.line_height();
-            let height = name_height.max(26.0) + 6.0;
+            let height = name_height.max(28.0) + 6.0;
             let middle = canvas.top + height / 2.0;
-            canvas.lines(&name, (MARGIN + names, middle - name_height / 2.0), font, Anchor::Right);
+            canvas.lines(&name, (canvas.margin + names, middle - name_height / 2.0), font, Anchor::Right);
 
             let [old, new] = [row.old, row.new].map(|figure| (left + axis.fraction(figure) * (right - left), middle));
             let falls = usize::from(row.new < row.old);
@@ -56,10 +63,16 @@ impl Shifts {
             canvas.path(&[old, new], style.colour, 2.0, &[]);
             canvas.marker(Style { colour: MUTED, ..Style::nth(0) }, old, RADIUS, true);
             canvas.marker(style, new, RADIUS, false);
-            canvas.text(&row.texts[2], (edge, middle - 6.0), font, Anchor::Right);
-            canvas.text(&both(row), (edge, middle + 7.0), small, Anchor::Right);
+            canvas.text(&row.texts[2], (edge, middle - if is_roomy { 7.0 } else { 0.0 }), font, Anchor::Right);
+            if is_roomy {
+                canvas.text(&both(row), (edge, middle + 7.0), small, Anchor::Right);
+            }
+            middles.push(middle);
+            texts.rows.push(row.name.clone());
+            texts.cells.push(format!("{} ({})", both(row), row.texts[2]));
             canvas.top += height;
         }
+        canvas.reading(Rect::new(canvas.margin, top, canvas.room(), canvas.top - top), &[left], &middles, texts);
         canvas.top += 4.0;
         axis_below(canvas, (left, right), &axis, &self.quantity.title);
     }

@@ -23,6 +23,7 @@ pub(super) const PAPER: Colour = rgb(0xFFFFFF);
 /// Okabe and Ito's palette, with grey for its black and olive for its yellow, which is faint on white.
 const COLOURS: [u32; 8] = [0x0072B2, 0xD55E00, 0x009E73, 0xE69F00, 0xCC79A7, 0x56B4E9, 0x555555, 0x999933];
 const DASHES: [&[f64]; 5] = [&[], &[7.0, 3.5], &[2.0, 2.5], &[9.0, 3.0, 2.0, 3.0], &[14.0, 4.0]];
+const SHADES: [(Colour, f64); 6] = [(PAPER, 0.0), (PAPER, 0.45), (INK, 0.45), (PAPER, 0.22), (INK, 0.7), (INK, 0.22)];
 /// The corners of each marker, for a radius of 1. A circle has none.
 const MARKERS: [&[(f64, f64)]; 7] = [
     &[],
@@ -49,6 +50,7 @@ pub(in crate::report) struct Style {
 impl Style {
     pub const COLOURS: usize = COLOURS.len();
     pub const DASHES: usize = DASHES.len();
+    pub const SHADES: usize = SHADES.len();
 
     /// The three lists have coprime lengths, so styles that share a colour differ in both dash and marker.
     pub fn nth(place: usize) -> Self {
@@ -58,6 +60,16 @@ impl Style {
 
     pub fn with_dash(self, place: usize) -> Self {
         Self { dash: DASHES[place % Self::DASHES], ..self }
+    }
+
+    /// A darker or a lighter shade of its colour, for a further series of the same luck. Shade 0 is its own.
+    pub fn shaded(self, place: usize) -> Self {
+        let (towards, share) = SHADES[place % Self::SHADES];
+        Self { colour: mixed(self.colour, towards, share), ..self }
+    }
+
+    pub fn in_colour_of(self, other: Self) -> Self {
+        Self { colour: other.colour, ..self }
     }
 
     /// For one of `count` series that have an order: its colour says where it stands.
@@ -108,8 +120,19 @@ pub(super) fn outcome_colour(outcome: Outcome) -> Colour {
     })
 }
 
+/// How light a colour comes out in greyscale, from 0 to 255.
+fn brightness(Colour(red, green, blue): Colour) -> f64 {
+    0.299 * f64::from(red) + 0.587 * f64::from(green) + 0.114 * f64::from(blue)
+}
+
+/// One of `count` fills that must differ in greyscale: it keeps its hue, and is lighter than the one before.
+pub(super) fn graded(colour: Colour, place: usize, count: usize) -> Colour {
+    let (own, wanted) = (brightness(colour), 70.0 + 140.0 * place as f64 / (count.max(2) - 1) as f64);
+    let towards = if wanted > own { PAPER } else { Colour(0, 0, 0) };
+    mixed(colour, towards, (wanted - own) / (brightness(towards) - own))
+}
+
 /// The colour of text that can be read on a fill.
-pub(super) fn legible_on(Colour(red, green, blue): Colour) -> Colour {
-    let brightness = 0.299 * f64::from(red) + 0.587 * f64::from(green) + 0.114 * f64::from(blue);
-    if brightness > 125.0 { INK } else { PAPER }
+pub(super) fn legible_on(fill: Colour) -> Colour {
+    if brightness(fill) > 125.0 { INK } else { PAPER }
 }

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::style::{Colour, INK, PAPER};
 use super::text::{FAMILY, Font};
+use crate::number::trimmed;
 use crate::printable::printable;
 
 /// Whole tenths of a pixel keep curves smooth and files short.
@@ -32,7 +33,7 @@ pub(super) enum Lie {
     Upright,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Svg(String);
 
 impl Svg {
@@ -77,15 +78,31 @@ impl Svg {
         self.0.extend(paths.iter().map(|(colour, path)| format!("<path fill=\"{colour}\" d=\"{path}\"/>\n")));
     }
 
-    pub fn group(&mut self, attribute: &str, value: &str, draw: impl FnOnce(&mut Self)) {
+    /// An unseen rectangle that a page can be clicked on.
+    pub fn target(&mut self, [(left, top), (right, bottom)]: [Spot; 2]) {
+        self.0 +=
+            &format!("<path fill=\"none\" pointer-events=\"all\" d=\"M{left} {top}H{right}V{bottom}H{left}z\"/>\n");
+    }
+
+    /// Starts a group, which lasts until [`Self::close`].
+    pub fn open(&mut self, attribute: &str, value: &str) {
         self.0 += &format!("<g {attribute}=\"{value}\">");
-        draw(self);
+    }
+
+    pub fn close(&mut self) {
         self.0 += "</g>";
     }
 
-    /// The whole file, for a sheet of so many pixels.
-    pub fn document(self, title: &str, width: f64, height: f64) -> String {
+    pub fn group(&mut self, attribute: &str, value: &str, draw: impl FnOnce(&mut Self)) {
+        self.open(attribute, value);
+        draw(self);
+        self.close();
+    }
+
+    /// The whole file, for a sheet of so many pixels that is then magnified.
+    pub fn document(self, title: &str, (width, height): (f64, f64), zoom: f64) -> String {
         let (right, bottom, size, title) = (units(width), units(height), units(Font::TICK.size), escaped(title));
+        let [width, height] = [width, height].map(|length| trimmed(length * zoom, 3));
         printable(&format!(
             "<svg xmlns=\"http://www.w3.org/2000/svg\" role=\"img\" width=\"{width}\" height=\"{height}\" \
              viewBox=\"0 0 {right} {bottom}\" font-family=\"{FAMILY}\" font-size=\"{size}\" fill=\"{INK}\" \

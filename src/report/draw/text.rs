@@ -35,7 +35,7 @@ pub(super) struct Font {
 impl Font {
     pub const TITLE: Self = Self { size: 16.0, bold: true, colour: INK };
     pub const HEADING: Self = Self { size: 12.0, bold: true, colour: INK };
-    pub const LABEL: Self = Self { size: 13.0, bold: false, colour: INK };
+    /// All text but a title has this size, so that one figure says how large a chart's text is.
     pub const TICK: Self = Self { size: 12.0, bold: false, colour: INK };
     pub const CAPTION: Self = Self { size: 12.0, bold: false, colour: MUTED };
 

@@ -40,6 +40,11 @@ impl<'a> Comparison<'a> {
         self.cases
     }
 
+    /// One that only names cases, by these dimensions.
+    pub fn named_by(results: &'a Results, dimensions: &[Dimension]) -> Self {
+        Self { results, cases: &[], dimensions: dimensions.to_vec() }
+    }
+
     pub fn sentences(&self) -> Vec<String> {
         let leading = leading_metrics(self.results, self.cases);
         let is_new = |metric: Metric| !leading.contains(&metric);
@@ -176,7 +181,7 @@ impl<'a> Comparison<'a> {
     }
 
     /// `under entropy and prd`, `for “Ranger” with defender evasion 2,000 (and 3 more)`.
-    fn whose(&self, cases: &[&CaseFigures]) -> String {
+    pub fn whose(&self, cases: &[&CaseFigures]) -> String {
         let mut cases = cases.to_vec();
         cases.sort_by_key(|case| case.number);
         let mentions: Vec<_> = cases.iter().take(MOST_NAMED).map(|case| self.mention(case)).collect();

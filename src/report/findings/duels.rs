@@ -2,7 +2,7 @@
 
 use super::comparison::Comparison;
 use super::rosters::some_of;
-use super::sweep::trend;
+use super::sweep::{movement, targets};
 use crate::figures::{CaseFigures, Figure, Results};
 use crate::label::Dimension;
 use crate::metric::Metric;
@@ -25,9 +25,13 @@ pub(super) fn sentences(results: &Results, cases: &[&CaseFigures], one_by_one: b
         None if one_by_one => endings(&all),
         None => [Metric::WinChance, Metric::MeanRounds]
             .into_iter()
-            .filter_map(|metric| trend(results, &lucks, metric).or_else(|| all.metric(metric)))
+            .flat_map(|metric| match movement(results, cases, metric, metric == Metric::WinChance) {
+                sentences if sentences.is_empty() => Vec::from_iter(all.metric(metric)),
+                sentences => sentences,
+            })
             .collect(),
     };
+    sentences.extend(targets(results, cases));
     sentences.extend(going_first(&all));
     sentences.extend(luck(cases));
     sentences.push("Hit rates, streaks, damage and deaths are those of the attacker's attacks, unopposed.".to_owned());

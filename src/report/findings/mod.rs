@@ -1,6 +1,7 @@
 //! What a run found, in plain sentences.
 
 mod comparison;
+mod course;
 mod duels;
 mod rosters;
 mod sweep;
@@ -64,7 +65,7 @@ fn about_matchup(results: &Results, cases: &[&CaseFigures]) -> Vec<String> {
     }
     match rosters::sentences(results, cases) {
         Some(sentences) => shown().chain(sentences).collect(),
-        None if one_way => Comparison::new(results, cases).sentences(),
+        None if one_way => [sweep::targets(results, cases), Comparison::new(results, cases).sentences()].concat(),
         None => sweep::sentences(results, cases),
     }
 }

@@ -1,29 +1,28 @@
 //! What a sweep shows: how the figures move along it, and whether luck matters.
 
+use indexmap::IndexSet;
+
 use super::comparison::Comparison;
+use super::course::Course;
 use crate::figures::{CaseFigures, Figure, Results};
-use crate::input::listed;
 use crate::label::Dimension;
 use crate::metric::Metric;
-use crate::number::close;
-use crate::report::cases::{Cases, exactly_equal, grouped_by, leading_metrics, settings};
-use crate::report::words::{self, quoted};
+use crate::report::cases::{Cases, exactly_equal, grouped_by, labels, leading_metrics, settings, without};
+use crate::report::words::{self, capitalised, quoted};
+use crate::request::Plot;
 
-/// How many lucks one sentence follows along a sweep.
-const MOST_TRENDS: usize = 3;
+/// How many sweep keys get a sentence on each metric.
+const MOST_KEYS: usize = 2;
 
 pub(super) fn sentences(results: &Results, cases: &[&CaseFigures]) -> Vec<String> {
     let (points, lucks) = (settings(cases), grouped_by(cases, &[Dimension::Luck]));
-    let mut metrics = leading_metrics(results, cases);
-    metrics.extend(
-        [Metric::DeathChance, Metric::HitRate]
-            .map(|metric| (!metrics.contains(&metric)).then_some(metric))
-            .into_iter()
-            .flatten(),
-    );
-    let mut sentences = Vec::new();
+    let (mut sentences, mut is_first) = (targets(results, cases), true);
+    let is_steady = |cases: &[&CaseFigures], metric| exactly_equal(cases.iter().map(|case| case.comparable(metric)));
+    let mut metrics = metrics(results, cases);
+    // What does not move has no chart to stand beside, and so does not lead.
+    metrics.sort_by_cached_key(|metric| lucks.iter().all(|cases| is_steady(cases, *metric)));
     for metric in metrics {
-        let steady = |cases: &[&CaseFigures]| exactly_equal(cases.iter().map(|case| case.comparable(metric)));
+        let steady = |cases: &[&CaseFigures]| is_steady(cases, metric);
         let name = words::metric_title(metric).to_lowercase();
         if lucks.iter().all(|cases| steady(cases)) {
             sentences.extend(Comparison::new(results, points[0]).metric(metric));
@@ -31,49 +30,122 @@ pub(super) fn sentences(results: &Results, cases: &[&CaseFigures]) -> Vec<String
             continue;
         }
         let luck_matters = !points.iter().all(|cases| steady(cases));
-        let telling = if luck_matters { &lucks[..] } else { &lucks[..1] };
-        let overall = || Comparison::new(results, &telling.concat()).metric(metric);
-        sentences.extend(trend(results, telling, metric).or_else(overall));
+        let telling = if luck_matters { cases } else { &lucks[0] };
+        sentences.extend(movement(results, telling, metric, std::mem::take(&mut is_first)));
         if lucks.len() > 1 && !luck_matters {
             sentences.push(format!("The {name} is the same under every luck."));
         }
     }
     if cases.iter().any(|case| case.attacks > 1) {
-        sentences.extend(match lucks.len() {
-            1 => Comparison::new(results, cases).metric(Metric::MeanLongestMissStreak),
-            _ => mean_droughts(results, &lucks),
-        });
+        match lucks.len() {
+            1 => sentences.extend(movement(results, cases, Metric::MeanLongestMissStreak, false).into_iter().take(1)),
+            _ => sentences.extend(mean_droughts(results, &lucks)),
+        }
     }
-    sentences
+    IndexSet::<String>::from_iter(sentences).into_iter().collect()
 }
 
-/// How a metric moves along a sweep of one number, if it moves one way under each luck.
-pub(super) fn trend(results: &Results, lucks: &[Cases], metric: Metric) -> Option<String> {
-    let (&[key], 1..=MOST_TRENDS) = (results.swept(&lucks[0]).as_slice(), lucks.len()) else { return None };
-    let (mut span, mut last_verb) = (String::new(), "");
-    let mut moves = Vec::new();
-    for cases in lucks {
-        let point = |case: &&CaseFigures| Some((case.label(key)?.number()?, case.comparable(metric).best()?));
-        let mut points: Vec<_> = cases.iter().map(|case| Some((point(case)?, case))).collect::<Option<_>>()?;
-        points.sort_by(|((a, _), _), ((b, _), _)| a.total_cmp(b));
-        let values: Vec<f64> = points.iter().map(|((_, value), _)| *value).collect();
-        let (first, last) = (points.first()?.1, points.last()?.1);
-        let (from, to) = (quoted(metric, first.comparable(metric))?, quoted(metric, last.comparable(metric))?);
-        let rising = values.first() < values.last();
-        if !values.is_sorted_by(|a, b| (a < b) == rising || close(*a, *b)) {
-            return None;
+/// What `show` names leads, and then what the scenario's own charts and targets are about.
+fn metrics(results: &Results, cases: &[&CaseFigures]) -> Vec<Metric> {
+    let charted = results
+        .charts
+        .iter()
+        .filter(|chart| cases.iter().any(|case| chart.cases.binary_search(&(case.number - 1)).is_ok()));
+    let charted = charted.filter_map(|chart| match chart.plot {
+        Plot::Lines { y: metric, .. } | Plot::Heatmap { colour: metric, .. } => Some(metric),
+        Plot::Distribution { .. } | Plot::Default => None,
+    });
+    let asked = charted.take(1).chain(cases[0].standings.iter().map(|standing| standing.metric).take(1));
+    let mut leading = leading_metrics(results, cases);
+    leading.sort_by_key(|metric| !metric.outlasts_fight());
+    let usual = leading.into_iter().chain([Metric::DeathChance, Metric::HitRate]);
+    let mut seen = IndexSet::new();
+    let all = results.show.metrics.iter().copied().chain(asked).chain(usual);
+    all.filter(|metric| {
+        seen.insert(metric.plain()) && cases.iter().any(|case| case.comparable(*metric).best().is_some())
+    })
+    .collect()
+}
+
+/// The sweep's keys, those with the most values first.
+fn keys(results: &Results, cases: &[&CaseFigures]) -> Vec<Dimension> {
+    let mut keys = results.swept(cases);
+    keys.sort_by_cached_key(|key| std::cmp::Reverse(labels(cases, *key).len()));
+    keys
+}
+
+/// Cases that differ in a key, and in little enough else to be set side by side.
+struct Slice<'a> {
+    cases: Cases<'a>,
+    /// What was held still to that end: `With defender evasion 5,000`.
+    condition: String,
+}
+
+impl<'a> Slice<'a> {
+    /// The cases at the middle value of each of `held`.
+    fn holding(results: &Results, all: &[&'a CaseFigures], held: &[Dimension]) -> Self {
+        let mut cases = all.to_vec();
+        for &dimension in held {
+            let values = labels(&cases, dimension);
+            let middle = values.get_index(values.len().saturating_sub(1) / 2).filter(|_| dimension != Dimension::Luck);
+            let kept = middle.or(values.first()).map(|(_, label)| label.clone());
+            cases.retain(|case| case.label(dimension) == kept);
         }
-        let (verb, course) = match from == to {
-            true => ("stays ", format!("at {from}")),
-            false => (if rising { "rises " } else { "falls " }, format!("from {from} to {to}")),
-        };
-        let verb = if std::mem::replace(&mut last_verb, verb) == verb { "" } else { verb };
-        let luck = if lucks.len() > 1 { format!(" under {}", first.luck) } else { String::new() };
-        span = format!("from {} to {}", words::label(&first.label(key)?), words::label(&last.label(key)?));
-        moves.push(format!("{verb}{course}{luck}"));
+        let condition = capitalised(&Comparison::named_by(results, held).whose(&cases[..1]));
+        Self { cases, condition }
     }
-    let (key, metric) = (results.dimension_name(key), words::metric_title(metric).to_lowercase());
-    Some(format!("As {key} goes {span}, the {metric} {}.", listed(&moves, "and")))
+
+    /// Holds as little still as it takes to follow the curves along a number.
+    fn along(results: &'a Results, all: &[&'a CaseFigures], key: Dimension) -> Option<(Self, Course<'a>)> {
+        let (sweeps, others) = (without(&results.swept(all), &[key]), without(&results.varying(all), &[key]));
+        [&[][..], &sweeps, &others].into_iter().find_map(|held| {
+            let slice = Self::holding(results, all, held);
+            Course::along(results, &slice.cases, key).map(|course| (slice, course))
+        })
+    }
+
+    fn says(&self, sentence: &str) -> String {
+        let mut letters = sentence.chars();
+        match (self.condition.as_str(), letters.next()) {
+            ("", _) | (_, None) => sentence.to_owned(),
+            (condition, Some(first)) => format!("{condition}, {}{}", first.to_lowercase(), letters.as_str()),
+        }
+    }
+}
+
+/// Where the targets are met, along the longest sweep of a number.
+pub(super) fn targets(results: &Results, cases: &[&CaseFigures]) -> Vec<String> {
+    let Some((slice, course)) = keys(results, cases).into_iter().find_map(|key| Slice::along(results, cases, key))
+    else {
+        return Vec::new();
+    };
+    course.targets().iter().map(|sentence| slice.says(sentence)).collect()
+}
+
+/// What each key does to a metric, with all else equal. `in_full` adds where its curves pass a mark or fall off.
+pub(super) fn movement(results: &Results, cases: &[&CaseFigures], metric: Metric, mut in_full: bool) -> Vec<String> {
+    let compared = |dimension: Dimension| {
+        let slice = Slice::holding(results, cases, &without(&results.varying(cases), &[dimension]));
+        Comparison::new(results, &slice.cases).metric(metric).map(|sentence| slice.says(&sentence))
+    };
+    let has_lucks = |cases: &[&CaseFigures]| cases.iter().any(|case| case.luck != cases[0].luck);
+    let (mut sentences, mut lucks_are_untold) = (Vec::new(), has_lucks(cases));
+    for key in keys(results, cases).into_iter().take(MOST_KEYS) {
+        if let Some((slice, course)) = Slice::along(results, cases, key)
+            && let Some(trend) = course.trend(metric)
+        {
+            lucks_are_untold &= !has_lucks(&slice.cases);
+            sentences.push(slice.says(&trend));
+            if std::mem::take(&mut in_full) {
+                sentences.extend(course.cliff(metric));
+                sentences.extend(course.landmarks(metric).iter().map(|sentence| slice.says(sentence)));
+            }
+        } else {
+            sentences.extend(compared(key));
+        }
+    }
+    sentences.extend(lucks_are_untold.then(|| compared(Dimension::Luck)).flatten());
+    sentences
 }
 
 /// Each luck's longest miss streak in a fight, averaged over a sweep.

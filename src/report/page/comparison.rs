@@ -3,15 +3,16 @@
 use minijinja::value::Serde;
 use minijinja::{Value, context};
 
+use super::figure::figure;
 use super::filled;
 use crate::diff::{Change, Diff, Grid};
 use crate::error::Result;
-use crate::report::draw::Drawing;
+use crate::report::draw::{Chart, Drawing};
 
 /// How many changes are listed, and how many cases that came or went.
 const MOST_ROWS: usize = 1_000;
 
-pub(in crate::report) fn html(diff: &Diff, drawings: &[Drawing]) -> Result<String> {
+pub(in crate::report) fn html(diff: &Diff, charts: &[Chart], drawings: &[Drawing]) -> Result<String> {
     let shown = diff.changes.len().min(MOST_ROWS);
     let Grid { mut header, rows } = diff.grid(shown);
     let figure_headings = header.split_off(header.len() - Grid::FIGURES);
@@ -20,12 +21,12 @@ pub(in crate::report) fn html(diff: &Diff, drawings: &[Drawing]) -> Result<Strin
         let figures = Vec::from_iter(texts.into_iter().zip([change.old, change.new, change.amount()]));
         context! { labels => Serde(labels), figures => Serde(figures) }
     };
-    let chart = |drawing: &Drawing| context! { svg => Value::from_safe_string(drawing.svg.clone()), width => drawing.width as u32 };
     let page = context! {
         old => diff.names[0].as_str(),
         new => diff.names[1].as_str(),
         headline => diff.headline(),
-        charts => drawings.iter().map(chart).collect::<Vec<_>>(),
+        charts => charts.iter().zip(drawings).map(|(chart, drawing)| figure(chart, drawing)).collect::<Vec<_>>(),
+        csv => (shown == diff.changes.len()).then(|| String::from_utf8_lossy(&diff.csv()).into_owned()),
         rows => rows.into_iter().zip(diff.largest(shown).into_values().flatten()).map(row).collect::<Vec<_>>(),
         label_headings => Serde(&header),
         figure_headings => Serde(figure_headings),

@@ -2,19 +2,22 @@
 
 pub(super) mod comparison;
 mod details;
+mod figure;
 mod summary;
 
+use indexmap::IndexMap;
 use minijinja::syntax::SyntaxConfig;
 use minijinja::value::Serde;
 use minijinja::{Environment, Value, context};
 use serde::Serialize;
 
 use super::cases::{Cases, is_small, matchups, settings};
-use super::draw::Drawing;
+use super::draw::{Chart, Drawing};
 use super::findings::Finding;
 use crate::error::{Error, Result};
 use crate::figures::Results;
 use crate::number::{counted, grouped};
+use crate::parallel;
 use crate::printable::printable;
 use crate::request::Engine;
 
@@ -41,12 +44,14 @@ const MOST_NOTICES: usize = 10_000;
 /// How many lines of the scenario, a script or a roster are shown.
 const MOST_LINES: usize = 300;
 
-pub(super) fn html(results: &Results, findings: &[Finding], drawings: &[Drawing]) -> Result<String> {
+pub(super) fn html(results: &Results, findings: &[Finding], charts: &[Chart], drawings: &[Drawing]) -> Result<String> {
     let cases: Cases = results.cases.iter().collect();
     let described = details::described(results);
     let remarks = |remarks: &[String]| Value::from(Serde(Excerpt::of(remarks, MOST_REMARKS)));
-    let chart = |drawing: &Drawing| context! { svg => Value::from_safe_string(drawing.svg.clone()), width => drawing.width as u32 };
-    let file = |(name, text): &(String, String)| context! { name => name.as_str(), lines => Serde(Excerpt::of(text.lines(), MOST_LINES)) };
+    let drawn = Vec::from_iter(charts.iter().zip(drawings));
+    let mut figures = parallel::try_map(&drawn, |(chart, drawing)| Ok(figure::figure(chart, drawing)))?;
+    let lead = (!figures.is_empty()).then(|| figures.remove(figure::lead(drawings)));
+    let lucks = IndexMap::<_, _>::from_iter(cases.iter().map(|case| (&*case.luck, case.luck_about)));
     let page = context! {
         title => results.title.as_str(),
         scope => scope(results),
@@ -56,7 +61,9 @@ pub(super) fn html(results: &Results, findings: &[Finding], drawings: &[Drawing]
         missed_targets => remarks(&results.missed_targets),
         disagreements => remarks(&results.disagreements),
         summary => Serde(summary::Summary::new(results, &cases)),
-        charts => drawings.iter().map(chart).collect::<Vec<_>>(),
+        lucks => Serde(Excerpt::of(lucks, MOST_REMARKS)),
+        lead => lead,
+        charts => figures,
         has_long_sweep => matchups(results).any(|cases| !is_small(&cases) && settings(&cases).len() > 1),
         case_count => cases.len(),
         cards => Serde(Vec::from_iter(described.iter().map(|case| details::Card::new(results, case)))),
@@ -77,11 +84,25 @@ fn filled(template: &str, page: Value) -> Result<String> {
     Ok(printable(&html))
 }
 
+/// A file that the run read. It can be saved from the page if the page can hold it just as it was.
+fn file((name, text): &(String, String)) -> Value {
+    const MOST_BYTES: usize = 1 << 20;
+    // Of a workbook, only the text of its cells is kept.
+    let is_text = [".toml", ".rhai", ".csv", ".tsv", ".txt"].iter().any(|ending| name.to_lowercase().ends_with(ending));
+    let is_whole = is_text && text.len() <= MOST_BYTES && printable(text) == text.replace('\r', "");
+    context! {
+        name => name.as_str(),
+        lines => Serde(Excerpt::of(text.lines(), MOST_LINES)),
+        text => is_whole.then(|| figure::embedded(text)),
+    }
+}
+
 fn rendered(template: &str, page: Value) -> Result<String, minijinja::Error> {
     let mut templates = Environment::new();
     templates
         .set_syntax(SyntaxConfig::builder().trim_blocks(true).lstrip_blocks(true).keep_trailing_newline(true).build()?);
     templates.add_filter("grouped", |count: u64| grouped(count));
+    templates.add_template("figure.html", include_str!("figure.html"))?;
     // The name's ending turns escaping on.
     templates.render_named_str("report.html", template, page)
 }

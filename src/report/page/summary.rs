@@ -9,6 +9,8 @@ use crate::metric::Metric;
 use crate::number::significant;
 use crate::report::cases::{Cases, are_duels, leading_metrics, settings, spread};
 use crate::report::words::{self, capitalised};
+use crate::request::Engine;
+use crate::tables::{Column, csv, tsv};
 
 const MOST_ROWS: usize = 120;
 /// About how many rows stand for a run that has more.
@@ -42,6 +44,9 @@ pub(super) struct Summary {
     labels: Vec<String>,
     metrics: Vec<String>,
     rows: Vec<SummaryRow>,
+    csv: String,
+    /// The headings, as they are copied to a spreadsheet.
+    copy: String,
 }
 
 #[derive(Serialize)]
@@ -49,20 +54,31 @@ struct SummaryRow {
     number: usize,
     labels: Vec<LabelCell>,
     figures: Vec<FigureCell>,
+    copy: String,
 }
 
 #[derive(Serialize)]
 struct LabelCell {
+    /// That of its column, for a phone, which has all of a row's labels in one cell.
+    heading: String,
     text: String,
     /// What it sorts by, if not its text.
     key: Option<f64>,
+    /// What a luck does.
+    why: Option<&'static str>,
 }
 
 #[derive(Serialize)]
 struct FigureCell {
     exact: Option<String>,
     simulated: Option<String>,
+    /// What it sorts by, and what breaks a tie.
     key: Option<f64>,
+    second_key: Option<f64>,
+    /// What stands in a cell that has no figure.
+    lack: Option<&'static str>,
+    /// Why a figure is missing.
+    why: Option<String>,
 }
 
 impl Summary {
@@ -81,17 +97,62 @@ impl Summary {
             let telling = |value: f64| metric != Metric::CritRate || value > 0.0;
             cases.iter().any(|case| figure(case, metric).best().is_some_and(telling))
         });
-        let row = |case: &CaseFigures| SummaryRow {
+        let labels =
+            Vec::from_iter(dimensions.iter().map(|dimension| capitalised(&results.dimension_name(*dimension))));
+        let shown = digest(cases);
+        let columns = columns(&shown, labels.iter().zip(dimensions.iter().copied()), &metrics);
+        let copied = |rows: std::ops::Range<usize>| {
+            let part = |column: &Column| Column { name: column.name.clone(), cells: column.cells.part(rows.clone()) };
+            String::from_utf8_lossy(&tsv(&Vec::from_iter(columns.iter().map(part)), rows.is_empty())).into_owned()
+        };
+        let row = |(place, case): (usize, &&CaseFigures)| SummaryRow {
             number: case.number,
-            labels: dimensions.iter().map(|dimension| label_cell(case, *dimension)).collect(),
-            figures: metrics.iter().map(|metric| figure_cell(case, *metric)).collect(),
+            labels: dimensions
+                .iter()
+                .zip(&labels)
+                .map(|(dimension, heading)| label_cell(case, *dimension, heading))
+                .collect(),
+            figures: metrics.iter().map(|metric| figure_cell(case, *metric, results.engine)).collect(),
+            copy: copied(place..place + 1),
         };
         Self {
-            labels: dimensions.iter().map(|dimension| capitalised(&results.dimension_name(*dimension))).collect(),
             metrics: metrics.iter().copied().map(words::metric_title).collect(),
-            rows: digest(cases).into_iter().map(row).collect(),
+            csv: String::from_utf8_lossy(&csv(&columns, true)).into_owned(),
+            copy: copied(0..0),
+            rows: shown.iter().enumerate().map(row).collect(),
+            labels,
         }
     }
+}
+
+/// The table for a spreadsheet: exact and simulated figures each in a column of their own, with all their digits.
+fn columns<'a>(
+    cases: &[&CaseFigures],
+    labels: impl Iterator<Item = (&'a String, Dimension)>,
+    metrics: &[Metric],
+) -> Vec<Column> {
+    let mut columns = vec![Column::of_numbers("Case", cases.iter().map(|case| Some(case.number as f64)))];
+    columns.extend(labels.map(|(name, dimension)| {
+        let labels = cases.iter().map(|case| case.label(dimension));
+        match labels.clone().flatten().all(|label| label.number().is_some()) {
+            true => Column::of_numbers(name, labels.map(|label| label?.number())),
+            false => {
+                Column::of_text(name, labels.map(|label| label.map(|label| label.to_string()).unwrap_or_default()))
+            }
+        }
+    }));
+    for &metric in metrics {
+        let figures = cases.iter().map(|case| figure(case, metric));
+        let [exact, simulated] = [metric, simulated_beside(metric)].map(words::metric_title);
+        if figures.clone().any(|figure| figure.exact.is_some()) {
+            columns.push(Column::of_numbers(&format!("{exact} (exact)"), figures.clone().map(|figure| figure.exact)));
+        }
+        if figures.clone().any(|figure| figure.simulated.is_some()) {
+            columns
+                .push(Column::of_numbers(&format!("{simulated} (simulated)"), figures.map(|figure| figure.simulated)));
+        }
+    }
+    columns
 }
 
 /// Every case if there are few; else evenly spaced ones, lucks together, and those with the extreme hit rates.
@@ -111,31 +172,65 @@ fn digest<'a>(cases: &[&'a CaseFigures]) -> Cases<'a> {
 }
 
 /// The longest streak that was seen stands beside the longest that is possible.
-fn figure(case: &CaseFigures, metric: Metric) -> Figure {
-    let simulated = match metric {
+fn simulated_beside(metric: Metric) -> Metric {
+    match metric {
         Metric::MaxPossibleHitStreak => Metric::MaxHitStreak,
         Metric::MaxPossibleMissStreak => Metric::MaxMissStreak,
         _ => metric,
-    };
-    let exact = if metric.outlasts_fight() { case.comparable(metric) } else { case.figure(metric) }.exact;
-    Figure { simulated: case.figure(simulated).simulated, exact }
-}
-
-fn label_cell(case: &CaseFigures, dimension: Dimension) -> LabelCell {
-    let label = case.label(dimension);
-    LabelCell {
-        text: label.as_ref().map(words::label).unwrap_or_default(),
-        key: label.and_then(|label| label.number()),
     }
 }
 
-fn figure_cell(case: &CaseFigures, metric: Metric) -> FigureCell {
+fn figure(case: &CaseFigures, metric: Metric) -> Figure {
+    let exact = if metric.outlasts_fight() { case.comparable(metric) } else { case.figure(metric) }.exact;
+    Figure { simulated: case.figure(simulated_beside(metric)).simulated, exact }
+}
+
+fn label_cell(case: &CaseFigures, dimension: Dimension, heading: &str) -> LabelCell {
+    let label = case.label(dimension);
+    LabelCell {
+        heading: heading.to_lowercase(),
+        text: label.as_ref().map(words::label).unwrap_or_default(),
+        key: label.and_then(|label| label.number()),
+        why: (dimension == Dimension::Luck).then_some(case.luck_about),
+    }
+}
+
+fn figure_cell(case: &CaseFigures, metric: Metric, engine: Engine) -> FigureCell {
     let figure = figure(case, metric);
-    let seen =
-        if matches!(metric, Metric::MaxPossibleHitStreak | Metric::MaxPossibleMissStreak) { " seen" } else { "" };
+    let seen = if simulated_beside(metric) == metric { "" } else { " seen" };
+    let key = |figure: f64| significant(figure.min(f64::MAX / 2.0));
+    let (lack, why) = lack(case, metric, figure, engine).unzip();
     FigureCell {
         exact: figure.exact.map(|value| words::value(metric, value, 2)),
         simulated: figure.simulated.map(|value| words::value(metric, value, 2) + seen),
-        key: figure.best().map(|figure| significant(figure.min(f64::MAX / 2.0))),
+        key: figure.best().map(key),
+        second_key: figure.exact.and(figure.simulated).map(key),
+        lack: lack.filter(|_| figure.best().is_none()),
+        why,
     }
+}
+
+/// Why a cell lacks a figure that the engine usually gives: in a word or two, and in full.
+fn lack(case: &CaseFigures, metric: Metric, figure: Figure, engine: Engine) -> Option<(&'static str, String)> {
+    if figure.exact.is_some() && (figure.simulated.is_some() || engine == Engine::Exact) {
+        return None;
+    } else if !case.has_figure_for(metric) && !metric.needs().is_empty() {
+        let needs = Vec::from_iter(metric.needs().iter().map(|need| format!("“{}”", need.key())));
+        return Some(("does not apply", format!("This figure needs {}, which the case lacks.", needs.join(" and "))));
+    }
+    let comparable = case.comparable(metric);
+    let missing = if figure.exact.is_none() { comparable.exact } else { comparable.simulated };
+    let (lack, why) = match (metric, missing) {
+        (Metric::MeanHitStreak, Some(_)) => ("no hits", "No attack lands, so there is no hit streak to measure."),
+        (Metric::MeanMissStreak, Some(_)) => {
+            ("no misses", "Every attack lands, so there is no miss streak to measure.")
+        }
+        (_, Some(_)) => ("after the fight", "Too few defenders die before the fight ends. More attacks would show it."),
+        _ if figure.exact.is_some() && metric.outlasts_fight() => {
+            ("not known", "No simulated figure: some simulated fights ended before the kill.")
+        }
+        _ if figure.exact.is_some() => ("not known", "No simulated figure: the simulation does not measure this."),
+        _ => ("not known", "No exact figure: it was not worked out for this case. Its notes, below, say why."),
+    };
+    Some((lack, why.to_owned()))
 }

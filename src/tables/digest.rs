@@ -1,8 +1,7 @@
-//! The table that a run prints.
+//! The short table of a run, as the terminal, LaTeX and Markdown show it.
 
 use indexmap::{IndexMap, IndexSet};
 
-use super::terminal;
 use crate::figures::{CaseFigures, Results, damage_metrics};
 use crate::label::{Label, SweepColumn};
 use crate::metric::Metric;
@@ -14,35 +13,50 @@ const MOST_ROWS: usize = 40;
 /// More sweep keys than this share one column.
 const MOST_KEY_COLUMNS: usize = 2;
 
+/// The leading figures of a run, as text.
+pub(crate) struct Digest {
+    pub title: String,
+    /// The run's size, seed and editions.
+    pub about: String,
+    /// The cases' numbers, and then what tells them apart.
+    pub names: Vec<NameColumn>,
+    pub figures: Vec<FigureColumns>,
+    /// Which cases these are, if they are not all.
+    pub remark: Option<String>,
+}
+
 /// A column's two header lines, and its cells.
-type TextColumn = ([String; 2], Vec<String>);
+pub(crate) type NameColumn = ([String; 2], Vec<String>);
 
-pub(super) fn summary(results: &Results) -> String {
-    let metrics = metrics(results);
-    let leads = |metric: &&Metric| metric.outlasts_fight() || **metric == Metric::WinChance;
-    let headline = results.show.metrics.first().or(metrics.iter().find(leads)).unwrap_or(&metrics[0]);
-    let cases = shown(results, *headline);
-    let names = name_columns(results, &cases);
-    let figures = Vec::from_iter(metrics.iter().map(|metric| figure_column(results, *metric, &cases)));
+/// One title spans the simulated figure, the exact one, and for a streak the longest that can happen.
+pub(crate) struct FigureColumns {
+    pub title: String,
+    /// Each one's heading and cells.
+    pub parts: Vec<(&'static str, Vec<String>)>,
+}
 
-    let about = [vec![size(results)], results.editions()].concat().join(", ");
-    let mut text = format!("{}\n{}\n", terminal::wrapped("", &results.title), terminal::wrapped("", &about));
-    for figures in side_by_side(&figures) {
-        let columns: Vec<&TextColumn> = names.iter().chain(figures).collect();
-        let header = columns.iter().map(|(lines, _)| lines.join("\n")).collect();
-        let rows = (0..cases.len()).map(|row| columns.iter().map(|(_, cells)| cells[row].clone()).collect()).collect();
-        text += &format!("\n{}\n", terminal::table(header, rows, |index| index == 0 || index >= names.len()));
+impl Digest {
+    pub fn of(results: &Results) -> Self {
+        let metrics = metrics(results);
+        let leads = |metric: &&Metric| metric.outlasts_fight() || **metric == Metric::WinChance;
+        let headline = results.show.metrics.first().or(metrics.iter().find(leads)).unwrap_or(&metrics[0]);
+        let cases = shown(results, *headline);
+        let remark = (cases.len() < results.cases.len()).then(|| {
+            let (shown, all) = (cases.len(), grouped(results.cases.len()));
+            format!("These are {shown} of {all} cases: the lowest and the highest {headline} of each matchup and luck.")
+        });
+        Self {
+            title: results.title.clone(),
+            about: [vec![size(results)], results.editions()].concat().join(", "),
+            names: name_columns(results, &cases),
+            figures: metrics.iter().map(|metric| figure_columns(results, *metric, &cases)).collect(),
+            remark,
+        }
     }
-    if cases.len() < results.cases.len() {
-        let rest = format!(
-            "These are {} of {} cases: the lowest and the highest {headline} of each matchup and luck. \
-             The summary table has them all (--out - prints it).",
-            cases.len(),
-            grouped(results.cases.len())
-        );
-        text += &format!("\n{}\n", terminal::wrapped("", &rest));
+
+    pub fn rows(&self) -> std::ops::Range<usize> {
+        0..self.names[0].1.len()
     }
-    text
 }
 
 /// What `show` names, or else what the cases are most likely run for.
@@ -61,18 +75,6 @@ fn metrics(results: &Results) -> Vec<Metric> {
     }
     metrics.truncate(4);
     Metric::OF_DUELS.into_iter().filter(|_| duels > 0).chain(metrics).collect()
-}
-
-/// The columns in as few tables as leave room for the names.
-fn side_by_side(columns: &[TextColumn]) -> impl Iterator<Item = &[TextColumn]> {
-    const ROOM: usize = 76;
-    let width = |(lines, _): &TextColumn| 2 + lines[0].len().max(lines[1].len());
-    let mut used = columns.first().map_or(0, width);
-    columns.chunk_by(move |_, next| {
-        let fits = used + width(next) <= ROOM;
-        used = if fits { used } else { 0 } + width(next);
-        fits
-    })
 }
 
 fn size(results: &Results) -> String {
@@ -125,7 +127,7 @@ fn shown(results: &Results, headline: Metric) -> Vec<&CaseFigures> {
     cases
 }
 
-fn name_columns(results: &Results, cases: &[&CaseFigures]) -> Vec<TextColumn> {
+fn name_columns(results: &Results, cases: &[&CaseFigures]) -> Vec<NameColumn> {
     let column = |top: &str, name: &str, cell: &dyn Fn(&CaseFigures) -> String| {
         ([top.to_owned(), name.to_owned()], cases.iter().map(|case| cell(case)).collect())
     };
@@ -157,8 +159,7 @@ fn parts(key: &str) -> (&str, &str) {
     key.split_once('.').unwrap_or(("", key))
 }
 
-/// One title spans the simulated figure, the exact one, and for a streak the longest that can happen.
-fn figure_column(results: &Results, metric: Metric, cases: &[&CaseFigures]) -> TextColumn {
+fn figure_columns(results: &Results, metric: Metric, cases: &[&CaseFigures]) -> FigureColumns {
     let is_asked = !results.show.metrics.is_empty();
     let (title, possible) = match metric {
         _ if is_asked => (metric.to_string(), None),
@@ -176,9 +177,7 @@ fn figure_column(results: &Results, metric: Metric, cases: &[&CaseFigures]) -> T
             Some(figure) => metric.text(figure, 2, if is_asked { 4 } else { 0 }),
         }
     };
-    let part = |name: &str, cell: &dyn Fn(&CaseFigures) -> String| {
-        Vec::from_iter([name.to_owned()].into_iter().chain(cases.iter().map(|case| cell(case))))
-    };
+    let part = |name, cell: &dyn Fn(&CaseFigures) -> String| (name, cases.iter().map(|case| cell(case)).collect());
     let figure =
         |case: &CaseFigures| if metric.outlasts_fight() { case.comparable(metric) } else { case.figure(metric) };
     let parts = [
@@ -186,10 +185,5 @@ fn figure_column(results: &Results, metric: Metric, cases: &[&CaseFigures]) -> T
         Some(part("exact", &|case| text(metric, figure(case).exact))),
         possible.map(|possible| part("max", &|case| text(possible, case.figure(possible).exact))),
     ];
-    let mut lines = vec![String::new(); cases.len() + 1];
-    for cells in parts.into_iter().flatten() {
-        let width = cells.iter().map(String::len).max().unwrap_or(0) + usize::from(!lines[0].is_empty());
-        lines.iter_mut().zip(cells).for_each(|(line, cell)| *line += &format!("{cell:>width$}"));
-    }
-    ([title, lines.remove(0)], lines)
+    FigureColumns { title, parts: parts.into_iter().flatten().collect() }
 }
