@@ -4,8 +4,10 @@
 //! health is followed over blows alone, and the machine only has to count them.
 
 use super::chain::{Chain, STEP};
-use super::drop_tiny;
-use super::matrix::{Matrix, add_scaled, dot};
+use super::matrix::{Matrix, add_scaled, dot, total};
+use super::siege::Siege;
+use super::stakes::Stakes;
+use super::{drop_tiny, spectrum};
 use crate::budget::{Budget, room_for};
 use crate::case::Survival;
 use crate::machine::{Machine, Move, merged};
@@ -35,6 +37,39 @@ pub(super) fn alike(machine: &Machine, survival: Survival) -> Option<Machine> {
         blows: machine.blows.clone(),
         healths: None,
     })
+}
+
+/// The chances that the first, the second... blow is the one that kills, and that none of those is.
+pub(super) struct Killing {
+    pub chances: Vec<f64>,
+    pub none: f64,
+    pub is_coarse: bool,
+}
+
+impl Killing {
+    /// For `most` blows at most of a machine from [`alike`].
+    pub fn of(only_blows: &Machine, survival: Survival, most: usize, cut: f64, budget: &mut Budget) -> Option<Self> {
+        let stakes = Stakes::of(only_blows, survival, budget)?;
+        let damages = stakes.routes.mixed(0);
+        if is_worth_following(&damages, stakes.health, most, *budget)
+            && let Some((chances, alive)) = Siege::new(&stakes, &[1.0], cut).fought(most, |_| 0..1, &mut { *budget })
+        {
+            return Some(Self { chances, none: total(&alive), is_coarse: false });
+        }
+        let (chances, none) = spectrum::killing(&damages, stakes.health, most, budget)?;
+        Some(Self { chances, none, is_coarse: true })
+    }
+}
+
+/// Whether following each point of health over the blows would take no more than seconds.
+fn is_worth_following(damages: &[(usize, f64)], health: usize, attacks: usize, budget: Budget) -> bool {
+    const MOST_WORK: f64 = 2e9;
+    let mean: f64 = damages.iter().map(|&(damage, chance)| damage as f64 * chance).sum();
+    let span = damages.last().zip(damages.first()).map_or(0, |(most, least)| most.0 - least.0) as f64;
+    let blows = (health as f64 / mean).min(attacks as f64);
+    // About half the health is in play at a time, and never more than the tails that a float can hold.
+    let window = (span * blows / 2.0).min(health as f64 / 2.0).min(12.0 * span * blows.sqrt());
+    blows * window * damages.len() as f64 / 6.0 <= MOST_WORK.min(budget.0 as f64)
 }
 
 /// The chance that each attack kills, and that none does, from the same chances for the first, the second... blow.

@@ -2,12 +2,13 @@
 
 use std::cmp::Reverse;
 
+use super::Expected;
+use super::blows::{self, Killing};
 use super::chain::{Chain, STEP};
 use super::matrix::total;
 use super::siege::Siege;
 use super::stakes::Stakes;
-use super::{Expected, blows, spectrum};
-use crate::budget::{Budget, room_for};
+use crate::budget::Budget;
 use crate::case::{Standing, Survival};
 use crate::metric::Measure;
 
@@ -27,21 +28,16 @@ pub(super) fn deaths(
     let (deaths, mut kills) = match blows::alike(chain.machine, survival) {
         _ if stakes.are_harmless() => (Vec::new(), vec![1.0]),
         Some(only_blows) => {
-            let of_blows = Stakes::of(&only_blows, survival, &mut Budget(u64::MAX))?;
-            let damages = of_blows.routes.mixed(0);
-            let followed = is_worth_following(&damages, of_blows.health, chain.attacks)
-                .then(|| {
-                    by_health(&Chain::new(&only_blows, chain.attacks as u64), &of_blows, cut, &mut Budget(budget.0))
-                })
-                .flatten();
-            is_coarse = followed.is_none();
-            let followed = followed.map(|(killing, alive)| (killing, total(&alive)));
-            let (killing, alive) =
-                followed.or_else(|| spectrum::killing(&damages, of_blows.health, chain.attacks, budget))?;
-            let (deaths, alive) = blows::attacks_to_kill(chain, &killing, alive, cut, budget)?;
+            let killing = Killing::of(&only_blows, survival, chain.attacks, cut, budget)?;
+            is_coarse = killing.is_coarse;
+            let (deaths, alive) = blows::attacks_to_kill(chain, &killing.chances, killing.none, cut, budget)?;
             (deaths, vec![alive])
         }
-        None => by_health(chain, &stakes, cut, budget)?,
+        None => Siege::new(&stakes, &chain.machine.start, cut).fought(
+            chain.attacks,
+            |attacks| chain.live(attacks),
+            budget,
+        )?,
     };
     let endless = total(&kills);
     kills.resize(stakes.lives, 0.0);
@@ -52,27 +48,6 @@ pub(super) fn deaths(
         Expected { endless, is_coarse, ..Expected::new(1, deaths, first..=last) },
         Expected::new(0, kills, fewest..=most),
     ))
-}
-
-/// Whether following each point of health over the blows would take no more than seconds.
-fn is_worth_following(damages: &[(usize, f64)], health: usize, attacks: usize) -> bool {
-    const MOST_WORK: f64 = 2e9;
-    let mean: f64 = damages.iter().map(|&(damage, chance)| damage as f64 * chance).sum();
-    let span = damages.last().zip(damages.first()).map_or(0, |(most, least)| most.0 - least.0) as f64;
-    let blows = (health as f64 / mean).min(attacks as f64);
-    // About half the health is in play at a time, and never more than the tails that a float can hold.
-    let window = (span * blows / 2.0).min(health as f64 / 2.0).min(12.0 * span * blows.sqrt());
-    blows * window * damages.len() as f64 / 6.0 <= MOST_WORK
-}
-
-/// The chance that each attack kills the last defender, and that each defender is the current one at the end.
-fn by_health(chain: &Chain<'_>, stakes: &Stakes, cut: f64, budget: &mut Budget) -> Option<(Vec<f64>, Vec<f64>)> {
-    let (mut siege, mut deaths) = (Siege::new(stakes, &chain.machine.start, cut), Vec::new());
-    while deaths.len() < chain.attacks && !siege.is_over() {
-        room_for([deaths.len(), 2])?;
-        deaths.push(siege.attack(chain.live(deaths.len() + 1), budget)?);
-    }
-    Some((deaths, siege.alive()))
 }
 
 /// The attack that kills the last defender, and the kills, in their luckiest fight and in their unluckiest.

@@ -1,10 +1,11 @@
 //! How long the defenders last on average, if the attackers keep going past the fight's end.
 
+use super::blows::{self, Killing};
 use super::routes::Routes;
 use super::siege::Siege;
 use super::stakes::Stakes;
 use super::visits::Visits;
-use super::{blows, drop_tiny, matrix, spectrum};
+use super::{drop_tiny, matrix};
 use crate::budget::{Budget, room_for};
 use crate::case::Case;
 use crate::machine::{Machine, Move};
@@ -25,6 +26,7 @@ pub(crate) enum Lifetime {
 
 /// So few defenders may be left when the count stops.
 const NEGLIGIBLE: f64 = 1e-15;
+const FEW_STATES: usize = 8;
 /// Past this many attacks, chances that were too small to keep could matter.
 const MOST_ATTACKS: f64 = 1e100;
 
@@ -67,9 +69,13 @@ impl Lifetime {
         };
         let paces = &Vec::from_iter(machine.moves.iter().map(|moves| moves.iter().map(time).sum()));
         let clock = || Clock { stakes, paces, attacks: 0.0, seconds: 0.0, unfinished: 0.0 };
-        by_visits(clock(), &machine.start, &[], &mut Budget(budget.0 / 2))
-            .or_else(|| by_blows(clock(), machine, budget))
-            .or_else(|| by_attacks(clock(), &machine.start, &mut budget))
+        // Few states make every point of health cheap.
+        let [of_points, of_blows]: [&dyn Fn() -> Option<Self>; 2] =
+            [&|| by_visits(clock(), &machine.start, &[], &mut Budget(budget.0 / 2)), &|| {
+                by_blows(clock(), machine, budget)
+            }];
+        if machine.states() <= FEW_STATES { of_points().or_else(of_blows) } else { of_blows().or_else(of_points) }
+            .or_else(|| by_attacks(clock(), &machine.start, &mut { budget }))
             .unwrap_or(Self::TooFarOff)
     }
 
@@ -133,11 +139,18 @@ fn by_visits(mut clock: Clock<'_>, start: &[f64], weights: &[f64], budget: &mut 
 /// Where blows are alike, counts blows in place of health, each number weighted by the chance of living through it.
 fn by_blows(clock: Clock<'_>, machine: &Machine, mut budget: Budget) -> Option<Lifetime> {
     let survival = clock.stakes.survival;
-    let of_blows = Stakes::of(&blows::alike(machine, survival)?, survival, &mut budget)?;
-    let (mut living, _) = spectrum::killing(&of_blows.routes.mixed(0), of_blows.health, usize::MAX / 2, &mut budget)?;
+    let only_blows = blows::alike(machine, survival)?;
+    let mut living = Killing::of(&only_blows, survival, usize::MAX / 2, NEGLIGIBLE / 1e3, &mut budget)?.chances;
     (1..living.len()).rev().for_each(|blows| living[blows - 1] += living[blows]);
     let routes = Routes::counting(machine, |step| step.blow.is_some());
-    let stakes = &Stakes { routes, health: living.iter().rposition(|living| *living > 0.0)? + 1, ..of_blows };
+    let stakes = &Stakes {
+        routes,
+        health: living.iter().rposition(|living| *living > 0.0)? + 1,
+        unit: 1,
+        regen: 0,
+        lives: 1,
+        survival,
+    };
     by_visits(Clock { stakes, ..clock }, &machine.start, &living, &mut budget)
 }
 

@@ -164,14 +164,54 @@ pub(super) fn add_scaled(into: &mut [f64], chances: &[f64], factor: f64) {
     }
 }
 
-/// The same, in the widest vector lanes that the processor has. Each sum is rounded as it is on any other.
-pub(super) fn add_scaled_wide(into: &mut [f64], chances: &[f64], factor: f64) {
-    const WORTH_DISPATCHING: usize = 64;
-    if chances.len() < WORTH_DISPATCHING {
-        return add_scaled(into, chances, factor);
-    }
-    pulp::Arch::new().dispatch(
+/// Adds a row, shifted by each of some rising values and scaled by that value's share, as far as `into` goes. The row
+/// is not shifted for the first value. `padded` is room to work in.
+///
+/// It runs in the widest vector lanes that the processor has. Each sum is rounded as it is on any other.
+pub(super) fn add_shifted(into: &mut [f64], row: &[f64], values: &[(usize, f64)], factor: f64, padded: &mut Vec<f64>) {
+    struct Job<'a>(&'a mut [f64], &'a [f64], &'a [(usize, f64)], f64, &'a mut Vec<f64>);
+
+    impl pulp::WithSimd for Job<'_> {
+        type Output = ();
+
         #[inline(always)]
-        || add_scaled(into, chances, factor),
-    );
+        fn with_simd<S: pulp::Simd>(self, _: S) {
+            add_shifted_portably(self.0, self.1, self.2, self.3, self.4);
+        }
+    }
+    const WORTH_DISPATCHING: usize = 64;
+    match row.len().saturating_mul(values.len()) {
+        ..WORTH_DISPATCHING => add_shifted_portably(into, row, values, factor, padded),
+        _ => pulp::Arch::new().dispatch(Job(into, row, values, factor, padded)),
+    }
+}
+
+#[inline(always)]
+fn add_shifted_portably(into: &mut [f64], row: &[f64], values: &[(usize, f64)], factor: f64, padded: &mut Vec<f64>) {
+    const LANES: usize = 32;
+    let Some(((least, _), (most, _))) = values.first().zip(values.last()) else { return };
+    let span = most - least;
+    if values.len() < 3 || span > row.len() {
+        for (value, share) in values {
+            let start = (value - least).min(into.len());
+            add_scaled(&mut into[start..], row, factor * share);
+        }
+        return;
+    }
+    // With zeros on both sides of the row, each stretch of sums stays in registers through all the values.
+    padded.clear();
+    padded.resize(span, 0.0);
+    padded.extend_from_slice(row);
+    padded.resize(row.len() + 2 * span + LANES, 0.0);
+    let reached = into.len().min(row.len() + span);
+    for (stretch, into) in into[..reached].chunks_mut(LANES).enumerate() {
+        let mut sums = [0.0; LANES];
+        for (value, share) in values {
+            let shifted = &padded[stretch * LANES + most - value..][..LANES];
+            for lane in 0..LANES {
+                sums[lane] += shifted[lane] * share;
+            }
+        }
+        add_scaled(into, &sums, factor);
+    }
 }

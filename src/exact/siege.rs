@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::TINY;
 use super::chain::STEP;
-use super::matrix::{add_scaled, total};
+use super::matrix::{add_shifted, total};
 use super::stakes::Stakes;
 use crate::budget::{Budget, room_for};
 
@@ -62,6 +62,22 @@ impl<'a> Siege<'a> {
         Self { stakes, live: 0..start.len(), layers, spare: Vec::new(), cut, attacks: 0 }
     }
 
+    /// The chance that each of so many attacks kills the last defender, and that each defender is the current one at
+    /// the end. `live` bounds the states after some attacks.
+    pub fn fought(
+        mut self,
+        attacks: usize,
+        live: impl Fn(usize) -> Range<usize>,
+        budget: &mut Budget,
+    ) -> Option<(Vec<f64>, Vec<f64>)> {
+        let mut deaths = Vec::new();
+        while deaths.len() < attacks && !self.is_over() {
+            room_for([deaths.len(), 2])?;
+            deaths.push(self.attack(live(deaths.len() + 1), budget)?);
+        }
+        Some((deaths, self.alive()))
+    }
+
     pub fn is_over(&self) -> bool {
         self.layers.iter().all(Vec::is_empty)
     }
@@ -98,10 +114,7 @@ impl<'a> Siege<'a> {
             let (layer, mut next, is_first) =
                 (std::mem::take(&mut self.layers[place]), std::mem::take(&mut self.spare), cells == 0);
             self.make_room(&layer, &to, &mut next, &mut cells, budget)?;
-            let killed = pulp::Arch::new().dispatch(
-                #[inline(always)]
-                || self.strike(&layer, &to, &mut next),
-            );
+            let killed = self.strike(&layer, &to, &mut next);
             next.iter_mut().for_each(|row| row.heal(self.stakes.regen));
             for (row, chance) in next.iter_mut().zip(arriving).filter(|(_, chance)| *chance > TINY) {
                 cells += row.first;
@@ -157,26 +170,31 @@ impl<'a> Siege<'a> {
     }
 
     /// Gives the chance of a death with each next state.
-    #[inline(always)]
     fn strike(&self, layer: &[Row], to: &Range<usize>, next: &mut [Row]) -> Vec<f64> {
-        let mut killed = vec![0.0; to.len()];
+        let (health, mut killed, mut padded) = (self.stakes.health, vec![0.0; to.len()], Vec::new());
         for (state, Row { first, chances }) in self.live.clone().zip(layer).filter(|(_, row)| !row.chances.is_empty()) {
             for (route, damages) in self.stakes.routes.from(state) {
-                let into = &mut next[route.next - to.start];
+                let (into, survivable) = (
+                    &mut next[route.next - to.start],
+                    &damages[..damages.partition_point(|(damage, _)| first + damage < health)],
+                );
+                if let Some((least, _)) = survivable.first() {
+                    add_shifted(
+                        &mut into.chances[first + least - into.first..],
+                        chances,
+                        survivable,
+                        route.chance,
+                        &mut padded,
+                    );
+                }
                 // Damages rise, so each one kills those that the last one killed, and some more.
                 let (mut living, mut dying, mut deaths) = (chances.len(), 0.0, 0.0);
-                for &(damage, share) in damages {
-                    let survivors = self.stakes.health.saturating_sub(first + damage).min(living);
+                for &(damage, share) in
+                    &damages[damages.partition_point(|(damage, _)| first + chances.len() + damage <= health)..]
+                {
+                    let survivors = health.saturating_sub(first + damage);
                     dying += total(&chances[survivors..living]);
-                    living = survivors;
-                    deaths += dying * share;
-                    if living > 0 {
-                        add_scaled(
-                            &mut into.chances[first + damage - into.first..],
-                            &chances[..living],
-                            route.chance * share,
-                        );
-                    }
+                    (living, deaths) = (survivors, deaths + dying * share);
                 }
                 killed[route.next - to.start] += deaths * route.chance;
             }

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use super::chain::{Chain, STEP};
-use super::matrix::add_scaled_wide;
+use super::matrix::{add_scaled, add_shifted};
 use super::routes::Routes;
 use super::{Expected, drop_tiny};
 use crate::budget::{Budget, room_for};
@@ -21,7 +21,7 @@ pub(super) fn per_fight(chain: &Chain<'_>, routes: &Routes, cut: f64, budget: &m
     budget.spend_times(chain.work(chain.attacks), [4])?;
     let largest = routes.largest();
     // A row for each live state, and a column for each total from `fewest` up. Only `kept` matter.
-    let (mut table, mut next) = (chain.start[chain.live(0)].to_vec(), Vec::new());
+    let (mut table, mut next, mut padded) = (chain.start[chain.live(0)].to_vec(), Vec::new(), Vec::new());
     let (mut fewest, mut width, mut kept) = (0, 1, 0..1);
     for attack in 0..chain.attacks {
         let (from, to, wider) = (chain.live(attack), chain.live(attack + 1), kept.len().saturating_add(largest));
@@ -31,13 +31,8 @@ pub(super) fn per_fight(chain: &Chain<'_>, routes: &Routes, cut: f64, budget: &m
         next.resize(to.len() * wider, 0.0);
         for (state, row) in from.zip(table.chunks(width)) {
             for (route, values) in routes.from(state) {
-                for (value, share) in values {
-                    add_scaled_wide(
-                        &mut next[(route.next - to.start) * wider + value..],
-                        &row[kept.clone()],
-                        route.chance * share,
-                    );
-                }
+                let into = &mut next[(route.next - to.start) * wider..][values[0].0..wider];
+                add_shifted(into, &row[kept.clone()], values, route.chance, &mut padded);
             }
         }
         drop_tiny(&mut next);
@@ -47,7 +42,7 @@ pub(super) fn per_fight(chain: &Chain<'_>, routes: &Routes, cut: f64, budget: &m
         kept = (0..width).find(matters)?..(0..width).rfind(matters)? + 1;
     }
     let mut chances = vec![0.0; width];
-    table.chunks(width).for_each(|row| add_scaled_wide(&mut chances, row, 1.0));
+    table.chunks(width).for_each(|row| add_scaled(&mut chances, row, 1.0));
     let least = routes.greatest(chain, Reverse(0u64), |sum, [least, _]| Reverse(sum.0.saturating_add(least))).last()?;
     let most = routes.greatest(chain, 0u64, |sum, [_, most]| sum.saturating_add(most)).last()?;
     Some(Expected::new(fewest, chances, least.0..=most))
