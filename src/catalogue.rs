@@ -2,11 +2,12 @@
 
 use crate::error::{Error, Result};
 use crate::input::{Field, Place, Takes, listed, plain, unknown};
-use crate::luck::{KINDS, LuckKind};
+use crate::luck::{KINDS, LUCK_STARTER, LuckKind};
 use crate::rules::{RULESETS, Ruleset, SCRIPT_STARTER};
 use crate::scenario::{Game, Side};
 
 const SCRIPT: &str = "script";
+const LUCK: &str = "luck";
 
 /// The built-in rulesets and the kinds of luck.
 #[derive(Clone, Debug)]
@@ -103,12 +104,14 @@ pub(crate) fn ruleset(name: &str, other_choices: impl Iterator<Item = &'static s
     })
 }
 
-/// The text of a scenario to start from for a ruleset, or of a rule script for `"script"`.
+/// The text of a scenario to start from for a ruleset, of a rule script for `"script"`, or of a luck script for `"luck"`.
 pub fn starter(name: &str) -> Result<String, Error> {
-    if plain(name) == SCRIPT {
-        return Ok(SCRIPT_STARTER.to_owned());
+    match plain(name).as_str() {
+        SCRIPT => return Ok(SCRIPT_STARTER.to_owned()),
+        LUCK => return Ok(LUCK_STARTER.to_owned()),
+        _ => {}
     }
-    let ruleset = ruleset(name, [SCRIPT].into_iter())?;
+    let ruleset = ruleset(name, [SCRIPT, LUCK].into_iter())?;
     let Ruleset { name, game, starter, .. } = ruleset;
     let edition = match ruleset.edition_names().split_first() {
         Some((default, others)) => format!("edition = \"{default}\"  # or {}\n", listed(others, "or")),

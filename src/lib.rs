@@ -62,6 +62,7 @@ mod source;
 
 mod error;
 mod label;
+mod log;
 mod metric;
 
 mod input;
@@ -70,8 +71,9 @@ mod request;
 
 mod dice;
 
-mod luck;
 mod rules;
+
+mod luck;
 
 mod case;
 
@@ -89,6 +91,7 @@ mod tables;
 
 mod diff;
 
+mod fit;
 mod report;
 mod run;
 
@@ -107,7 +110,9 @@ pub use catalogue::{Catalogue, FieldEntry, LuckEntry, RulesetEntry, catalogue, s
 pub use dice::Story;
 pub use diff::{CasePlace, Change, Diff, Snapshot};
 pub use error::{Diagnostic, Error};
-pub use figures::{AttackerRow, CaseFigures, Details, DistributionRow, Figure, Interval, OutcomeRow, Results};
+pub use figures::{
+    AttackerRow, CaseFigures, Details, DistributionRow, Figure, Fit, Interval, LuckFit, OutcomeRow, Results, Surprise,
+};
 #[cfg(feature = "system")]
 pub use input::FolderLoader;
 pub use input::{Loader, MemoryLoader, Takes};
@@ -119,6 +124,6 @@ pub use output::Written;
 pub use report::{Drawing, Finding, Report};
 pub use request::{ChartStyle, Engine, Format};
 pub use run::{AttackerSteps, DuelExplanation, Explanation, Progress, RunOptions, Trace, TracedAttack};
-pub use scenario::{Overrides, Scenario};
+pub use scenario::{FitOptions, Overrides, Scenario};
 pub use source::Location;
-pub use tables::{Cells, Column, TableKind};
+pub use tables::{Cells, Column, FitTable, TableKind};

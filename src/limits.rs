@@ -8,6 +8,10 @@ pub const ROSTER_COLUMNS: usize = 1_000;
 pub const ROSTER_ROWS: usize = 200_000;
 pub const ROSTER_CELLS: usize = 1_000_000;
 
+pub const LOG_ATTACKS: usize = 1_000_000;
+/// The lucks that one log is held against.
+pub const CANDIDATES: usize = 32;
+
 pub const MATCHUPS: usize = 10_000;
 pub const CASES: u64 = 1_000_000;
 pub const SWEEP_KEYS: usize = 32;

@@ -3,14 +3,14 @@
 use std::path::Path;
 
 use crate::error::{Error, Result};
-use crate::figures::{CaseFigures, Results};
+use crate::figures::{CaseFigures, Fit, Results};
 use crate::input::{FolderLoader, Loader, read_file};
 use crate::output::{Output, Written};
 use crate::parallel::with_threads;
 use crate::request::Format;
 use crate::rules::RULESETS;
 use crate::run::RunOptions;
-use crate::scenario::{Overrides, Scenario};
+use crate::scenario::{FitOptions, Inquiry, Overrides, Scenario};
 use crate::tables::Batch;
 
 impl Scenario {
@@ -56,5 +56,13 @@ impl Scenario {
 
     pub(crate) fn batch<'a>(&'a self, cases: &'a [CaseFigures]) -> Batch<'a> {
         Batch { cases, sweep: &self.columns, shown: &self.show.metrics }
+    }
+}
+
+impl Fit {
+    /// Holds the log in a file against some lucks. Their scripts are looked for in the current folder.
+    pub fn load(path: impl AsRef<Path>, options: &FitOptions) -> Result<Self, Error> {
+        let (path, here) = (path.as_ref(), FolderLoader::default());
+        Self::of(Inquiry::read(path.display().to_string(), |most| read_file(path, most), &here, options)?)
     }
 }

@@ -1,6 +1,7 @@
 //! A case, ready to be played: a rule, a luck, the order of attackers, and what is at stake.
 
 mod damage;
+mod odds;
 mod referee;
 mod streams;
 mod survival;
@@ -20,7 +21,7 @@ pub(crate) use turns::{Bout, Opening, PerEnding, Turns};
 
 use crate::dice::{Dice, Die};
 use crate::label::Label;
-use crate::luck::{Luck, LuckKind};
+use crate::luck::NamedLuck;
 use crate::metric::Need;
 use crate::rules::{Rule, Workings};
 
@@ -30,8 +31,9 @@ pub(crate) struct Case {
     pub rules: Arc<str>,
     pub edition: Option<&'static str>,
     pub rule: Box<dyn Rule>,
-    pub luck_kind: &'static LuckKind,
-    pub luck: Box<dyn Luck>,
+    pub luck: NamedLuck,
+    /// It decides which of the attacks that land are crits.
+    pub crit_luck: Option<NamedLuck>,
     /// Each attacker's name, if it has one, in order, copies counted.
     pub attackers: Vec<Option<String>>,
     /// Each attacker's share of the attacks, if they come at random and not in turn.
@@ -95,10 +97,25 @@ impl Case {
         [self].into_iter().chain(self.duel.as_ref().map(|duel| &duel.back))
     }
 
-    /// The keys of the stats that playing has read in no direction.
+    pub fn lucks(&self) -> impl Iterator<Item = &NamedLuck> {
+        [&self.luck].into_iter().chain(&self.crit_luck)
+    }
+
+    /// The keys that its scripts were given and have not read so far.
     pub fn unread(&self) -> Vec<String> {
+        let options = self.luck.unread().into_iter().map(|option| format!("luck.{option}"));
+        self.unread_stats().into_iter().chain(options).collect()
+    }
+
+    /// The keys of the stats that playing has read in no direction.
+    pub fn unread_stats(&self) -> Vec<String> {
         let unread = self.directions().map(|case| case.rule.unread());
         unread.reduce(|keys, others| keys.into_iter().filter(|key| others.contains(key)).collect()).unwrap_or_default()
+    }
+
+    /// The notes that only playing it can show, given the stats that were never read.
+    pub fn afterthoughts(&self, unread: &[String]) -> Vec<String> {
+        self.rule.afterthoughts(unread).into_iter().chain(self.lucks().flat_map(|luck| luck.afterthoughts())).collect()
     }
 
     pub fn blow(&self, attack: &Attack) -> Option<Cow<'_, Die>> {

@@ -5,11 +5,12 @@ use std::ops::Deref;
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
+use super::odds::{CritCheck, Results, chance_of_second};
 use super::{Case, Standing};
 use crate::budget::Budget;
 use crate::dice::{Dice, Explorer, Halt};
 use crate::error::Error;
-use crate::luck::LuckState;
+use crate::luck::{LuckState, Tuned};
 use crate::outcome::{Landing, Outcome, PerLanding, SampledAttack};
 use crate::rules::{Memory, Ruling};
 
@@ -19,6 +20,7 @@ pub(crate) struct State {
     turn: usize,
     memory: Memory,
     luck: LuckState,
+    crit_luck: Option<LuckState>,
     /// Only [`Case::strike`] changes it.
     pub standing: Standing,
 }
@@ -43,17 +45,17 @@ pub(crate) struct Referee<C> {
     /// Roughly how many values `odds` holds.
     kept: usize,
     /// What luck made of each attacker's evasion check, once it was needed.
-    tuned_checks: Vec<Option<f64>>,
+    tuned_checks: Vec<Option<Tuned>>,
     explorer: Explorer,
 }
 
-/// What the rule can make of one attack, if it misses and if it lands.
+/// What the rule can make of one attack, or of the rest of one that has passed its evasion check.
 struct Odds {
     landings: PerLanding<f64>,
-    tuned: f64,
-    results: PerLanding<Vec<(Ruling, Memory)>>,
-    /// Each result's share of the misses or of the hits.
-    shares: PerLanding<Vec<f64>>,
+    /// The check that decides the landing, unless that is left to plain dice.
+    tuned: Option<Tuned>,
+    results: PerLanding<Results>,
+    crit: Option<CritCheck>,
 }
 
 impl<C: Deref<Target = Case>> Referee<C> {
@@ -84,26 +86,30 @@ impl<C: Deref<Target = Case>> Referee<C> {
         Ok(State {
             turn: 0,
             memory: self.case.rule.start(dice)?,
-            luck: self.case.luck.start(dice),
+            luck: self.case.luck.start(dice)?,
+            crit_luck: self.case.crit_luck.as_ref().map(|luck| luck.start(dice)).transpose()?,
             standing: Standing::at_start(self.case.survival),
         })
     }
 
     pub fn attack(&mut self, state: &mut State, dice: &mut dyn Dice) -> Result<Attack, Halt> {
-        let Case { rule, luck, shares, attackers, .. } = &*self.case;
+        let Case { rule, luck, crit_luck, shares, attackers, .. } = &*self.case;
         let attacker = shares.as_ref().map_or(state.turn, |shares| dice.pick(shares));
         if shares.is_none() {
             state.turn = if attacker + 1 == attackers.len() { 0 } else { attacker + 1 };
         }
         let health_left = self.follows_health.then_some(state.standing.health);
-        let ruling = if self.live && luck.is_independent() {
+        let ruling = if self.live && luck.is_independent() && crit_luck.is_none() {
             rule.attack(attacker, health_left, &mut state.memory, dice)?
         } else if let Some(check) = rule.evasion_check(attacker) {
-            let tuned = *self.tuned_checks[attacker].get_or_insert_with(|| luck.tune(check.chance()));
-            if luck.check(tuned, &mut state.luck, dice)? {
-                check.follow_through(dice).into()
-            } else {
-                Outcome::Evade.into()
+            let tuned = match &mut self.tuned_checks[attacker] {
+                Some(tuned) => tuned,
+                untuned => untuned.insert(luck.tune(check.chance())?),
+            };
+            match (luck.decide(tuned, &mut state.luck, dice)?, crit_luck) {
+                (false, _) => Outcome::Evade.into(),
+                (true, None) => check.follow_through(dice).into(),
+                (true, Some(_)) => self.attack_by_odds((attacker, health_left, state.memory.clone()), state, dice)?,
             }
         } else {
             self.attack_by_odds((attacker, health_left, state.memory.clone()), state, dice)?
@@ -134,17 +140,21 @@ impl<C: Deref<Target = Case>> Referee<C> {
                 self.odds.entry(situation).or_insert(odds)
             }
         };
-        let luck = &self.case.luck;
-        // As a pair of shares, even a miss too rare to show in 1 - p keeps its chance.
-        let landing = if luck.is_independent() {
-            Landing::BOTH[dice.pick(&odds.landings)]
-        } else {
-            Landing::of(luck.check(odds.tuned, &mut state.luck, dice)?)
+        let landing = match &odds.tuned {
+            Some(tuned) => Landing::of(self.case.luck.decide(tuned, &mut state.luck, dice)?),
+            // As a pair of shares, even a miss too rare to show in 1 - p keeps its chance.
+            None => Landing::BOTH[dice.pick(&odds.landings)],
         };
-        if odds.results[landing].is_empty() {
+        let results = match (landing, &odds.crit, self.case.crit_luck.as_ref().zip(state.crit_luck.as_mut())) {
+            (Landing::Hit, Some(crit), Some((luck, state))) => {
+                dice.remark(format_args!("crit luck"));
+                &crit.sides[usize::from(luck.decide(&crit.tuned, state, dice)?)]
+            }
+            _ => &odds.results[landing],
+        };
+        let Some((ruling, memory)) = results.draw(dice) else {
             return Ok(Outcome::hit_if(landing == Landing::Hit).into());
-        }
-        let (ruling, memory) = &odds.results[landing][dice.pick(&odds.shares[landing])];
+        };
         state.memory.clone_from(memory);
         Ok(ruling.clone())
     }
@@ -156,11 +166,15 @@ impl<C: Deref<Target = Case>> Referee<C> {
                 (self.odds, self.kept) = Default::default();
             }
         }
-        let rule = &self.case.rule;
+        let Case { rule, luck, crit_luck, .. } = &*self.case;
+        let evasion = rule.evasion_check(*attacker);
         let found: PerLanding<IndexMap<(Ruling, Memory), f64, FxBuildHasher>> = self.explorer.explore(
             |dice| {
                 let mut memory = memory.clone();
-                let ruling = rule.attack(*attacker, *health_left, &mut memory, dice)?;
+                let ruling = match evasion {
+                    Some(check) => check.follow_through(dice).into(),
+                    None => rule.attack(*attacker, *health_left, &mut memory, dice)?,
+                };
                 dice.afford(memory.size() as u64 * Memory::WORK_PER_VALUE);
                 Ok((ruling, memory))
             },
@@ -170,24 +184,30 @@ impl<C: Deref<Target = Case>> Referee<C> {
             },
         )?;
         self.kept += found.iter().flat_map(IndexMap::keys).map(|(_, memory)| 1 + memory.size()).sum::<usize>();
-        let totals = found.each_ref().map(|landing| landing.values().fold(0.0, |total, chance| total + chance));
-        let landings = totals.map(|total| total / (totals[Landing::Miss] + totals[Landing::Hit]));
-        let p = if landings[Landing::Miss] > 0.0 { landings[Landing::Hit].min(1f64.next_down()) } else { 1.0 };
+        let results = found.map(Results::new);
+        let total = results[Landing::Miss].total + results[Landing::Hit].total;
+        let luck_decides = evasion.is_none() && !luck.is_independent();
         Ok(Odds {
-            landings,
-            tuned: self.case.luck.tune(p),
-            shares: Landing::BOTH
-                .map(|landing| found[landing].values().map(|chance| chance / totals[landing]).collect()),
-            results: found.map(|landing| landing.into_keys().collect()),
+            landings: results.each_ref().map(|landing| landing.total / total),
+            tuned: luck_decides.then(|| luck.tune(chance_of_second(&results))).transpose()?,
+            crit: crit_luck.as_ref().map_or(Ok(None), |luck| results[Landing::Hit].crit_check(luck))?,
+            results,
         })
     }
 
     /// Why a fight on real dice could not go on.
     pub fn refusal(&self, halt: Halt) -> Error {
         let Halt::Failed(error) = halt else {
-            let Case { name, rules, .. } = &*self.case;
-            return Error::input(format!("`{}` needs the odds of {rules}, which has too many branches to work them out", name.luck))
-                .help("use luck = \"independent\", or throw fewer separate dice: roll(dice(\"40d6\")) is one branch for each total");
+            let Case { rules, luck, crit_luck, .. } = &*self.case;
+            let (luck, plain) = match crit_luck {
+                Some(crit_luck) if luck.is_independent() => (crit_luck, "take `crit_luck` out"),
+                _ => (luck, "use luck = \"independent\""),
+            };
+            return Error::input(format!(
+                "`{}` needs the odds of {rules}, which has too many branches to work them out",
+                luck.label
+            ))
+            .help(format!("{plain}, or throw fewer separate dice: roll(dice(\"40d6\")) is one branch for each total"));
         };
         error
     }

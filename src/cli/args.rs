@@ -17,6 +17,7 @@ Examples:
   tohit diff results/ranger ranger.toml --set defender.evasion=8000
   tohit explain ranger.toml --case 1
   tohit solve ranger.toml --vary defender.evasion=0..100000 --until \"hit_rate <= 25%\"
+  tohit fit my-attacks.txt --chance 70%
 
 Exit status: 0 done; 1 a target was missed, solve found nothing, or diff --check found a change;
 2 bad input; 3 anything else.";
@@ -70,10 +71,11 @@ pub(super) enum Command {
         /// A ruleset or a kind of luck
         name: Option<String>,
     },
-    /// Print a starter scenario, or a starter rule script
-    #[command(after_help = "Examples:\n  tohit new poe > ranger.toml\n  tohit new script > my_game.rhai")]
+    /// Print a starter scenario, rule script or luck script
+    #[command(after_help = "Examples:\n  tohit new poe > ranger.toml\n  tohit new script > my_game.rhai\n  \
+        tohit new luck > my_luck.rhai")]
     New {
-        /// A ruleset, or `script`
+        /// A ruleset, `script` or `luck`
         rules: String,
     },
     /// Show how a case's odds come about, step by step
@@ -117,6 +119,10 @@ pub(super) enum Command {
         #[command(flatten)]
         changes: Changes,
     },
+    /// Say which luck made a log of real attacks, and how unlucky it was
+    #[command(after_help = "Examples:\n  tohit fit my-attacks.txt --chance 70%\n  \
+        tohit fit pulls.csv --column five_star --luck \"independent,pity(bonus=6%, after=73, cap=90)\" --out pulls")]
+    Fit(FitFlags),
     /// Print a completion script for your shell
     Completions {
         /// The shell
@@ -219,6 +225,41 @@ pub(super) enum Style {
     Text,
     Md,
     Csv,
+}
+
+#[derive(Args)]
+pub(super) struct FitFlags {
+    /// Text such as HHMHM, where an empty line starts a new fight; or a CSV or xlsx table with the column `outcome`,
+    /// and perhaps `chance` and `fight`
+    pub log: PathBuf,
+    /// The chance that the game showed, if the log does not say [default: estimated for each luck]
+    #[arg(long, value_name = "CHANCE")]
+    pub chance: Option<String>,
+    /// The candidates, options and scripts included [default: every kind that can apply]
+    #[arg(long, value_name = "A,B")]
+    pub luck: Vec<String>,
+    /// The log began in the middle of play
+    #[arg(long)]
+    pub midway: bool,
+    /// The chance that an entry was written down wrongly, such as 1%
+    #[arg(long, value_name = "CHANCE")]
+    pub errors: Option<String>,
+    /// The header of a table's hits and misses [default: outcome]
+    #[arg(long, value_name = "HEADER")]
+    pub column: Option<String>,
+    /// The sheet of a workbook [default: the first that has those columns]
+    #[arg(long, value_name = "NAME")]
+    pub sheet: Option<String>,
+    /// A folder for the tables, the chart and the report; - prints the fit table as CSV instead
+    #[arg(long, short, value_name = "DIR")]
+    pub out: Option<PathBuf>,
+    /// The kinds of file to write
+    #[arg(long, value_delimiter = ',', default_value = "csv,html,svg", ignore_case = true,
+        value_parser = one_of(Format::ALL, Format::name))]
+    pub format: Vec<Format>,
+    /// Show the report in the browser
+    #[arg(long)]
+    pub open: bool,
 }
 
 fn count(text: &str) -> Result<u64, &'static str> {

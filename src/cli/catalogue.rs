@@ -24,7 +24,8 @@ fn overview(Catalogue { rulesets, lucks }: &Catalogue) -> String {
     let options = |luck: &LuckEntry| Vec::from_iter(luck.options.iter().map(|option| option.name)).join(", ");
     let lucks = lucks.iter().map(|luck| [luck.name.into(), luck.about.into(), options(luck)]);
     format!(
-        "{}\n\n{}\n\n`tohit rules NAME` lists the fields of one. `tohit new script` starts a rule of your own.",
+        "{}\n\n{}\n\n`tohit rules NAME` lists the fields of one. `tohit new script` starts a rule of your own,\n\
+        and `tohit new luck` a luck.",
         text_table(["RULESET", "GAME", "EDITIONS"], rulesets),
         text_table(["LUCK", "WHAT IT DOES", "OPTIONS"], lucks),
     )

@@ -5,6 +5,7 @@ mod catalogue;
 mod diff;
 mod digest;
 mod explain;
+mod fit;
 mod progress;
 mod run;
 mod solve;
@@ -70,6 +71,7 @@ fn perform(command: Command) -> Result<Passed> {
             scenario.notices().iter().for_each(|notice| terminal::notice(notice));
             trace::trace(&scenario, case, attacks).map_err(|error| scenario.with_bad_rows(error))?;
         }
+        Command::Fit(flags) => fit::fit(flags)?,
         Command::Rules { name } => terminal::print(&catalogue::describe(name.as_deref())?)?,
         Command::New { rules } => terminal::print_file(&crate::catalogue::starter(&rules)?)?,
         Command::Completions { shell } => {

@@ -40,8 +40,12 @@ fn prints_csv(flags: &RunFlags) -> bool {
 
 /// Where the results go, if anywhere.
 pub(super) fn folder(flags: &RunFlags) -> Result<Option<&Path>> {
-    let folder = flags.out.as_deref().filter(|_| !prints_csv(flags));
-    if flags.open && (folder.is_none() || !flags.format.contains(&Format::Html)) {
+    report_folder(flags.out.as_deref(), &flags.format, flags.open)
+}
+
+pub(super) fn report_folder<'a>(out: Option<&'a Path>, formats: &[Format], open: bool) -> Result<Option<&'a Path>> {
+    let folder = out.filter(|out| *out != Path::new("-"));
+    if open && (folder.is_none() || !formats.contains(&Format::Html)) {
         let error = Error::input("--open has no report to show");
         return Err(error.help("write one: give a folder with --out, and keep html in --format"));
     }
@@ -65,7 +69,7 @@ pub(super) fn conclude(scenario: &Scenario, results: &Results, written: Option<(
         scenario.unread_sets(|index| &results.cases[index].unread).for_each(|notice| terminal::notice(&notice));
     }
     if let Some((folder, written)) = written {
-        announce(folder, &written, flags);
+        announce(folder, &written, &flags.format, flags.open, flags.quiet);
     }
     tell_targets(results, flags.quiet);
 }
@@ -110,17 +114,17 @@ fn tell_some(kind: &str, lines: &[String]) {
     }
 }
 
-fn announce(folder: &Path, written: &Written, flags: &RunFlags) {
-    if !flags.quiet {
+pub(super) fn announce(folder: &Path, written: &Written, formats: &[Format], open: bool, quiet: bool) {
+    if !quiet {
         written.notes.iter().for_each(|note| terminal::remark("note", note));
-        let start = if flags.format.contains(&Format::Html) { format!("; start with {PAGE}") } else { String::new() };
+        let start = if formats.contains(&Format::Html) { format!("; start with {PAGE}") } else { String::new() };
         terminal::tell(&format!(
             "\nWrote {} to {}{start}",
             counted(written.files.len() as u64 + 1, "file"),
             folder.display()
         ));
     }
-    if flags.open {
+    if open {
         open_report(folder);
     }
 }

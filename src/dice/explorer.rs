@@ -32,7 +32,7 @@ pub(crate) struct Explorer {
     forks: Vec<Fork>,
     depth: usize,
     chance: f64,
-    budget: Budget,
+    pub budget: Budget,
     overrun: bool,
     /// Paths rarer than this are dropped. It is 0 until a path shows that there is no end to them.
     floor: f64,

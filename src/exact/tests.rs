@@ -126,6 +126,7 @@ fn every_luck_matches_brute_force() {
         "streakbreaker(misses=2)",
         "pity(bonus=20%)",
         "true_hit",
+        "pity(bonus=20%, after=2, cap=5)",
     ];
     for luck in lucks {
         for (chance, attacks) in [(0.0, 4), (0.03, 9), (0.3, 1), (0.3, 9), (0.75, 8), (1.0, 3)] {
@@ -139,6 +140,7 @@ fn several_attackers_and_a_rule_with_memory_match_brute_force() {
     let pair = "attacker = [{ hit_chance = 0.2, weight = 3 }, { hit_chance = 0.7, crit_chance = 0.5 }]";
     check(&format!("rules = 'poe'\nattacks = 6\n{pair}\ndefender.dodge_chance = 0.3"));
     check(&format!("rules = 'flat'\nluck = 'prd'\norder = 'random'\nattacks = 6\n{pair}"));
+    check(&format!("rules = 'poe'\nluck = 'prd(cap=6, steady=true)'\ncrit_luck = 'prd'\nattacks = 5\n{pair}"));
     check("rules = 'wod'\nattacks = 6\nattacker = { pool = 4, count = 2 }\ndefender = { defense = 2, willpower = 2 }");
 }
 

@@ -1,12 +1,14 @@
 //! What a run found, as plain structs. Tables, charts, the report and the terminal read only these.
 
 mod case;
+mod fit;
 mod measured;
 
 use indexmap::{IndexMap, IndexSet};
 
 pub(crate) use case::Standing;
 pub use case::{AttackerRow, CaseFigures, Details, Interval, OutcomeRow};
+pub use fit::{Fit, LuckFit, Surprise};
 pub(crate) use measured::Measured;
 pub use measured::{DistributionRow, Figure};
 

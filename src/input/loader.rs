@@ -38,6 +38,7 @@ impl Loader for MemoryLoader {
 }
 
 /// A file that was read whole.
+#[derive(Clone)]
 pub(crate) struct Loaded {
     /// What messages call it.
     pub title: String,

@@ -1,7 +1,7 @@
 //! A shuffled deck, drawn to the end and then refilled.
 
-use super::{Luck, LuckKind, LuckState, ROUNDING, round_at_random};
-use crate::dice::Dice;
+use super::{Luck, LuckKind, LuckState, ROUNDING, Tuned, round_at_random};
+use crate::dice::{Dice, Halt};
 use crate::error::Result;
 use crate::input::{Fields, Place, fields};
 use crate::number::percent;
@@ -29,11 +29,12 @@ struct Bag {
 const NO_CHANCE_YET: u64 = u64::MAX;
 
 impl Luck for Bag {
-    fn start(&self, _: &mut dyn Dice) -> LuckState {
-        [0, 0, NO_CHANCE_YET]
+    fn start(&self, _: &mut dyn Dice) -> Result<LuckState, Halt> {
+        Ok([0, 0, NO_CHANCE_YET].into())
     }
 
-    fn check(&self, p: f64, [cards, passes, first_chance]: &mut LuckState, dice: &mut dyn Dice) -> Result<bool> {
+    fn check(&self, tuned: &Tuned, state: &mut LuckState, dice: &mut dyn Dice) -> Result<bool, Halt> {
+        let (p, [cards, passes, first_chance]) = (tuned.chance, &mut state.numbers);
         if *first_chance == NO_CHANCE_YET {
             *first_chance = p.to_bits();
         }
@@ -44,7 +45,8 @@ impl Luck for Bag {
                 self.place.error(format!("`bag` needs one chance all fight, but it changes from {first} to {now}"));
             return Err(error
                 .note("a bag is filled for one chance")
-                .help("choose another luck, such as entropy or prd"));
+                .help("choose another luck, such as entropy or prd")
+                .into());
         }
         if *cards == 0 {
             (*cards, *passes) = (self.size, round_at_random(first * self.size as f64, dice));

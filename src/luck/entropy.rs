@@ -1,9 +1,9 @@
 //! Path of Exile's entropy: chances add up, and the attack that takes the sum over the top passes.
 
-use super::{Luck, LuckKind, LuckState, round_at_random};
-use crate::dice::{Dice, Die};
+use super::{Luck, LuckKind, LuckState, Tuned, round_at_random};
+use crate::dice::{Dice, Die, Halt};
 use crate::error::Result;
-use crate::input::{Fields, Table, fields};
+use crate::input::{Chance, Fields, Table, fields};
 
 pub const KIND: LuckKind = LuckKind {
     name: "entropy",
@@ -20,6 +20,8 @@ fields! {
         start: Option<i64> [1..],
         /// The value is drawn again after every so many attacks, as after a pause in the game.
         reset_every: Option<i64> [1..],
+        /// The chance that the value is drawn again after an attack: pauses at random.
+        reset_chance: Chance = "0%",
     }
 }
 
@@ -41,16 +43,17 @@ impl Entropy {
 }
 
 impl Luck for Entropy {
-    fn start(&self, dice: &mut dyn Dice) -> LuckState {
-        [self.start.map_or_else(|| self.draw("entropy", dice), |start| start as u64), 0, 0]
+    fn start(&self, dice: &mut dyn Dice) -> Result<LuckState, Halt> {
+        Ok([self.start.map_or_else(|| self.draw("entropy", dice), |start| start as u64), 0, 0].into())
     }
 
-    fn check(&self, p: f64, [value, since_reset, _]: &mut LuckState, dice: &mut dyn Dice) -> Result<bool> {
+    fn check(&self, tuned: &Tuned, state: &mut LuckState, dice: &mut dyn Dice) -> Result<bool, Halt> {
+        let [value, since_reset, _] = &mut state.numbers;
         let steps = self.steps as u64;
         if *value == UNDRAWN {
             *value = self.draw("entropy, drawn again", dice);
         }
-        let sum = *value + round_at_random(p * steps as f64, dice);
+        let sum = *value + round_at_random(tuned.chance * steps as f64, dice);
         dice.remark(format_args!("{value} → {sum}"));
         let passed = sum > steps;
         *value = if passed { sum - steps } else { sum };
@@ -60,10 +63,13 @@ impl Luck for Entropy {
                 *value = UNDRAWN;
             }
         }
+        if dice.chance("pause", self.reset_chance.0) {
+            *value = UNDRAWN;
+        }
         Ok(passed)
     }
 
-    fn is_reset(&self, [value, ..]: &LuckState) -> bool {
-        *value == UNDRAWN
+    fn is_reset(&self, state: &LuckState) -> bool {
+        state.numbers[0] == UNDRAWN
     }
 }

@@ -1,7 +1,7 @@
 //! Plain dice.
 
-use super::{Luck, LuckKind, LuckState};
-use crate::dice::Dice;
+use super::{Luck, LuckKind, LuckState, Tuned};
+use crate::dice::{Dice, Halt};
 use crate::error::Result;
 
 pub const KIND: LuckKind = LuckKind {
@@ -14,11 +14,15 @@ pub const KIND: LuckKind = LuckKind {
 struct Independent;
 
 impl Luck for Independent {
-    fn check(&self, p: f64, _: &mut LuckState, dice: &mut dyn Dice) -> Result<bool> {
-        Ok(dice.chance("check", p))
+    fn check(&self, tuned: &Tuned, _: &mut LuckState, dice: &mut dyn Dice) -> Result<bool, Halt> {
+        Ok(dice.chance("check", tuned.chance))
     }
 
     fn is_independent(&self) -> bool {
         true
+    }
+
+    fn state_advice(&self) -> Option<&'static str> {
+        None
     }
 }

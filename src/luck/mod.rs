@@ -3,21 +3,63 @@
 mod bag;
 mod entropy;
 mod independent;
+mod named;
 mod pity;
 mod prd;
+mod script;
 mod streakbreaker;
 mod true_hit;
 
-use crate::dice::Dice;
+pub(crate) use named::{Mechanism, NamedLuck};
+pub(crate) use script::STARTER as LUCK_STARTER;
+
+use crate::dice::{Dice, Halt};
 use crate::error::Result;
 use crate::input::{Field, Table};
+use crate::rules::Memory;
 
 /// A kind's place gives it its colour in charts, so a new one goes last.
 pub(crate) const KINDS: &[LuckKind] =
     &[independent::KIND, entropy::KIND, prd::KIND, bag::KIND, streakbreaker::KIND, pity::KIND, true_hit::KIND];
 
-/// What luck remembers during a fight, such as the entropy value. Each mechanism gives the numbers its own meaning.
-pub(crate) type LuckState = [u64; 3];
+/// What luck remembers during a fight.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct LuckState {
+    /// Such as the entropy value. Each built-in mechanism gives them its own meaning.
+    numbers: [u64; 3],
+    /// A script's `this`.
+    memory: Memory,
+}
+
+impl From<[u64; 3]> for LuckState {
+    fn from(numbers: [u64; 3]) -> Self {
+        Self { numbers, memory: Memory::Nothing }
+    }
+}
+
+impl LuckState {
+    /// Roughly how many values it holds.
+    pub fn size(&self) -> usize {
+        1 + self.memory.size()
+    }
+}
+
+/// A check's chance, with what a luck works out only once for each chance.
+#[derive(Clone, Default)]
+pub(crate) struct Tuned {
+    chance: f64,
+    /// What each try adds to the chance.
+    step: f64,
+    /// The chance of each number of failures with which a fight starts.
+    spread: Vec<f64>,
+}
+
+impl Tuned {
+    /// Roughly how many values it holds.
+    pub fn size(&self) -> usize {
+        4 + self.spread.len()
+    }
+}
 
 /// Counts and chances this close to a whole number are that number, so that rounding cannot change what is possible.
 const ROUNDING: f64 = 1e-9;
@@ -30,25 +72,18 @@ pub(crate) struct LuckKind {
     pub build: fn(&Table) -> Result<Box<dyn Luck>>,
 }
 
-impl LuckKind {
-    /// Its place in [`KINDS`].
-    pub fn place(&self) -> usize {
-        KINDS.iter().take_while(|kind| kind.name != self.name).count()
-    }
-}
-
 pub(crate) trait Luck: Send + Sync {
     /// The state at the start of a fight.
-    fn start(&self, _dice: &mut dyn Dice) -> LuckState {
-        LuckState::default()
+    fn start(&self, _dice: &mut dyn Dice) -> Result<LuckState, Halt> {
+        Ok([0; 3].into())
     }
 
-    /// Works out, once for each chance, the figure that [`Self::check`] is given in its place.
-    fn tune(&self, p: f64) -> f64 {
-        p
+    /// Gets ready for checks of this chance, or refuses it.
+    fn tune(&self, p: f64) -> Result<Tuned> {
+        Ok(Tuned { chance: p, ..Tuned::default() })
     }
 
-    fn check(&self, tuned: f64, state: &mut LuckState, dice: &mut dyn Dice) -> Result<bool>;
+    fn check(&self, tuned: &Tuned, state: &mut LuckState, dice: &mut dyn Dice) -> Result<bool, Halt>;
 
     /// Whether it has just been made to forget the fight so far.
     fn is_reset(&self, _state: &LuckState) -> bool {
@@ -58,6 +93,21 @@ pub(crate) trait Luck: Send + Sync {
     /// Whether it leaves the rule's own dice alone.
     fn is_independent(&self) -> bool {
         false
+    }
+
+    /// What can be done about a case with too many states.
+    fn state_advice(&self) -> Option<&'static str> {
+        Some("A luck with a smaller state, such as a smaller bag or fewer steps, makes fewer.")
+    }
+
+    /// The options that it was given and has not read so far.
+    fn unread(&self) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// The notes that only playing it can show.
+    fn afterthoughts(&self) -> Vec<String> {
+        Vec::new()
     }
 }
 
@@ -70,9 +120,10 @@ fn round_at_random(count: f64, dice: &mut dyn Dice) -> u64 {
     }
 }
 
-/// A check whose chance rises with each failure in a row, until it is certain.
-fn rising_check(chance: f64, [failures, ..]: &mut LuckState, dice: &mut dyn Dice) -> bool {
-    let chance = if chance >= 1.0 - ROUNDING { 1.0 } else { chance };
+/// A check whose chance rises with each failure in a row, until it is certain, at try `cap` at the latest.
+fn rising_check(chance: f64, cap: Option<i64>, failures: &mut u64, dice: &mut dyn Dice) -> bool {
+    let is_capped = cap.is_some_and(|cap| *failures + 1 >= cap as u64);
+    let chance = if is_capped || chance >= 1.0 - ROUNDING { 1.0 } else { chance };
     dice.remark(format_args!("try {}{}", *failures + 1, if chance == 1.0 { " is sure" } else { "" }));
     let passed = dice.chance("check", chance);
     *failures = if passed { 0 } else { *failures + 1 };

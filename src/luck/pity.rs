@@ -1,7 +1,7 @@
 //! A bonus that grows with each failure in a row.
 
-use super::{Luck, LuckKind, LuckState, rising_check};
-use crate::dice::Dice;
+use super::{Luck, LuckKind, LuckState, Tuned, rising_check};
+use crate::dice::{Dice, Halt};
 use crate::error::Result;
 use crate::input::{Chance, Fields, fields};
 
@@ -16,11 +16,17 @@ fields! {
     struct Pity {
         /// What each failure in a row adds to the chance.
         bonus: Chance = "10%",
+        /// The failures in a row after which the bonus starts: soft pity.
+        after: i64 [1..] = 1,
+        /// This try since the last pass is sure: hard pity.
+        cap: Option<i64> [1..=1_000_000],
     }
 }
 
 impl Luck for Pity {
-    fn check(&self, p: f64, state: &mut LuckState, dice: &mut dyn Dice) -> Result<bool> {
-        Ok(rising_check(p + self.bonus.0 * state[0] as f64, state, dice))
+    fn check(&self, tuned: &Tuned, state: &mut LuckState, dice: &mut dyn Dice) -> Result<bool, Halt> {
+        let [failures, ..] = &mut state.numbers;
+        let bonuses = (*failures + 1).saturating_sub(self.after as u64);
+        Ok(rising_check(tuned.chance + self.bonus.0 * bonuses as f64, self.cap, failures, dice))
     }
 }

@@ -2,53 +2,101 @@
 
 use std::f64::consts::FRAC_PI_2;
 
-use super::{Luck, LuckKind, LuckState, rising_check};
-use crate::dice::Dice;
+use super::{Luck, LuckKind, LuckState, ROUNDING, Tuned, rising_check};
+use crate::dice::{Dice, Halt};
 use crate::error::Result;
+use crate::input::{Fields, Place, fields};
+use crate::number::{exact_percent, grouped, percent};
 
 pub const KIND: LuckKind = LuckKind {
     name: "prd",
     about: "Dota 2: the chance starts low and grows with each failure, for the same long-run rate",
-    options: &[],
-    build: |_| Ok(Box::new(Prd)),
+    options: Options::FIELDS,
+    build: |options| {
+        let Options { cap, steady } = Options::read(options)?;
+        Ok(Box::new(Prd { cap, steady, place: options.place.clone() }))
+    },
 };
 
-struct Prd;
-
-impl Luck for Prd {
-    /// Solves for the C whose long-run rate is `p`, by bisection.
-    fn tune(&self, p: f64) -> f64 {
-        // From a half up, the second try is certain, so the mean is 2 - C tries.
-        if p >= 2.0 / 3.0 {
-            return 2.0 - 1.0 / p;
-        }
-        let (mut low, mut high) = (p * p, p.min(2.0 * p * p));
-        for _ in 0..f64::MANTISSA_DIGITS {
-            let middle = low.midpoint(high);
-            *(if mean_tries(middle) * p > 1.0 { &mut low } else { &mut high }) = middle;
-        }
-        high
-    }
-
-    fn check(&self, c: f64, state: &mut LuckState, dice: &mut dyn Dice) -> Result<bool> {
-        Ok(rising_check(c * (state[0] + 1) as f64, state, dice))
+fields! {
+    struct Options {
+        /// This try since the last pass is sure. The long-run rate stays the same.
+        cap: Option<i64> [1..=1_000_000],
+        /// A fight starts as if play had long been going on, so that its first attack has the full chance.
+        steady: bool = false,
     }
 }
 
+struct Prd {
+    cap: Option<i64>,
+    steady: bool,
+    place: Place,
+}
+
+/// Below this chance, the long-run spread of N is too wide to list.
+const LEAST_STEADY: f64 = 1e-5;
+
+impl Luck for Prd {
+    fn tune(&self, p: f64) -> Result<Tuned> {
+        if let Some(cap) = self.cap.filter(|cap| p * (*cap as f64) < 1.0 - ROUNDING) {
+            let (least, given) = (percent(1.0 / cap as f64, 2), percent(p, 2));
+            let message =
+                format!("with `cap` = {}, `prd` passes at least {least} of checks, not {given}", grouped(cap));
+            return Err(self.place.error(message).help("raise `cap`, or use `pity`, which lets the rate rise"));
+        } else if self.steady && p > 0.0 && p < LEAST_STEADY {
+            let message = format!("`steady` needs a chance of at least the limit of {}", exact_percent(LEAST_STEADY));
+            return Err(self.place.error(message).help("take `steady` out"));
+        }
+        let step = constant(p, self.cap);
+        // In the long run, try N comes as often as a wait gets that far.
+        let mut spread = Vec::from_iter(reached(step, self.cap).take_while(|_| self.steady && p > 0.0));
+        let total: f64 = spread.iter().sum();
+        spread.iter_mut().for_each(|share| *share /= total);
+        Ok(Tuned { chance: p, step, spread })
+    }
+
+    fn check(&self, tuned: &Tuned, state: &mut LuckState, dice: &mut dyn Dice) -> Result<bool, Halt> {
+        let [failures, has_begun, _] = &mut state.numbers;
+        if self.steady && std::mem::replace(has_begun, 1) == 0 && !tuned.spread.is_empty() {
+            *failures = dice.pick(&tuned.spread) as u64;
+        }
+        Ok(rising_check(tuned.step * (*failures + 1) as f64, self.cap, failures, dice))
+    }
+}
+
+/// Solves for the C whose long-run rate is `p`, by bisection.
+fn constant(p: f64, cap: Option<i64>) -> f64 {
+    // From a half up, the second try is certain, so the mean is 2 - C tries.
+    if p >= 2.0 / 3.0 {
+        return 2.0 - 1.0 / p;
+    } else if cap.is_some_and(|cap| p * cap as f64 <= 1.0 + ROUNDING) {
+        return 0.0;
+    }
+    let (mut low, mut high) = (if cap.is_some() { 0.0 } else { p * p }, p.min(2.0 * p * p));
+    for _ in 0..f64::MANTISSA_DIGITS {
+        let middle = low.midpoint(high);
+        *(if mean_tries(middle, cap) * p > 1.0 { &mut low } else { &mut high }) = middle;
+    }
+    high
+}
+
+/// The chance that a wait for a pass gets to try 1, 2, 3...
+fn reached(c: f64, cap: Option<i64>) -> impl Iterator<Item = f64> {
+    (1..=cap.unwrap_or(i64::MAX))
+        .scan(1.0, move |unpassed: &mut f64, tries| {
+            Some(std::mem::replace(unpassed, *unpassed * (1.0 - c * tries as f64)))
+        })
+        .take_while(|reached| *reached > 1e-20)
+}
+
 /// The mean number of tries to a pass.
-fn mean_tries(c: f64) -> f64 {
-    if c < 1e-7 {
+fn mean_tries(c: f64, cap: Option<i64>) -> f64 {
+    if c < 1e-7 && cap.is_none() {
         // The sum below is Ramanujan's Q(1/c). Here it has too many terms, and its series is as precise as a float.
         let root = (FRAC_PI_2 / c).sqrt();
         return root - 1.0 / 3.0 + root * c / 12.0 - 4.0 * c / 135.0;
     }
-    let (mut mean, mut unpassed, mut tries) = (0.0, 1.0, 0.0);
-    while unpassed > 1e-20 {
-        mean += unpassed;
-        tries += 1.0;
-        unpassed *= 1.0 - c * tries;
-    }
-    mean
+    reached(c, cap).sum()
 }
 
 #[cfg(test)]
@@ -57,20 +105,23 @@ mod tests {
 
     #[test]
     fn the_constants_are_the_published_ones() {
-        assert!((Prd.tune(0.25) - 0.0847440919).abs() < 1e-10);
-        assert!((Prd.tune(0.5) - 0.3021030253).abs() < 1e-10);
-        assert_eq!([Prd.tune(0.0), Prd.tune(1.0)], [0.0, 1.0]);
+        assert!((constant(0.25, None) - 0.0847440919).abs() < 1e-10);
+        assert!((constant(0.5, None) - 0.3021030253).abs() < 1e-10);
+        assert_eq!([constant(0.0, None), constant(1.0, None)], [0.0, 1.0]);
     }
 
     #[test]
     fn every_chance_keeps_its_long_run_rate() {
         for p in [1e-6, 0.0002, 0.0003, 0.01, 0.4, 0.66, 0.67, 0.99] {
-            assert!((mean_tries(Prd.tune(p)) * p - 1.0).abs() < 1e-12, "{p}");
+            assert!((mean_tries(constant(p, None), None) * p - 1.0).abs() < 1e-12, "{p}");
+        }
+        for (p, cap) in [(0.25, 4), (0.26, 4), (0.6, 2), (0.016, 90), (0.3, 1_000)] {
+            assert!((mean_tries(constant(p, Some(cap)), Some(cap)) * p - 1.0).abs() < 1e-12, "{p}");
         }
     }
 
     #[test]
     fn the_series_meets_the_sum() {
-        assert!((mean_tries(1e-7f64.next_down()) / mean_tries(1e-7) - 1.0).abs() < 1e-12);
+        assert!((mean_tries(1e-7f64.next_down(), None) / mean_tries(1e-7, None) - 1.0).abs() < 1e-12);
     }
 }

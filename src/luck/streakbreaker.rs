@@ -1,7 +1,7 @@
 //! Plain dice, with a pass for free after too many failures.
 
-use super::{Luck, LuckKind, LuckState};
-use crate::dice::Dice;
+use super::{Luck, LuckKind, LuckState, Tuned};
+use crate::dice::{Dice, Halt};
 use crate::error::Result;
 use crate::input::{Fields, fields};
 
@@ -20,9 +20,10 @@ fields! {
 }
 
 impl Luck for Streakbreaker {
-    fn check(&self, p: f64, [failures, ..]: &mut LuckState, dice: &mut dyn Dice) -> Result<bool> {
+    fn check(&self, tuned: &Tuned, state: &mut LuckState, dice: &mut dyn Dice) -> Result<bool, Halt> {
+        let [failures, ..] = &mut state.numbers;
         dice.remark(format_args!("{failures} of {} misses", self.misses));
-        let passed = *failures == self.misses as u64 || dice.chance("check", p);
+        let passed = *failures == self.misses as u64 || dice.chance("check", tuned.chance);
         *failures = if passed { 0 } else { *failures + 1 };
         Ok(passed)
     }

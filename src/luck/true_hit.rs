@@ -1,7 +1,7 @@
 //! Fire Emblem's two rolls, whose average is held against the displayed chance.
 
-use super::{Luck, LuckKind, LuckState, ROUNDING};
-use crate::dice::{Dice, Die};
+use super::{Luck, LuckKind, LuckState, ROUNDING, Tuned};
+use crate::dice::{Dice, Die, Halt};
 use crate::error::Result;
 
 pub const KIND: LuckKind = LuckKind {
@@ -16,12 +16,9 @@ struct TrueHit {
 }
 
 impl Luck for TrueHit {
-    /// The whole percent that the game displays.
-    fn tune(&self, p: f64) -> f64 {
-        (p * 100.0 + 0.5 + ROUNDING).floor()
-    }
-
-    fn check(&self, displayed: f64, _: &mut LuckState, dice: &mut dyn Dice) -> Result<bool> {
+    fn check(&self, tuned: &Tuned, _: &mut LuckState, dice: &mut dyn Dice) -> Result<bool, Halt> {
+        // The game displays a whole percent.
+        let displayed = (tuned.chance * 100.0 + 0.5 + ROUNDING).floor();
         dice.remark(format_args!("two rolls under {displayed}"));
         Ok(!dice.at_least("two rolls", &self.two_rolls, &Die::fixed(2 * displayed as i64)))
     }

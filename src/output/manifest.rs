@@ -11,7 +11,7 @@ use crate::error::{Error, Result};
 use crate::figures::Results;
 use crate::report;
 use crate::request::FORMAT;
-use crate::tables::TableKind;
+use crate::tables::{FitTable, TableKind};
 
 pub(super) const NAME: &str = "run.json";
 pub(super) const DIFF_TABLE: &str = "diff.csv";
@@ -69,9 +69,12 @@ fn is_ours(name: &str) -> bool {
     let is_chart = |stem: &str| stem.chars().all(|c| c.is_alphanumeric() || "-_".contains(c));
     match name.rsplit_once('.') {
         _ if name == DIFF_TABLE => true,
-        Some((stem, "csv" | "parquet")) => TableKind::ALL.iter().any(|table| table.name() == stem),
+        Some((stem, "csv" | "parquet")) => {
+            TableKind::ALL.iter().any(|table| table.name() == stem)
+                || FitTable::ALL.iter().any(|table| table.name() == stem)
+        }
         Some((stem, "svg" | "png" | "pdf" | "txt")) => stem.strip_prefix("charts/").is_some_and(is_chart),
-        Some((stem, "tex" | "md")) => stem == TableKind::Summary.name(),
+        Some((stem, "tex" | "md")) => [TableKind::Summary.name(), FitTable::Fit.name()].contains(&stem),
         _ => name == report::PAGE,
     }
 }

@@ -2,6 +2,7 @@
 
 mod answers;
 mod comparison;
+mod fit;
 mod folder;
 mod handover;
 mod lock;
@@ -24,7 +25,7 @@ use writer::Writer;
 use crate::error::{Error, Result};
 use crate::figures::{BATCH, CaseFigures, Results};
 use crate::parallel;
-use crate::report::{self, Drawing};
+use crate::report::{self, Drawing, Report};
 use crate::request::Format;
 use crate::tables::{Batch, Digest, TableKind, csv};
 
@@ -80,7 +81,8 @@ impl<'a> Output<'a> {
             }
         }
         let page = formats.contains(&Format::Html).then(|| report::PAGE.to_owned());
-        let later = Vec::from_iter(page.into_iter().chain(digests(formats).map(|(name, _)| name)));
+        let later =
+            Vec::from_iter(page.into_iter().chain(digests(TableKind::Summary.name(), formats).map(|(name, _)| name)));
         staging.check_free(&[staging.files(), &later].concat())?;
         Ok(Self { writers, staging, formats, blank })
     }
@@ -92,41 +94,45 @@ impl<'a> Output<'a> {
 
     pub fn finish(mut self, results: &Results) -> Result<Written> {
         self.writers.drain(..).try_for_each(Writer::finish).map_err(|error| self.staging.failure(&error))?;
-        for (name, typeset) in digests(self.formats) {
+        for (name, typeset) in digests(TableKind::Summary.name(), self.formats) {
             self.staging.write(&name, typeset(&Digest::of(results)).as_bytes())?;
         }
-        let notes = self.add_report(results)?;
+        let notes = add_report(&mut self.staging, self.formats, || results.report())?;
         let written = Written { files: self.staging.files().to_vec(), notes };
         self.staging.commit(&manifest::text(results, &written))?;
         Ok(written)
     }
+}
 
-    /// Adds whichever of the page and the charts' files were asked for, and gives the notes on them.
-    fn add_report(&mut self, results: &Results) -> Result<Vec<String>> {
-        let wants = |format| self.formats.contains(&format);
-        let kinds = Vec::from_iter(CHART_FILES.into_iter().filter(|(format, _)| wants(*format)));
-        if kinds.is_empty() && !wants(Format::Html) {
-            return Ok(Vec::new());
-        }
-        let mut report = results.report()?;
-        if wants(Format::Html) {
-            self.staging.write(report::PAGE, report.html.as_bytes())?;
-        }
-        for (format, convert) in &kinds {
-            for (chart, bytes) in report.charts.iter().zip(parallel::try_map(&report.charts, convert)?) {
-                self.staging.write(&format!("charts/{}.{}", chart.name, format.name()), &bytes)?;
-            }
-        }
-        for chart in report.charts.iter().filter(|_| !kinds.is_empty()) {
-            if let Some(caption) = &chart.caption {
-                self.staging.write(&format!("charts/{}.txt", chart.name), format!("{caption}\n").as_bytes())?;
-            }
-        }
-        if wants(Format::Png) || wants(Format::Pdf) {
-            report.notes.extend(picture::missing_glyphs(&report.charts));
-        }
-        Ok(report.notes)
+/// Adds whichever of the page and the charts' files were asked for, and gives the notes on them.
+fn add_report(
+    staging: &mut Staging,
+    formats: &[Format],
+    report: impl FnOnce() -> Result<Report>,
+) -> Result<Vec<String>> {
+    let wants = |format| formats.contains(&format);
+    let kinds = Vec::from_iter(CHART_FILES.into_iter().filter(|(format, _)| wants(*format)));
+    if kinds.is_empty() && !wants(Format::Html) {
+        return Ok(Vec::new());
     }
+    let mut report = report()?;
+    if wants(Format::Html) {
+        staging.write(report::PAGE, report.html.as_bytes())?;
+    }
+    for (format, convert) in &kinds {
+        for (chart, bytes) in report.charts.iter().zip(parallel::try_map(&report.charts, convert)?) {
+            staging.write(&format!("charts/{}.{}", chart.name, format.name()), &bytes)?;
+        }
+    }
+    for chart in report.charts.iter().filter(|_| !kinds.is_empty()) {
+        if let Some(caption) = &chart.caption {
+            staging.write(&format!("charts/{}.txt", chart.name), format!("{caption}\n").as_bytes())?;
+        }
+    }
+    if wants(Format::Png) || wants(Format::Pdf) {
+        report.notes.extend(picture::missing_glyphs(&report.charts));
+    }
+    Ok(report.notes)
 }
 
 type Convert = fn(&Drawing) -> Result<Vec<u8>>;
@@ -136,8 +142,8 @@ const CHART_FILES: [(Format, Convert); 3] =
     [(Format::Svg, |chart| Ok(chart.svg.clone().into_bytes())), (Format::Png, png::png), (Format::Pdf, pdf::pdf)];
 
 /// The files of the terminal's table that are among these formats.
-fn digests(formats: &[Format]) -> impl Iterator<Item = (String, Typeset)> {
+fn digests(stem: &str, formats: &[Format]) -> impl Iterator<Item = (String, Typeset)> {
     let kinds: [(Format, Typeset); 2] = [(Format::Tex, Digest::latex), (Format::Md, Digest::markdown)];
     let wanted = kinds.into_iter().filter(|(format, _)| formats.contains(format));
-    wanted.map(|(format, typeset)| (format!("{}.{}", TableKind::Summary.name(), format.name()), typeset))
+    wanted.map(move |(format, typeset)| (format!("{stem}.{}", format.name()), typeset))
 }

@@ -8,6 +8,7 @@ mod charts;
 mod comparison;
 mod draw;
 mod findings;
+mod fit;
 mod page;
 mod words;
 

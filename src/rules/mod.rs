@@ -11,7 +11,7 @@ mod wod;
 mod workings;
 
 pub(crate) use memory::Memory;
-pub(crate) use script::{STARTER as SCRIPT_STARTER, Script};
+pub(crate) use script::{LuckScript, Role, STARTER as SCRIPT_STARTER, Script};
 pub(crate) use workings::Workings;
 
 use crate::dice::{Dice, Die, Halt};

@@ -82,6 +82,9 @@ impl Scenario {
 fn explanation(case: &Case, side: Side, assumptions: &'static [&'static str]) -> Result<Explanation> {
     let figures = Job::new(Engine::Exact).figures(case)?;
     let governs = if case.rule.evasion_check(0).is_some() { "the evasion check" } else { "whether an attack lands" };
+    let on_crits = case.crit_luck.as_ref().map_or(String::new(), |luck| {
+        format!("; {} decides whether an attack that lands is a crit ({})", luck.label, luck.about)
+    });
     let duel = |duel: &Duel| {
         Ok(Box::new(DuelExplanation {
             turns: turns(duel.turns),
@@ -98,7 +101,7 @@ fn explanation(case: &Case, side: Side, assumptions: &'static [&'static str]) ->
         edition: case.edition,
         defender: [steps(case, 0), stakes(case)].concat(),
         attackers: attackers(case),
-        luck: format!("{} decides {governs} ({})", case.name.luck, case.luck_kind.about),
+        luck: format!("{} decides {governs} ({}){on_crits}", case.luck.label, case.luck.about),
         attacks: case.attacks,
         odds: odds(&figures, side),
         means: means(&figures),

@@ -80,8 +80,9 @@ impl<'a> Job<'a> {
 
         let mut figures = figures::gather(case, found, self.wanted);
         figures.notes =
-            [case.workings.notes.clone(), case.rule.afterthoughts(&figures.unread), Vec::from_iter(fallback)].concat();
+            [case.workings.notes.clone(), case.afterthoughts(&case.unread_stats()), Vec::from_iter(fallback)].concat();
         if let Some(machine) = &machine {
+            figures.notes.extend(shortfall::idle_lucks(case));
             figures.notes.extend(shortfall::no_harm(case, machine).into_iter().chain(shortfall::coarse(&exact)));
             figures.notes.extend(
                 shortfall::unsolved(case, machine, &agenda, &exact, self.engine).filter(|_| self.only.is_none()),
@@ -153,8 +154,9 @@ impl<'a> Job<'a> {
             },
         );
         let mut notes =
-            [duel.back.workings.notes.clone(), duel.back.rule.afterthoughts(&[]), Vec::from_iter(fallback.or(coarse))]
+            [duel.back.workings.notes.clone(), duel.back.afterthoughts(&[]), Vec::from_iter(fallback.or(coarse))]
                 .concat();
+        notes.extend(back.iter().flat_map(|_| shortfall::idle_lucks(&duel.back)));
         notes.extend(back.filter(|back| back.blows.is_empty()).map(|_| "Nothing can hurt the attacker.".to_owned()));
         Ok(DuelFound { tally: tally.transpose()?, odds, healths, notes })
     }

@@ -21,9 +21,8 @@ pub(super) fn no_machine(halt: &Halt, case: &Case, engine: Engine) -> String {
         _ => "Played on real dice, with no exact figures",
     };
     let mut fewer_states = case.rule.state_advice();
-    if !case.luck.is_independent() {
-        fewer_states.push("A luck with a smaller state, such as a smaller bag or fewer steps, makes fewer.");
-    }
+    fewer_states.extend(case.lucks().filter_map(|luck| luck.state_advice()));
+    fewer_states.dedup();
     fewer_states.push("Shorter fights reach fewer.");
     let (states, fewer_states) = (grouped(Machine::MOST_STATES), fewer_states.join(" "));
     match halt {
@@ -31,6 +30,14 @@ pub(super) fn no_machine(halt: &Halt, case: &Case, engine: Engine) -> String {
         Halt::Moves => format!("{result}: the case's states have too many branches in all. {fewer_states}"),
         Halt::Branches | Halt::Failed(_) => format!("{result}: the rule has too many branches. {FEWER_THROWS}"),
     }
+}
+
+/// Only a case whose machine was built has made every check that it can.
+pub(super) fn idle_lucks(case: &Case) -> impl Iterator<Item = String> {
+    let on_hits = Some(&case.luck).zip(Some(("luck", "each of its checks is certain to pass, or to fail")));
+    let on_crits = case.crit_luck.as_ref().zip(Some(("crit_luck", "it is never in doubt whether a hit is a crit")));
+    let idle = on_hits.into_iter().chain(on_crits).filter(|(luck, _)| luck.is_idle());
+    idle.map(|(luck, (key, why))| format!("The {key} {} changes nothing here: {why}.", luck.label))
 }
 
 pub(super) fn no_harm(case: &Case, machine: &Machine) -> Option<String> {

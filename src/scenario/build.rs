@@ -1,5 +1,6 @@
 //! From a draft with all its settings applied to a case that can be played.
 
+use super::crit_luck::CritLucks;
 use super::duel::{self, Terms};
 use super::game::Game;
 use super::length::Length;
@@ -17,11 +18,11 @@ pub(super) fn edition(game: &Game, draft: &Draft) -> Option<&'static str> {
     game.editions().find(|edition| chosen.as_ref().is_none_or(|chosen| chosen == edition))
 }
 
-pub(super) fn case(game: &Game, draft: &Draft, name: CaseName, seed: u64) -> Result<Case> {
+pub(super) fn case(game: &Game, draft: &Draft, crit_lucks: &CritLucks, name: CaseName, seed: u64) -> Result<Case> {
     let point: Vec<String> = name.point.iter().map(|(key, label)| format!("{key}={label}")).collect();
     let labels = [&*name.matchup].into_iter().chain(point.iter().map(String::as_str)).chain([&*name.luck]);
     let streams = Streams::new(seed, labels);
-    let forth = Direction { game, draft, side: Side::Attacker, luck: &draft.lucks[0], streams };
+    let forth = Direction { game, draft, side: Side::Attacker, luck: &draft.lucks[0], crit_lucks, streams };
     let Some(turns) = Terms::read(&draft.length)?.turns([&draft.attackers[0], &draft.defender])? else {
         return forth.case(name, &draft.length);
     };
@@ -47,12 +48,13 @@ struct Direction<'a> {
     draft: &'a Draft,
     side: Side,
     luck: &'a LuckChoice,
+    crit_lucks: &'a CritLucks,
     streams: Streams,
 }
 
 impl Direction<'_> {
     fn case(self, name: CaseName, length: &Table) -> Result<Case> {
-        let Self { game, draft, side, luck, streams } = self;
+        let Self { game, draft, side, luck, crit_lucks, streams } = self;
         let Length { fights, attacks, defenders } = Length::checked(length)?;
         let (mut attackers, mut defender) = (draft.tables(side), &draft.tables(side.other())[0]);
         let roles: (Vec<Table>, Table);
@@ -78,8 +80,8 @@ impl Direction<'_> {
             damage: lineup.damage(&*rule, is_script, defender, &mut workings)?,
             survival: lineup::survival(defender, defenders, length, &mut workings)?,
             rule,
-            luck_kind: luck.kind,
-            luck: (luck.kind.build)(&luck.options)?,
+            luck: luck.build(name.luck.clone())?,
+            crit_luck: draft.crit_luck.as_ref().map(|node| crit_lucks.build(node)).transpose()?,
             shares: lineup.shares(draft.random_order.is_some(), &mut workings)?,
             seconds: lineup.seconds(is_script, &mut workings)?,
             attackers: lineup.names,

@@ -12,11 +12,13 @@ use crate::input::{Loaded, Loader, Place};
 use crate::limits;
 use crate::parallel::with_deep_stack;
 use crate::request::{Recipe, SkippedRow};
-use crate::rules::Script;
+use crate::rules::{Role, Script};
 
 pub(super) struct Files<'a> {
     loader: &'a dyn Loader,
-    scripts: BTreeMap<String, Arc<Script>>,
+    /// What messages call the place where paths start.
+    pub home: &'static str,
+    scripts: BTreeMap<(String, Role), Arc<Script>>,
     texts: IndexMap<String, String>,
     notices: IndexSet<String>,
     skipped_rows: Vec<SkippedRow>,
@@ -26,6 +28,7 @@ impl<'a> Files<'a> {
     pub fn new(loader: &'a dyn Loader) -> Self {
         Self {
             loader,
+            home: "the scenario's folder",
             scripts: BTreeMap::new(),
             texts: IndexMap::new(),
             notices: IndexSet::new(),
@@ -38,18 +41,19 @@ impl<'a> Files<'a> {
         let (title, read) = (self.loader.title(name), self.loader.read(name, limit + 1));
         if read.as_ref().is_err_and(|error| error.kind() == ErrorKind::NotFound) {
             let error = place.error(format!("there is no file {title}"));
-            return Err(error.help("a path starts from the scenario's folder"));
+            return Err(error.help(format!("a path starts from {}", self.home)));
         }
         Loaded::within(limit, title, read)
     }
 
-    pub fn script(&mut self, name: &str, place: &Place) -> Result<Arc<Script>> {
-        if !self.scripts.contains_key(name) {
+    pub fn script(&mut self, name: &str, role: Role, place: &Place) -> Result<Arc<Script>> {
+        let key = (name.to_owned(), role);
+        if !self.scripts.contains_key(&key) {
             let source = self.load(name, place, limits::SCRIPT_BYTES)?.text()?;
             self.record(&short_name(name), &source.text);
-            self.scripts.insert(name.to_owned(), Arc::new(with_deep_stack(|| Script::compile(source))?));
+            self.scripts.insert(key.clone(), Arc::new(with_deep_stack(|| Script::compile(source, role))?));
         }
-        Ok(self.scripts[name].clone())
+        Ok(self.scripts[&key].clone())
     }
 
     /// Keeps a file's text for `run.json`.

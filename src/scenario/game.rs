@@ -6,7 +6,7 @@ use super::files::{Files, short_name};
 use super::sides::{Duellist, Side};
 use crate::error::Result;
 use crate::input::{Field, Fields, Node, Place, Table, Value, plain, unknown};
-use crate::rules::{RULESETS, Rule, Ruleset, Script, Setup, Workings};
+use crate::rules::{RULESETS, Role, Rule, Ruleset, Script, Setup, Workings};
 
 pub(crate) enum Game {
     BuiltIn(&'static Ruleset),
@@ -16,7 +16,7 @@ pub(crate) enum Game {
 impl Game {
     pub(super) fn named(name: &str, place: &Place, files: &mut Files<'_>) -> Result<Self> {
         if name.to_lowercase().ends_with(".rhai") {
-            let (script, name) = (files.script(name, place)?, short_name(name));
+            let (script, name) = (files.script(name, Role::Rule, place)?, short_name(name));
             return Ok(Self::Script { stem: name.trim_end_matches(".rhai").to_owned(), name, script });
         }
         Ruleset::named(name).map(Self::BuiltIn).ok_or_else(|| {

@@ -1,5 +1,6 @@
 //! A matchup's first draft: its own keys, those of the file's top, and what the command line forces.
 
+use super::crit_luck;
 use super::duel::{Terms, one_of_each};
 use super::files::Files;
 use super::game::Game;
@@ -21,10 +22,10 @@ pub(super) struct Inherited<'a> {
 }
 
 impl<'a> Inherited<'a> {
-    pub fn read(top: &'a Table, overrides: &Overrides) -> Result<Self> {
+    pub fn read(top: &'a Table, overrides: &Overrides, files: &mut Files<'_>) -> Result<Self> {
         // Checked even where every matchup overrides them.
         Length::read(top)?;
-        top.get("luck").map(LuckChoice::read_all).transpose()?;
+        top.get("luck").map(|node| LuckChoice::read_all(node, files)).transpose()?;
 
         let mut forced = Table::new(&top.place);
         let luck = (!overrides.luck.is_empty()).then(|| overrides.luck.join(","));
@@ -91,12 +92,20 @@ impl<'a> Inherited<'a> {
         let is_duel = self.is_duel(table, files)?;
         Ok(Draft {
             is_duel,
-            defender_luck: self.get("defender_luck", table).filter(|_| is_duel).map(one_luck).transpose()?,
+            defender_luck: self
+                .get("defender_luck", table)
+                .filter(|_| is_duel)
+                .map(|node| one_luck(node, files))
+                .transpose()?,
             attackers: attackers
                 .map(|attacker| game.stats(Side::Attacker, is_duel, attacker))
                 .collect::<Result<_>>()?,
             defender: game.stats(Side::Defender, is_duel, side(Side::Defender))?,
-            lucks: LuckChoice::read_all(self.get("luck", table).unwrap_or(&Node::new(default_luck, &table.place)))?,
+            lucks: LuckChoice::read_all(
+                self.get("luck", table).unwrap_or(&Node::new(default_luck, &table.place)),
+                files,
+            )?,
+            crit_luck: table.get(crit_luck::KEY).cloned(),
             edition: table.get("edition").map(|node| Ok(Node::new(game.edition(node)?, &node.place))).transpose()?,
             length,
             random_order: (order == Order::Random).then(|| table.place_of("order").clone()),
@@ -104,8 +113,8 @@ impl<'a> Inherited<'a> {
     }
 }
 
-fn one_luck(node: &Node) -> Result<LuckChoice> {
-    match <[_; 1]>::try_from(LuckChoice::read_all(node)?) {
+fn one_luck(node: &Node, files: &mut Files<'_>) -> Result<LuckChoice> {
+    match <[_; 1]>::try_from(LuckChoice::read_all(node, files)?) {
         Ok([luck]) => Ok(luck),
         Err(_) => {
             Err(node.place.error("`defender_luck` takes one luck").help("to compare several, give each a matchup"))

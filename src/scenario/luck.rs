@@ -1,21 +1,25 @@
-//! A luck as a scenario names it: `"entropy"`, `"bag(size=10)"` or `{ kind = "bag", size = 10 }`.
+//! A luck as a scenario names it: `"entropy"`, `"bag(size=10)"`, `{ kind = "bag", size = 10 }` or `"karma.rhai"`.
 
 use std::sync::Arc;
 
+use super::files::{Files, short_name};
 use crate::error::Result;
 use crate::input::{Field, Fields, Node, Place, Table, Value, fields, plain, unknown};
-use crate::luck::{KINDS, LuckKind};
+use crate::luck::{KINDS, Mechanism, NamedLuck};
+use crate::rules::Role;
+
+const SCRIPT_ENDING: &str = ".rhai";
 
 #[derive(Clone)]
 pub(super) struct LuckChoice {
-    pub kind: &'static LuckKind,
+    mechanism: Mechanism,
     pub options: Table,
     label: Option<String>,
 }
 
 fields! {
     struct Naming {
-        /// The mechanism, such as "bag".
+        /// The mechanism, such as "bag", or a script, such as "karma.rhai".
         kind: String,
         /// Its name in tables and charts.
         label: Option<String>,
@@ -23,14 +27,14 @@ fields! {
 }
 
 impl LuckChoice {
-    pub fn read_all(node: &Node) -> Result<Vec<Self>> {
+    pub fn read_all(node: &Node, files: &mut Files<'_>) -> Result<Vec<Self>> {
         let mut lucks = Vec::new();
         for item in node.some_items("luck")? {
             match &item.value {
-                Value::Table(table) => lucks.push(Self::of_table(table)?),
+                Value::Table(table) => lucks.push(Self::of_table(table, files)?),
                 Value::Text(text) => {
                     for spelling in split_list(text) {
-                        lucks.push(Self::parse(spelling, &item.place)?);
+                        lucks.push(Self::parse(spelling, &item.place, files)?);
                     }
                 }
                 _ => return Err(item.mismatch("luck", "a name such as \"entropy\", or a table with a `kind`")),
@@ -39,65 +43,104 @@ impl LuckChoice {
         Ok(lucks)
     }
 
-    fn of_table(table: &Table) -> Result<Self> {
+    fn of_table(table: &Table, files: &mut Files<'_>) -> Result<Self> {
         let Naming { kind, label } = Naming::read(table)?;
-        let mut luck = Self::parse(&kind, table.place_of("kind"))?;
-        let keys = Naming::FIELDS.iter().chain(luck.kind.options).map(|field| field.name);
-        table.allow(&format!("`{}` option", luck.kind.name), keys)?;
-        for option in luck.kind.options {
-            luck.give(option, table.get(option.name))?;
+        let mut luck = Self::parse(&kind, table.place_of("kind"), files)?;
+        if let Mechanism::BuiltIn(kind) = luck.mechanism {
+            let keys = Naming::FIELDS.iter().chain(kind.options).map(|field| field.name);
+            table.allow(&format!("`{}` option", kind.name), keys)?;
+        }
+        for entry in table.entries.iter().filter(|entry| Naming::FIELDS.iter().all(|field| field.name != entry.key)) {
+            luck.give(&entry.key, &entry.node)?;
         }
         Ok(Self { label, ..luck })
     }
 
     /// Reads `bag` or `bag(size=10)`.
-    fn parse(text: &str, place: &Place) -> Result<Self> {
+    fn parse(text: &str, place: &Place, files: &mut Files<'_>) -> Result<Self> {
         let malformed = || place.error(format!("cannot read the luck `{text}`")).help("write such as bag(size=10)");
-        let (name, options) = match text.split_once('(') {
-            Some((name, rest)) => (name, rest.trim_end().strip_suffix(')').ok_or_else(malformed)?),
+        // A script's path may have brackets of its own.
+        let path_end = text.to_ascii_lowercase().find(SCRIPT_ENDING).unwrap_or(0);
+        let (name, options) = match text[path_end..].split_once('(') {
+            Some((name, rest)) => {
+                (&text[..path_end + name.len()], rest.trim_end().strip_suffix(')').ok_or_else(malformed)?)
+            }
             None => (text, ""),
         };
-        let kind = KINDS.iter().find(|kind| kind.name == plain(name));
-        let kind = kind.ok_or_else(|| unknown("luck", name.trim(), KINDS.iter().map(|kind| kind.name), place))?;
-        let mut luck = Self { kind, options: Table::new(place), label: None };
+        let mut luck =
+            Self { mechanism: mechanism(name.trim(), place, files)?, options: Table::new(place), label: None };
         for option in options.split(',').filter(|option| !option.trim().is_empty()) {
             let (name, value) = option.split_once('=').ok_or_else(malformed)?;
-            let Some(field) = kind.options.iter().find(|field| field.name == plain(name)) else {
-                let names = kind.options.iter().map(|field| field.name);
-                return Err(unknown(&format!("`{}` option", kind.name), name.trim(), names, place));
-            };
-            luck.give(field, Some(&Node::new(Value::typed(value), place)))?;
+            match luck.mechanism {
+                Mechanism::BuiltIn(kind) if kind.options.iter().all(|field| field.name != plain(name)) => {
+                    let names = kind.options.iter().map(|field| field.name);
+                    return Err(unknown(&format!("`{}` option", kind.name), name.trim(), names, place));
+                }
+                Mechanism::BuiltIn(_) => luck.give(&plain(name), &Node::new(Value::typed(value), place))?,
+                Mechanism::Script { .. } => luck.give(name.trim(), &Node::argument(value, place)?)?,
+            }
         }
         Ok(luck)
     }
 
-    fn give(&mut self, option: &Field, node: Option<&Node>) -> Result<()> {
-        let Some(node) = node else { return Ok(()) };
-        if self.options.has(option.name) {
-            return Err(node.place.error(format!("`{}` is given twice", option.name)));
+    fn give(&mut self, name: &str, node: &Node) -> Result<()> {
+        if self.options.has(name) {
+            return Err(node.place.error(format!("`{name}` is given twice")));
         }
-        self.options.set(option.name, Node::new(option.tidy(node)?, &node.place));
+        let value = match self.mechanism.fields().iter().find(|field| field.name == name) {
+            Some(field) => field.tidy(node)?,
+            None => node.check_commas().map(|()| node.value.clone())?,
+        };
+        self.options.set(name, Node::new(value, &node.place));
         Ok(())
     }
 
-    /// Sets an option, if this kind has it.
-    pub fn set(&mut self, name: &str, node: &Node) {
-        if self.kind.options.iter().any(|option| option.name == name) {
-            self.options.set(name, node.clone());
+    /// Each option that it has, with its field. A script has those that it was given, and those that it seems to read.
+    pub fn known_options(&self) -> Vec<(&str, Option<&'static Field>)> {
+        match &self.mechanism {
+            Mechanism::BuiltIn(kind) => kind.options.iter().map(|field| (field.name, Some(field))).collect(),
+            Mechanism::Script { script, .. } => {
+                let given = self.options.entries.iter().map(|entry| entry.key.as_str());
+                let read = script.likely_fields().into_iter().filter(|name| !self.options.has(name));
+                given.chain(read).map(|name| (name, None)).collect()
+            }
         }
+    }
+
+    pub fn has_option(&self, name: &str) -> bool {
+        self.options.has(name) || self.known_options().iter().any(|(known, _)| *known == name)
     }
 
     /// A swept option has a column of its own, so it stays out of the label.
     pub fn label(&self, is_swept: impl Fn(&str) -> bool) -> Arc<str> {
-        let given = self.kind.options.iter().filter(|option| !is_swept(option.name));
-        let given =
-            given.filter_map(|option| Some(format!("{}={}", option.name, self.options.get(option.name)?.value)));
+        let given = self.known_options().into_iter().filter(|(name, _)| !is_swept(name));
+        let given = given.filter_map(|(name, _)| Some(format!("{name}={}", self.options.get(name)?.value)));
         match (&self.label, given.collect::<Vec<_>>().join(", ")) {
             (Some(label), _) => label.as_str().into(),
-            (None, options) if options.is_empty() => self.kind.name.into(),
-            (None, options) => format!("{}({options})", self.kind.name).into(),
+            (None, options) if options.is_empty() => self.mechanism.name().into(),
+            (None, options) => format!("{}({options})", self.mechanism.name()).into(),
         }
     }
+
+    pub fn build(&self, label: Arc<str>) -> Result<NamedLuck> {
+        self.mechanism.build(label, &self.options)
+    }
+
+    /// With every default filled in.
+    pub fn to_json(&self, label: &str) -> serde_json::Value {
+        let mut filled = self.options.filled(self.mechanism.fields()).to_json();
+        (filled["kind"], filled["label"]) = (self.mechanism.name().into(), label.into());
+        filled
+    }
+}
+
+fn mechanism(name: &str, place: &Place, files: &mut Files<'_>) -> Result<Mechanism> {
+    if name.to_lowercase().ends_with(SCRIPT_ENDING) {
+        return Ok(Mechanism::Script { script: files.script(name, Role::Luck, place)?, name: short_name(name) });
+    }
+    KINDS.iter().find(|kind| kind.name == plain(name)).map(Mechanism::BuiltIn).ok_or_else(|| {
+        unknown("luck", name, KINDS.iter().map(|kind| kind.name), place).note("a luck script's name ends in .rhai")
+    })
 }
 
 /// Splits at the commas outside brackets.

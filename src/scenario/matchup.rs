@@ -8,6 +8,7 @@ use serde_json::json;
 use super::assign::Assigner;
 use super::build;
 use super::condition::Condition;
+use super::crit_luck::{self, CritLucks};
 use super::duel::Terms;
 use super::files::Files;
 use super::game::Game;
@@ -33,6 +34,7 @@ pub(crate) struct Matchup {
     pub(super) sweep: Sweep,
     draft: Draft,
     luck_labels: Vec<Arc<str>>,
+    crit_lucks: CritLucks,
     /// The keys that the command line set.
     #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub(super) assigned: Vec<Key>,
@@ -51,11 +53,12 @@ fields! {
 }
 
 impl Matchup {
-    pub(super) const KEYS: [&str; 16] = [
+    pub(super) const KEYS: [&str; 17] = [
         "name",
         "rules",
         "edition",
         "luck",
+        crit_luck::KEY,
         "order",
         "fights",
         "attacks",
@@ -99,13 +102,15 @@ impl Matchup {
         }
 
         let is_swept =
-            |option: &str| sweep.keys().chain(&varied).any(|key| matches!(key, Key::Luck(swept) if *swept == option));
+            |option: &str| sweep.keys().chain(&varied).any(|key| matches!(key, Key::Luck(swept) if **swept == *option));
         let luck_labels: Vec<_> = draft.lucks.iter().map(|luck| luck.label(is_swept)).collect();
         let mut seen = std::collections::BTreeSet::new();
         if let Some((label, luck)) = luck_labels.iter().zip(&lucks).find(|(label, _)| !seen.insert(*label)) {
             let error = luck.options.place.error(format!("two lucks of one matchup have the label `{label}`"));
             return Err(error.help("take one out, or give it a `label`"));
         }
+        let swept = sweep.axes().flatten().flat_map(|row| &row.settings).filter(|set| set.key == Key::CritLuck);
+        let crit_lucks = CritLucks::read(draft.crit_luck.iter().chain(swept.map(|set| &set.node)), files)?;
         let targets = table.get("expect").map_or(&[][..], Node::items).iter().map(Condition::read);
         let matchup = Self {
             name: name.unwrap_or_else(|| format!("{} {number}", game.stem())).into(),
@@ -117,6 +122,7 @@ impl Matchup {
             sweep,
             draft,
             luck_labels,
+            crit_lucks,
         };
         matchup.targets.iter().try_for_each(|target| matchup.check_measurable(target))?;
         Ok(matchup)
@@ -220,7 +226,8 @@ impl Matchup {
         swept.chain(varied).for_each(|setting| draft.apply(setting));
         match self.sweep.rows(point).find_map(|(_, row)| row.faults.first()) {
             Some(fault) => Err(fault.error.clone()),
-            None => build::case(&self.game, &draft, name, seed).map_err(|error| self.in_case(index, error)),
+            None => build::case(&self.game, &draft, &self.crit_lucks, name, seed)
+                .map_err(|error| self.in_case(index, error)),
         }
     }
 
@@ -254,11 +261,7 @@ impl Matchup {
     /// The matchup with every default filled in.
     pub(super) fn to_json(&self) -> serde_json::Value {
         let Draft { attackers, defender, lucks, length, .. } = &self.draft;
-        let luck = |(luck, label): (&LuckChoice, &Arc<str>)| {
-            let mut filled = luck.options.filled(luck.kind.options).to_json();
-            (filled["kind"], filled["label"]) = (luck.kind.name.into(), label.as_ref().into());
-            filled
-        };
+        let luck = |(luck, label): (&LuckChoice, &Arc<str>)| luck.to_json(label);
         let stats =
             |side: Side, table: &Table| table.filled(self.game.table_fields(side, self.draft.is_duel)).to_json();
         let terms = Terms::FIELDS.iter().filter(|_| self.draft.is_duel);
@@ -275,6 +278,7 @@ impl Matchup {
             "defender_luck": self.draft.defender_luck.as_ref().map(|own| luck((own, &own.label(|_| false)))),
             "order": if self.draft.random_order.is_some() { Order::Random } else { Order::InTurn }.name(),
             "luck": lucks.iter().zip(&self.luck_labels).map(luck).collect::<Vec<_>>(),
+            "crit_luck": self.draft.crit_luck.as_ref().and_then(|node| self.crit_lucks.to_json(node)),
             "attacker": attackers.iter().map(|attacker| stats(Side::Attacker, attacker)).collect::<Vec<_>>(),
             "defender": stats(Side::Defender, defender),
             "sweep": self.sweep.to_json(),

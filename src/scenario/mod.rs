@@ -5,12 +5,15 @@ mod bad_rows;
 mod build;
 mod chart;
 mod condition;
+mod crit_luck;
 mod duel;
 mod files;
 mod game;
 mod inherited;
+mod inquiry;
 mod length;
 mod lineup;
+mod log;
 mod look;
 mod luck;
 mod matchup;
@@ -31,6 +34,8 @@ pub(crate) use condition::Condition;
 use files::Files;
 pub(crate) use game::Game;
 use inherited::Inherited;
+pub use inquiry::FitOptions;
+pub(crate) use inquiry::Inquiry;
 pub(crate) use matchup::Matchup;
 pub(crate) use metrics::{metric as read_metric, show as read_show};
 pub use overrides::Overrides;
@@ -236,7 +241,7 @@ fn read_matchups(top: &Table, files: &mut Files<'_>, overrides: &Overrides) -> R
             .place
             .error(format!("there are more matchups than the limit of {}", grouped(limits::MATCHUPS))));
     }
-    let mut inherited = Inherited::read(top, overrides)?;
+    let mut inherited = Inherited::read(top, overrides, files)?;
     let (mut matchups, mut names) = (Vec::<Matchup>::new(), BTreeSet::new());
     for node in tables {
         let table = node.table("matchup")?;

@@ -86,7 +86,7 @@ impl Overrides {
     }
 }
 
-fn for_shell(word: &str) -> String {
+pub(super) fn for_shell(word: &str) -> String {
     if word.chars().all(|c| c.is_alphanumeric() || "-_.,/=%+".contains(c)) {
         word.to_owned()
     } else {

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
+use super::crit_luck;
 use super::duel::{Terms, one_of_each};
 use super::game::Game;
 use super::length::Length;
@@ -17,7 +18,8 @@ use crate::number::significant;
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Key {
     Stat(Side, Arc<str>),
-    Luck(&'static str),
+    Luck(Arc<str>),
+    CritLuck,
     Edition,
     Attacks,
     Defenders,
@@ -43,6 +45,7 @@ impl fmt::Display for Key {
         match self {
             Self::Stat(side, name) => write!(f, "{side}.{name}"),
             Self::Luck(option) => write!(f, "luck.{option}"),
+            Self::CritLuck => f.write_str(crit_luck::KEY),
             Self::Edition => f.write_str("edition"),
             Self::Attacks => f.write_str("attacks"),
             Self::Defenders => f.write_str("defenders"),
@@ -128,8 +131,9 @@ impl Keys<'_> {
             .flat_map(|side| self.game.table_fields(side, self.is_duel).into_iter().map(move |field| (side, field)));
         let stats =
             stats.map(|(side, field)| (Key::Stat(side, field.name.into()), self.game.checker(field, self.is_duel)));
-        let options = self.lucks.iter().flat_map(|luck| luck.kind.options);
-        let options = options.map(|option| (Key::Luck(option.name), Some(option)));
+        let options = self.lucks.iter().flat_map(LuckChoice::known_options);
+        let options = options.map(|(name, field)| (Key::Luck(name.into()), field));
+        let options = options.chain([(Key::CritLuck, Some(&crit_luck::FIELD))]);
         let edition = self.game.editions().take(1).map(|_| (Key::Edition, None));
         let length = [(Key::Attacks, Some(Length::attacks_field())), (Key::Defenders, Some(Length::defenders_field()))];
         let duel = Terms::FIELDS.iter().map(|field| (Key::Duel(field.name), Some(field)));
@@ -166,7 +170,10 @@ impl Keys<'_> {
             _ if ["fights", "seed"].contains(&text) => {
                 error.help(format!("set `{text}` in the file, or with --{text}"))
             }
-            _ => error.note("the keys are attacker.FIELD, defender.FIELD, luck.OPTION, edition, attacks, defenders, duel and rounds"),
+            _ => error.note(
+                "the keys are attacker.FIELD, defender.FIELD, luck.OPTION, crit_luck, edition, attacks, defenders, duel \
+                 and rounds",
+            ),
         })
     }
 
@@ -189,6 +196,7 @@ pub(super) struct Draft {
     pub attackers: Vec<Table>,
     pub defender: Table,
     pub lucks: Vec<LuckChoice>,
+    pub crit_luck: Option<Node>,
     pub edition: Option<Node>,
     /// `fights`, `attacks`, `defenders`, `duel` and `rounds`.
     pub length: Table,
@@ -206,6 +214,7 @@ impl Draft {
             attackers: self.attackers.clone(),
             defender: self.defender.clone(),
             lucks: vec![self.lucks[luck].clone()],
+            crit_luck: self.crit_luck.clone(),
             edition: self.edition.clone(),
             length: self.length.clone(),
             random_order: self.random_order.clone(),
@@ -229,8 +238,10 @@ impl Draft {
                 tables.iter_mut().filter(|table| is_chosen(table)).for_each(|table| set_stat(table, name, node));
             }
             Key::Luck(option) => {
-                self.lucks.iter_mut().chain(&mut self.defender_luck).for_each(|luck| luck.set(option, node))
+                let takers = self.lucks.iter_mut().filter(|luck| luck.has_option(option));
+                takers.for_each(|luck| set_stat(&mut luck.options, option, node));
             }
+            Key::CritLuck => self.crit_luck = Some(node.clone()),
             Key::Edition => self.edition = Some(node.clone()),
             Key::Attacks | Key::Defenders | Key::Duel(_) => self.length.set(&key.to_string(), node.clone()),
         }

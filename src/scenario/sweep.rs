@@ -203,7 +203,7 @@ impl Axis {
             Values::Listed(typed, _) | Values::Range(typed, _) => match typed.key {
                 Key::Edition => Swept::Edition,
                 Key::Attacks => Swept::Attacks,
-                Key::Stat(..) | Key::Luck(_) | Key::Defenders | Key::Duel(_) => Swept::Value,
+                Key::Stat(..) | Key::Luck(_) | Key::CritLuck | Key::Defenders | Key::Duel(_) => Swept::Value,
             },
         };
         let (column, rows, roster) = match values {

@@ -65,6 +65,10 @@ fn label(case: &CaseFigures, column: usize, swept: Swept) -> Option<Label> {
 }
 
 impl<T> Builder<T> {
+    pub fn of(rows: impl IntoIterator<Item = T>) -> Self {
+        Self { rows: rows.into_iter().collect(), columns: Vec::new() }
+    }
+
     fn add(&mut self, name: &str, cells: Cells) {
         self.columns.push(Column { name: name.to_owned(), cells });
     }

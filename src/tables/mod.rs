@@ -2,6 +2,7 @@
 
 mod builder;
 mod digest;
+mod fit;
 mod text;
 mod typeset;
 
@@ -10,6 +11,7 @@ use std::sync::Arc;
 pub(crate) use builder::Batch;
 use builder::Builder;
 pub(crate) use digest::{Digest, FigureColumns, NameColumn};
+pub use fit::FitTable;
 pub(crate) use text::{csv, guarded, tsv, unguarded};
 pub(crate) use typeset::for_markdown;
 

@@ -152,3 +152,22 @@ fn findings_weigh_luck_and_going_first_and_rank_a_tournament() {
     assert!(findings.starts_with("Attackers, by the share") && chart == "sweep-win-chance");
     ["Defenders, by the share", "Lopsided"].iter().for_each(|part| assert_has(&findings, part));
 }
+
+#[test]
+fn each_direction_has_its_own_luck_on_crits() {
+    // Each side's second hit is its first crit, and kills.
+    let keys = "rules = 'flat'\nduel = 'together'\nrounds = 2\ncrit_luck = 'entropy(steps=2, start=1)'";
+    let unit = "hit_chance = 1, crit_chance = 0.5, damage = 1, crit_damage = 9, health = 5";
+    let case = duels(keys, unit, unit).remove(0);
+    assert_endings(&case, [0.0, 0.0, 1.0]);
+    assert_eq!(exact(&case, Metric::DeathChance), 1.0);
+}
+
+#[test]
+fn an_option_of_the_luck_leaves_the_defenders_alone() {
+    // With no chance to hit, only the attacker's streakbreaker comes round in two rounds.
+    let keys = "rules = 'flat'\nduel = 'defender_first'\nrounds = 2\nluck = 'streakbreaker'\n\
+        defender_luck = 'streakbreaker'\nsweep.luck.misses = [1]";
+    let unit = "hit_chance = 0, damage = 1, health = 1";
+    assert_endings(&duels(keys, unit, unit)[0], [1.0, 0.0, 0.0]);
+}

@@ -9,11 +9,14 @@ mod dealing;
 mod diff;
 mod duels;
 mod errors;
+mod fit;
 #[cfg(unix)]
 mod folder;
 mod from_memory;
 mod legible;
+mod logs;
 mod luck;
+mod luck_options;
 #[cfg(unix)]
 mod manual;
 mod metrics;

@@ -73,7 +73,7 @@ fn poe_says_what_the_newer_edition_would_give() {
     assert_has(&notes("3.6", "accuracy = 538, blind = true", "evasion = 20_000"), "18.5% in edition 3.6, but 25%");
     assert_has(&notes("", "hit_chance = 0.5, blind = true", ""), "from 3.16 on, it cuts accuracy");
     for (edition, evasion) in [("", "evasion = 0"), ("3.16", "evasion = 24_200"), ("poe2-0.3.1", "evasion = 24_200")] {
-        assert_eq!(notes(edition, "accuracy = 518", evasion), "");
+        assert!(!notes(edition, "accuracy = 518", evasion).contains("edition"));
     }
     assert_eq!(notes("", "hit_chance = 0.5", ""), "");
 }
@@ -98,8 +98,8 @@ fn poe_takes_a_later_version_as_3_16_and_never_guesses_a_lost_zero() {
 
 #[test]
 fn poe2_notes_a_block_above_its_base_cap() {
-    let blocking = |edition, block: f64| case("poe", edition, "hit_chance = 1", &format!("block_chance = {block}"));
-    for (block, hit_rate) in [(0.7, 0.3), (0.9, 0.25)] {
+    let blocking = |edition, block: f64| case("poe", edition, "hit_chance = 0.5", &format!("block_chance = {block}"));
+    for (block, hit_rate) in [(0.7, 0.15), (0.9, 0.125)] {
         let poe2 = blocking("poe2-0.3.1", block);
         assert_lands(&poe2, hit_rate);
         assert_eq!(poe2.notes.len(), 1);

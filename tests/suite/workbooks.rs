@@ -1,4 +1,4 @@
-//! Rosters in xlsx files, which the tests write themselves.
+//! Rosters and logs in xlsx files, which the tests write themselves.
 
 use std::io::{Cursor, Write};
 
@@ -139,4 +139,15 @@ fn another_format_is_refused_by_its_name() {
         assert_has(&desk.refusal(), &format!("the .{format} format"));
     }
     assert_has(&Desk::with(POE).and("r.xlsx", "name").refusal(), "save it again as .xlsx");
+}
+
+#[test]
+fn a_log_is_read_from_a_workbook() {
+    let (first, second) = ("Chance,Outcome\n25%,1\n50%,miss\n", "outcome,chance\nH,10%\n");
+    let desk = Desk::new().and("l.xlsx", workbook(&[("Notes", "none"), ("Monday", first), ("Tuesday", second)], ""));
+    for (flags, chance, notes) in [("", 0.125f64, 1), ("--sheet tuesday", 0.1, 0)] {
+        let ran = desk.tohit(&format!("fit l.xlsx --luck independent --out - {flags}")).exits(0);
+        assert_close(rows(&ran.out)[0]["log_likelihood"].parse().unwrap(), chance.ln(), 1e-10);
+        assert_eq!(ran.err.matches("--sheet").count(), notes);
+    }
 }

@@ -6,6 +6,7 @@ mod curves;
 mod frame;
 mod heatmap;
 mod legend;
+mod log;
 mod numbers;
 mod pen;
 mod point;
@@ -21,6 +22,7 @@ mod view;
 pub(super) use axis::{Quantity, Spacing, Unit};
 pub(super) use curves::{Curves, Mark};
 pub(super) use heatmap::Heatmap;
+pub(super) use log::LogChart;
 pub(super) use point::{Curve, Point};
 pub(super) use reading::Reading;
 pub(super) use rows::{CaseRow, Mix, Rate};
@@ -63,6 +65,7 @@ pub(super) enum Body {
     Mixes(Vec<Panel<CaseRow<Mix>>>),
     Strips(Vec<Panel<CaseRow<Strip>>>),
     Shifts(Shifts),
+    Log(LogChart),
 }
 
 impl Body {
@@ -94,7 +97,7 @@ impl Body {
             }
             Self::Mixes(_) => (true, false, false, true),
             Self::Rates(_) | Self::Strips(_) => (true, false, false, false),
-            Self::Shifts(_) => (false, false, false, false),
+            Self::Shifts(_) | Self::Log(_) => (false, false, false, false),
         };
         let keys = [
             ("x_range", look.x_range.is_some() && !x_range),
@@ -111,8 +114,8 @@ impl Body {
             Self::Heatmap(heatmap) => heatmap.provenance() != Provenance::Exact,
             Self::Rates(panels) => rows::rate_provenance(panels) != Provenance::Exact,
             Self::Mixes(panels) => rows::mix_provenance(panels) != Provenance::Exact,
-            Self::Strips(_) => true,
             Self::Shifts(shifts) => shifts.has_simulated,
+            Self::Strips(_) | Self::Log(_) => true,
         }
     }
 }
@@ -195,6 +198,7 @@ impl Chart {
             Body::Mixes(panels) => rows::mixes(&mut canvas, panels),
             Body::Strips(panels) => strips::draw(&mut canvas, panels),
             Body::Shifts(shifts) => shifts.draw(&mut canvas),
+            Body::Log(log) => log.draw(&mut canvas),
         }
         let (width, height) = (canvas.width * look.zoom(), canvas.height() * look.zoom());
         let unheeded = self.body.unheeded(look).into_iter();
@@ -230,6 +234,7 @@ impl Chart {
             Body::Mixes(panels) => rows::mixes_key(panels) + rows::cut_off(&self.look, [0.0, 1.0].into_iter()),
             Body::Strips(panels) => strips::key(panels),
             Body::Shifts(shifts) => shifts.key(),
+            Body::Log(log) => log.key(),
         };
         key.extend(self.omissions.iter().map(|omission| format!(" It {omission}.")));
         key
@@ -253,6 +258,7 @@ impl Chart {
             Body::Mixes(panels) => numbers::of_mixes(panels),
             Body::Strips(panels) => numbers::of_strips(panels),
             Body::Shifts(shifts) => numbers::of_shifts(shifts),
+            Body::Log(log) => log.numbers(),
         }
     }
 }

@@ -3,8 +3,10 @@
 pub(super) mod comparison;
 mod details;
 mod figure;
+mod fit;
 mod summary;
 
+pub(super) use fit::fit_html;
 use indexmap::IndexMap;
 use minijinja::syntax::SyntaxConfig;
 use minijinja::value::Serde;

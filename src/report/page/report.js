@@ -36,7 +36,7 @@ function compare(a, b, direction) {
   return direction * (gap("key") || gap("secondKey") || 0);
 }
 
-const headings = all("th");
+const headings = all("th:has(button)");
 headings.forEach((heading, column) => {
   heading.addEventListener("click", () => {
     const direction = heading.getAttribute("aria-sort") === "ascending" ? -1 : 1;

@@ -35,7 +35,7 @@ fn throw<T>(with: impl FnOnce(&mut dyn Dice) -> T) -> Fallible<T> {
     if DICE.is_set() {
         Ok(DICE.with(|dice| with(dice)))
     } else {
-        Err("dice can be thrown only inside `attack` or `start`".into())
+        Err("dice can be thrown only inside `attack` or `start`, or a luck's `check`".into())
     }
 }
 

@@ -10,8 +10,10 @@ mod doubts;
 mod errors;
 mod kind;
 mod listing;
+mod luck;
 mod memory;
 mod meter;
+mod role;
 mod sandbox;
 mod stats;
 mod switch;
@@ -23,13 +25,15 @@ use std::sync::{Arc, OnceLock};
 use changes::Changes;
 use kind::Kind;
 use listing::Listing;
+pub(crate) use luck::LuckScript;
 use rhai::{AST, CallFnOptions, Dynamic, Engine, FuncArgs, Map, Module, Scope};
+pub(crate) use role::Role;
 use stats::Stats;
 use tokens::Tokens;
 
 use super::{Deals, Memory, Rule, Ruling, Setup, Workings};
 use crate::dice::{Dice, Halt};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::input::{Place, Source, unknown};
 use crate::outcome::Outcome;
 
@@ -50,7 +54,7 @@ pub(crate) struct Script {
 }
 
 impl Script {
-    pub fn compile(source: Arc<Source>) -> Result<Self> {
+    pub fn compile(source: Arc<Source>, role: Role) -> Result<Self> {
         let mut engine = sandbox::engine();
         begin_call();
         let tokens = Tokens::new(&source.text);
@@ -64,21 +68,12 @@ impl Script {
         let notes = doubts::notes(&source, &tokens, &changes);
         let defines =
             |name: &str, arity: usize| ast.iter_functions().any(|f| f.name == name && f.params.len() == arity);
-        if !defines("attack", 2) {
-            let error = Error::input(format!("{} has no function `attack(attacker, defender)`", source.name));
-            return Err(error.help("`tohit new script` prints a starter"));
-        }
         let mentions =
             |word: &str, then: &str| tokens.all().any(|at| &tokens[at] == word && tokens[at + 1].starts_with(then));
         let calls =
             |name: &str, arity| !defines(name, arity) && (mentions(name, "(") || mentions(&format!("\"{name}\""), ")"));
         let (deals, reads_health, remembers) = (calls("deal", 1), calls("health_left", 0), mentions("this", ""));
-        let start = [0, 2].into_iter().find(|arity| defines("start", *arity));
-        if start.is_none() && ast.iter_functions().any(|function| function.name == "start") {
-            return Err(errors::place_of(&source, "fn start")
-                .error("`start` takes both sides, or no parameters")
-                .help("write `fn start()` or `fn start(attacker, defender)`"));
-        }
+        let start = role.check(&source, &ast)?;
         // Rhai's functions cannot see the top of their file, so its constants are worked out once and made global.
         let (mut top, mut constants) = (Scope::new(), Module::new());
         engine.run_ast_with_scope(&mut top, &ast).map_err(|error| errors::describe(&listing, &engine, &ast, &error))?;

@@ -10,6 +10,9 @@ use crate::error::Result;
 use crate::input::{Entry, Node, Table, Value, listed, nearest};
 use crate::rules::Workings;
 
+/// What stands in place of a side for a luck script's options.
+pub(super) const OPTIONS: &str = "options";
+
 /// One side's table. It refuses a stat that the scenario lacks, and knows which were read.
 #[derive(Clone)]
 pub(super) struct Stats {
@@ -47,12 +50,16 @@ impl Stats {
         self.read(name).cloned().ok_or_else(|| {
             let (side, names) = (self.side, Vec::from_iter(self.stats.iter().map(|stat| stat.name.as_str())));
             let optional = format!("if it is optional, test `\"{name}\" in {side}` first");
+            let (owner, give) = match side {
+                OPTIONS => ("luck", format!("give it after the script's name, as in ({name}=1)")),
+                _ => (side, format!("set {side}.{name}")),
+            };
             let help = match nearest(name, names.iter().copied()) {
                 Some(nearest) => format!("did you mean `{nearest}`?"),
-                None if names.is_empty() => format!("set {side}.{name}, or {optional}"),
+                None if names.is_empty() => format!("{give}, or {optional}"),
                 None => format!("it has {}; {optional}", listed(&names, "and")),
             };
-            format!("the scenario's {side} has no `{name}`; {help}").into()
+            format!("the scenario's {owner} has no `{name}`; {help}").into()
         })
     }
 

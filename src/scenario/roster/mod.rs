@@ -7,6 +7,7 @@ mod guarded;
 mod guess;
 mod headers;
 mod line;
+mod log;
 mod maker;
 mod markup;
 mod numbers;
@@ -21,8 +22,10 @@ use std::sync::Arc;
 use columns::Columns;
 use headers::Headers;
 use indexmap::IndexSet;
+pub(super) use log::LogTable;
 use maker::Maker;
 pub(super) use options::Options;
+pub(super) use sheet::is_workbook;
 use sheet::{Sheet, spelling};
 use source::Source;
 

@@ -81,7 +81,7 @@ fn reading(text: &str, mark: char) -> Option<String> {
 }
 
 /// East Asian keyboards type wide digits and signs.
-fn narrow(c: char) -> char {
+pub(super) fn narrow(c: char) -> char {
     const OFFSET: u32 = '０' as u32 - '0' as u32;
     if ('＋'..='９').contains(&c) { char::from_u32(u32::from(c) - OFFSET).unwrap_or(c) } else { c }
 }

@@ -13,7 +13,7 @@ named! { enum BadRows { Stop = "stop", Skip = "skip" } }
 
 #[derive(Clone, Default)]
 pub(crate) struct Options {
-    /// The roster's sweep key.
+    /// The roster's sweep key. A log has none.
     pub key: String,
     is_written: bool,
     pub(super) sheet: Option<Node>,
@@ -79,6 +79,25 @@ impl Options {
         let bad_rows = table.get("bad_rows").map(|node| BadRows::read(node, &Field::of::<BadRows>("bad_rows", "")));
         let skips_bad_rows = bad_rows.transpose()? == Some(BadRows::Skip);
         Ok(Self { key, is_written: true, sheet: table.get("sheet").cloned(), columns, ignore, skips_bad_rows })
+    }
+
+    pub(super) fn of_log(sheet: Option<Node>) -> Self {
+        Self { sheet, ..Self::default() }
+    }
+
+    /// What a sheet must have among its headers.
+    pub(super) fn sought(&self) -> String {
+        if self.key.is_empty() {
+            "the log's outcomes".to_owned()
+        } else {
+            format!("a field of the {} roster", self.key)
+        }
+    }
+
+    /// How to choose a sheet.
+    pub(super) fn sheet_advice(&self, name: &str) -> String {
+        let name = quoted(name);
+        if self.key.is_empty() { format!("add --sheet {name}") } else { self.advice(&[format!("sheet = {name}")]) }
     }
 
     /// The end of a sentence, and under it the lines to copy.

@@ -12,6 +12,9 @@ use crate::input::{Loaded, Place, plain};
 use crate::scenario::files::Files;
 use crate::source::{column_letters, column_of_letters};
 
+const WORKBOOKS: [&str; 3] = ["xlsx", "xlsm", "xltx"];
+const OTHER_WORKBOOKS: [&str; 6] = ["xls", "xlsb", "ods", "fods", "numbers", "gsheet"];
+
 pub(super) struct Sheet {
     pub file: Arc<str>,
     /// The file, and the sheet if it has several.
@@ -36,10 +39,10 @@ impl Sheet {
         options: &Options,
         files: &mut Files<'_>,
     ) -> Result<Option<Self>> {
-        let extension = Path::new(name).extension().unwrap_or_default().to_string_lossy().to_lowercase();
+        let extension = extension(name);
         let (mut title, mut others, mut hidden_rows) = (name.to_owned(), Vec::new(), Vec::new());
         let (mut lines, delimiter) = match (extension.as_str(), &options.sheet) {
-            ("xlsx" | "xlsm" | "xltx", _) => {
+            (extension, _) if WORKBOOKS.contains(&extension) => {
                 let mut workbook = Workbook::open(&file.bytes, name)?;
                 let Some(sheet) = workbook.choose(is_header, options, files)? else { return Ok(None) };
                 others.extend(workbook.names().into_iter().filter(|other| *other != sheet));
@@ -49,7 +52,7 @@ impl Sheet {
                 files.record(&title, &as_csv(&lines));
                 (lines, None)
             }
-            ("xls" | "xlsb" | "ods" | "fods" | "numbers" | "gsheet", _) => {
+            (extension, _) if OTHER_WORKBOOKS.contains(&extension) => {
                 let error = Error::input(format!("cannot read {name}: the .{extension} format is not supported"));
                 return Err(error.help("save it as .xlsx or as CSV"));
             }
@@ -108,6 +111,15 @@ impl Sheet {
             .filter(|header| !header.contains(['{', '}']) && self.find(header) == [column])
             .unwrap_or_else(|| format!("column {}", column_letters(column)))
     }
+}
+
+fn extension(name: &str) -> String {
+    Path::new(name).extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+/// Whether a file's name is that of a workbook, even of a kind that cannot be read.
+pub(in crate::scenario) fn is_workbook(name: &str) -> bool {
+    WORKBOOKS.iter().chain(&OTHER_WORKBOOKS).any(|known| *known == extension(name))
 }
 
 /// A header without the differences that do not count.

@@ -66,11 +66,8 @@ impl<'a> Workbook<'a> {
         let visible =
             Vec::from_iter(sheets.iter().filter(|((_, is_visible), ..)| *is_visible).map(|sheet| quoted(&sheet.2)));
         if !fits && visible.len() > 1 {
-            let error = Error::input(format!(
-                "no sheet of {} has a field of the {} roster among its headers",
-                self.name, options.key
-            ));
-            let advice = options.advice(&["sheet = \"NAME\"".to_owned()]);
+            let error = Error::input(format!("no sheet of {} has {} among its headers", self.name, options.sought()));
+            let advice = options.sheet_advice("NAME");
             return Err(error.help(format!("to choose {}, {advice}", listed(&visible, "or"))));
         }
         let rivals =
@@ -81,7 +78,7 @@ impl<'a> Workbook<'a> {
             _ => Some(format!("only the sheet \"{chosen}\" is read, not {}", listed(&rivals, "or"))),
         };
         if let Some(remark) = remark {
-            let advice = options.advice(&[format!("sheet = {}", quoted(chosen))]);
+            let advice = options.sheet_advice(chosen);
             files.notice(format!("{}: {remark}. To choose the `sheet` yourself, {advice}", self.name));
         }
         Ok(Some(chosen.clone()))

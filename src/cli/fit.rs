@@ -1,0 +1,31 @@
+//! `fit`.
+
+use std::io::Write;
+
+use super::args::FitFlags;
+use super::run::{announce, report_folder};
+use super::terminal;
+use crate::error::Result;
+use crate::figures::Fit;
+use crate::scenario::FitOptions;
+use crate::tables::FitTable;
+
+pub(super) fn fit(flags: FitFlags) -> Result<()> {
+    let FitFlags { log, chance, luck, midway, errors, column, sheet, out, format, open } = flags;
+    let folder = report_folder(out.as_deref(), &format, open)?;
+    let fit = Fit::load(log, &FitOptions { chance, luck, midway, errors, column, sheet })?;
+    let written = folder.map(|folder| fit.write(folder, &format)).transpose()?;
+    if out.is_some() && folder.is_none() {
+        terminal::stream(|out| out.write_all(&fit.csv(FitTable::Fit)))?;
+    } else {
+        let verdict = Vec::from_iter(fit.verdict().iter().map(|sentence| terminal::wrapped("", sentence))).join("\n");
+        let mut rows = fit.overview();
+        let table = terminal::table(rows.remove(0), rows, |column| column > 0);
+        terminal::print(&format!("{}\n\n{verdict}\n\n{table}", terminal::wrapped("", &fit.scope())))?;
+    }
+    fit.notes.iter().for_each(|note| terminal::remark("note", note));
+    if let Some((folder, written)) = folder.zip(written) {
+        announce(folder, &written, &format, open, false);
+    }
+    Ok(())
+}

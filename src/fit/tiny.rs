@@ -1,0 +1,46 @@
+//! Chances too small for a float.
+//!
+//! Scaling all states together would not do: one that explains a log's start badly can underflow, and yet be the one
+//! that explains the whole log best.
+
+use std::ops::AddAssign;
+
+use crate::number::RAREST;
+
+/// 2²⁵⁶.
+const SCALE: f64 = f64::from_bits((1023 + 256) << 52);
+
+/// A positive number, `scaled` ÷ [`SCALE`] ^ `scalings`.
+#[derive(Clone, Copy)]
+pub(super) struct Tiny {
+    scaled: f64,
+    scalings: u32,
+}
+
+impl Tiny {
+    pub const ONE: Self = Self { scaled: 1.0, scalings: 0 };
+
+    pub fn times(mut self, chance: f64) -> Self {
+        self.scaled *= chance.max(RAREST);
+        while self.scaled < 1.0 / SCALE {
+            self = Self { scaled: self.scaled * SCALE, scalings: self.scalings + 1 };
+        }
+        self
+    }
+
+    pub fn ln(self) -> f64 {
+        libm::log(self.scaled) - f64::from(self.scalings) * libm::log(SCALE)
+    }
+}
+
+impl AddAssign for Tiny {
+    fn add_assign(&mut self, other: Self) {
+        let (larger, smaller) = if self.scalings <= other.scalings { (*self, other) } else { (other, *self) };
+        let added = match smaller.scalings - larger.scalings {
+            0 => smaller.scaled,
+            1 => smaller.scaled / SCALE,
+            _ => 0.0,
+        };
+        *self = Self { scaled: larger.scaled + added, ..larger };
+    }
+}

@@ -1,0 +1,51 @@
+//! Writing what a log showed.
+
+use std::path::Path;
+
+use serde_json::{Value, json};
+
+use super::folder::Staging;
+use super::parquet::Parquet;
+use super::{Written, add_report, digests};
+use crate::error::{Error, Result};
+use crate::figures::Fit;
+use crate::request::{FORMAT, Format};
+use crate::tables::FitTable;
+
+impl Fit {
+    /// Writes the tables, the chart and the report in these formats, and `run.json`.
+    ///
+    /// The files of the folder's last run are replaced once all the new ones are ready. No other file is touched.
+    pub fn write(&self, folder: impl AsRef<Path>, formats: &[Format]) -> Result<Written, Error> {
+        let mut staging = Staging::begin(folder.as_ref())?;
+        for &table in FitTable::ALL {
+            if formats.contains(&Format::Csv) {
+                staging.write(&format!("{}.csv", table.name()), &self.csv(table))?;
+            }
+            if formats.contains(&Format::Parquet) {
+                let (file, columns) = (staging.create(&format!("{}.parquet", table.name()))?, self.table(table));
+                let written =
+                    Parquet::new(file, &columns).and_then(|mut file| file.add(&columns).and_then(|()| file.finish()));
+                written.map_err(|error| staging.failure(&error))?;
+            }
+        }
+        for (name, typeset) in digests(FitTable::Fit.name(), formats) {
+            staging.write(&name, typeset(&self.digest()).as_bytes())?;
+        }
+        let notes = add_report(&mut staging, formats, || self.report())?;
+        let written = Written { files: staging.files().to_vec(), notes };
+        let manifest = json!({
+            "format": FORMAT,
+            "tool": "tohit",
+            "version": env!("CARGO_PKG_VERSION"),
+            "command": self.recipe.command,
+            "fit": self.recipe.scenario,
+            "sources": self.recipe.files.iter().cloned().collect::<Value>(),
+            "verdict": self.verdict(),
+            "notes": Vec::from_iter(self.notes.iter().chain(&written.notes)),
+            "files": written.files,
+        });
+        staging.commit(&format!("{manifest:#}\n"))?;
+        Ok(written)
+    }
+}

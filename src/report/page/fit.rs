@@ -1,0 +1,34 @@
+//! The page of a log.
+
+use minijinja::value::Serde;
+use minijinja::{Value, context};
+
+use super::figure::figure;
+use super::filled;
+use crate::error::Result;
+use crate::figures::Fit;
+use crate::report::draw::{Chart, Drawing};
+
+/// Each table has a heading, and its headers as its first row.
+pub(in crate::report) fn fit_html(
+    fit: &Fit,
+    scope: &str,
+    verdict: &[String],
+    tables: &[(&str, Vec<Vec<String>>)],
+    (chart, drawing): (&Chart, &Drawing),
+) -> Result<String> {
+    let page = context! {
+        title => fit.title.as_str(),
+        scope,
+        verdict => Serde(verdict),
+        fits_badly => fit.fits_badly,
+        tables => Serde(tables),
+        chart => figure(chart, drawing),
+        notes => Serde(&fit.notes),
+        command => fit.recipe.command.as_str(),
+        version => env!("CARGO_PKG_VERSION"),
+        style => Value::from_safe_string(include_str!("report.css").into()),
+        script => Value::from_safe_string(include_str!("report.js").into()),
+    };
+    filled(include_str!("fit.html"), page)
+}

@@ -1,0 +1,37 @@
+//! What a script is written to be, and so which functions it must have.
+
+use std::sync::Arc;
+
+use rhai::AST;
+
+use super::errors::place_of;
+use crate::error::{Error, Result};
+use crate::input::Source;
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Role {
+    Rule,
+    Luck,
+}
+
+impl Role {
+    /// Checks that a script has this role's functions, and gives how many parameters `start` takes, if there is one.
+    pub(super) fn check(self, source: &Arc<Source>, ast: &AST) -> Result<Option<usize>> {
+        let (main, parameters, starter, given, given_in_words) = match self {
+            Self::Rule => ("attack", "attacker, defender", "script", &["attacker", "defender"][..], "both sides"),
+            Self::Luck => ("check", "p, options", "luck", &["options"][..], "the options"),
+        };
+        let defines = |name: &str, arity| ast.iter_functions().any(|f| f.name == name && f.params.len() == arity);
+        if !defines(main, 2) {
+            let error = Error::input(format!("{} has no function `{main}({parameters})`", source.name));
+            return Err(error.help(format!("`tohit new {starter}` prints a starter")));
+        }
+        let start = [0, given.len()].into_iter().find(|arity| defines("start", *arity));
+        if start.is_none() && ast.iter_functions().any(|function| function.name == "start") {
+            return Err(place_of(source, "fn start")
+                .error(format!("`start` takes {given_in_words}, or no parameters"))
+                .help(format!("write `fn start()` or `fn start({})`", given.join(", "))));
+        }
+        Ok(start)
+    }
+}

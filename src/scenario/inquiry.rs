@@ -1,0 +1,142 @@
+//! From a log's file and the flags of `fit` to a checked question.
+
+use std::io;
+use std::path::Path;
+
+use serde_json::json;
+
+use super::files::{Files, short_name};
+use super::log::{is_comment, read_text};
+use super::luck::LuckChoice;
+use super::overrides::for_shell;
+use super::roster::{LogTable, is_workbook};
+use crate::error::{Error, Result};
+use crate::input::{Chance, Field, FieldType, Loaded, Loader, Node, Place, plain};
+use crate::limits;
+use crate::log::{Chances, Log};
+use crate::luck::{KINDS, NamedLuck};
+use crate::request::Recipe;
+
+/// What is known of a log beside its entries, and which lucks to hold against it.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct FitOptions {
+    /// What the game showed, such as `"70%"`, where the log does not say. With neither, the chance is estimated.
+    pub chance: Option<String>,
+    /// The candidates, such as `"prd(cap=5)"` or `"karma.rhai"`. By default, each kind that can apply.
+    pub luck: Vec<String>,
+    /// Whether the log began in the middle of play.
+    pub midway: bool,
+    /// The chance that an entry was written down wrongly, such as `"1%"`.
+    pub errors: Option<String>,
+    /// The header of a table's outcomes, if it is not `outcome`.
+    pub column: Option<String>,
+    /// The sheet of a workbook.
+    pub sheet: Option<String>,
+}
+
+/// A log, and the lucks that may have made it.
+pub(crate) struct Inquiry {
+    pub title: String,
+    pub log: Log,
+    pub lucks: Vec<NamedLuck>,
+    /// Whether the lucks were asked for by name, so that none may be left out.
+    pub are_named: bool,
+    pub midway: bool,
+    pub errors: f64,
+    pub recipe: Recipe,
+}
+
+impl Inquiry {
+    /// `title` is what messages call the log's file. Scripts come from the loader.
+    pub fn read(
+        title: String,
+        read: impl FnOnce(u64) -> io::Result<Vec<u8>>,
+        loader: &dyn Loader,
+        options: &FitOptions,
+    ) -> Result<Self> {
+        let chance = chance_of("--chance", options.chance.as_deref())?;
+        let errors = chance_of("--errors", options.errors.as_deref())?.unwrap_or(0.0);
+        if errors >= 0.5 {
+            let error = Error::input("--errors must be below 50%").note("at 50%, a log says nothing at all");
+            return Err(error.help("give the share of entries that may be wrong, such as 1%"));
+        }
+        let (name, mut files) = (short_name(&title), Files::new(loader));
+        files.home = "the current folder";
+        let file = Loaded::within(limits::FILE_BYTES, title, read(limits::FILE_BYTES + 1))?;
+        let log = read_log(file, &name, options, chance, &mut files)?;
+        let choices = candidates(&options.luck, &mut files)?;
+        let lucks: Vec<_> = choices.iter().map(|luck| luck.build(luck.label(|_| false))).collect::<Result<_>>()?;
+        if let Some(twin) = (1..lucks.len()).find(|at| lucks[..*at].iter().any(|luck| luck.label == lucks[*at].label)) {
+            return Err(Error::input(format!("--luck names `{}` twice", lucks[twin].label)).help("take one out"));
+        }
+        let filled = Vec::from_iter(choices.iter().zip(&lucks).map(|(choice, luck)| choice.to_json(&luck.label)));
+        let asked =
+            json!({ "log": name, "chance": chance, "luck": filled, "midway": options.midway, "errors": errors });
+        let recipe = files.finish(options.command(&name), asked);
+        let title = Path::new(&name).file_name().unwrap_or_default().display().to_string();
+        Ok(Self { title, log, lucks, are_named: !options.luck.is_empty(), midway: options.midway, errors, recipe })
+    }
+}
+
+impl FitOptions {
+    /// The shell command that asks the same.
+    fn command(&self, log: &str) -> String {
+        let luck = (!self.luck.is_empty()).then(|| self.luck.join(","));
+        let flags = [
+            ("--chance", &self.chance),
+            ("--luck", &luck),
+            ("--errors", &self.errors),
+            ("--column", &self.column),
+            ("--sheet", &self.sheet),
+        ];
+        let flags = flags.into_iter().filter_map(|(flag, value)| Some([flag, value.as_deref()?])).flatten();
+        let words = ["tohit", "fit", log].into_iter().chain(flags).chain(self.midway.then_some("--midway"));
+        Vec::from_iter(words.map(for_shell)).join(" ")
+    }
+}
+
+fn argument(flag: &str, text: &str) -> Node {
+    Node::new(text, &Place::Described(format!("{flag} {text}").into()))
+}
+
+fn chance_of(flag: &'static str, text: Option<&str>) -> Result<Option<f64>> {
+    text.map(|text| Ok(Chance::read(&argument(flag, text), &Field::of::<Chance>(flag, ""))?.0)).transpose()
+}
+
+fn candidates(named: &[String], files: &mut Files<'_>) -> Result<Vec<LuckChoice>> {
+    let kinds = Vec::from_iter(KINDS.iter().map(|kind| kind.name));
+    let list = if named.is_empty() { kinds.join(",") } else { named.join(",") };
+    let lucks = LuckChoice::read_all(&argument("--luck", &list), files)?;
+    if lucks.len() > limits::CANDIDATES {
+        return Err(Error::input(format!("--luck names more lucks than the limit of {}", limits::CANDIDATES)));
+    }
+    Ok(lucks)
+}
+
+fn read_log(file: Loaded, name: &str, options: &FitOptions, chance: Option<f64>, files: &mut Files<'_>) -> Result<Log> {
+    let sheet = options.sheet.as_deref().map(|sheet| argument("--sheet", sheet));
+    let table = LogTable { column: options.column.as_deref().unwrap_or("outcome"), sheet, chance };
+    let is_table = options.column.is_some() || table.sheet.is_some() || is_workbook(name);
+    // A table saved as .txt is still one, and a bare column of entries saved as .csv is not.
+    let has_header =
+        |text: &str| text.lines().filter(|line| !is_comment(line)).any(|line| plain(line).contains(table.column));
+    let text = (!is_table).then(|| file.clone().text()).transpose()?;
+    let mut log = match text.filter(|source| !has_header(&source.text)) {
+        Some(source) => {
+            files.record(name, &source.text);
+            read_text(&source)?
+        }
+        None => table.read(file, name, files)?,
+    };
+    if log.attacks() == 0 {
+        return Err(Error::input(format!("{name} holds no attacks")).help("write one letter for each, such as HHMHM"));
+    } else if log.attacks() > 1 && log.fights().len() == log.attacks() {
+        files.notice(format!(
+            "In {name} every attack is a fight of its own, so there are no streaks. An empty line, or a change of \
+             `fight`, starts a new fight."
+        ));
+    }
+    log.chances = log.chances.or(chance.map(Chances::Fixed));
+    Ok(log)
+}

@@ -1,0 +1,99 @@
+//! Logs as people keep them, and what `tohit fit` writes.
+
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+use tohit::{Fit, FitOptions, MemoryLoader};
+
+use crate::common::*;
+
+const FLAGS: &str = "--luck prd,bag(size=4),entropy --out -";
+
+#[test]
+fn a_log_is_the_same_however_it_was_saved() {
+    let fit = |name: &str, bytes: &[u8], flags: &str| {
+        Desk::new().and(name, bytes).tohit(&format!("fit {name} {FLAGS} {flags}")).exits(0).out
+    };
+    let expected = fit("log.txt", b"HMMH\n\nMH\n", "--chance 40%");
+    assert_ne!(expected, fit("log.txt", b"HMMH\nMH\n", "--chance 40%"));
+    let utf16 = Vec::from_iter("\u{feff}1001\r\n\r\n01".encode_utf16().flat_map(u16::to_le_bytes));
+    for (name, bytes) in [
+        ("log.txt", &b"# the outcome of each shot\nh m\nM, H\n \n\n\nno YES"[..]),
+        ("log.txt", b"Crit dodge FALSE graze\n\nfumble true"),
+        ("log.txt", &utf16),
+        ("log.csv", b"\"H\";M;M;H\n;;;\nM;H;;\n"),
+        ("log.csv", b"My shots\nFight;Outcome\nwolf;WAHR\n;FALSCH\nWolf;0.0\n;1\nbear;m\n;hit\n"),
+    ] {
+        assert_eq!(fit(name, bytes, "--chance 0.4"), expected, "{}", String::from_utf8_lossy(bytes));
+    }
+    let table = b"fight\tchance\tgot it\n1\t40%\t1\n1\t0,4\t0\n1\t2/5\t0\n1\t0.4\t1\n2\t40,0 %\t0\n2\t\t1\n";
+    assert_eq!(fit("log.txt", table, "--column Got~It --chance 40%"), expected);
+}
+
+#[test]
+fn a_bad_log_is_refused_at_its_place() {
+    let too_long = "H".repeat(1_000_001);
+    for (name, text, flags, message) in [
+        ("log.txt", "HM\nHHMHHXH", "", "log.txt:2:6"),
+        ("log.txt", "hit\nmis", "", "did you mean `miss`?"),
+        ("log.txt", "H\n#N/A\nM", "", "log.txt:2:1"),
+        ("log.txt", "\n", "", "holds no attacks"),
+        ("log.txt", &too_long, "", "limit of 1,000,000"),
+        ("log.csv", "outcome\nH\nHM", "", "row 3, column A"),
+        ("log.csv", "outcome\n-1", "", "`-1` is neither"),
+        ("log.csv", "outcome,chance\nH,70", "", "write \"70%\""),
+        ("log.csv", "outcome,chance\nH,0,7", "", "more cells than there are headers"),
+        ("log.csv", "outcome,chance\nH,0.7\nM,", "", "this attack has no chance"),
+        ("log.csv", "outcome,chance\nH,0.7\n,0.7", "", "this attack has no outcome"),
+        ("log.csv", "result\nH", "--column reslut", "did you mean `result`?"),
+        ("log.csv", "outcome,chance\nH,0.7\nM,0.2", "--luck bag", "needs one chance all fight"),
+        ("log.txt", "HM", "--errors 50%", "below 50%"),
+        ("log.txt", "HM", "--luck prd,prd", "names `prd` twice"),
+    ] {
+        let desk = Desk::new().and(name, text);
+        assert_has(&desk.tohit(&format!("fit {name} --out out {flags}")).exits(2).err, message);
+        assert!(!desk.path("out").exists());
+    }
+}
+
+#[test]
+fn what_is_left_out_is_named() {
+    let desk = Desk::new().and("log.csv", "outcome,chance,battle\nH,70%,1\n\nM,20%,1\n");
+    let ran = desk.tohit("fit log.csv --out -").exits(0);
+    assert_eq!(rows(&ran.out).len(), 6);
+    for note in ["bag is left out", "nothing is read from \"battle\"", "an empty row starts no fight"] {
+        assert_has(&ran.err, note);
+    }
+}
+
+#[test]
+fn results_are_written_only_on_request_and_keep_names_as_text() {
+    let (log, luck) = ("<b>&.txt", "=<i>.rhai");
+    let desk = Desk::new().and(log, "HMMH").and(luck, "fn check(p, options) { chance(p) }");
+    let fit = |flags: &str| desk.tohit(&format!("fit {log} --chance 50% --luck {luck} {flags}")).exits(0);
+    fit("");
+    assert_eq!(desk.files("").len(), 2);
+
+    fit("--out out --format parquet,png,pdf,tex,md");
+    assert_has(&desk.read("out/fit.md"), "| -2.77 |");
+    fit("--out out");
+    let files = Vec::from_iter(desk.files("out").into_keys());
+    assert_eq!(files, ["charts/fit.svg", "fit.csv", "report.html", "run.json", "surprise.csv"]);
+    let page = desk.read("out/report.html");
+    assert!(page.contains("&lt;b&gt;") && !page.contains("<b>&") && !page.contains("<i>."));
+    assert_eq!(column(&rows(&desk.read("out/surprise.csv")), "luck"), ["'=<i>.rhai"; 3]);
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 60, rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
+
+    #[test]
+    fn any_text_is_fitted_or_refused(text in "(outcome,chance\n)?(H|m|10|hit|0\\.5|50%|,|;|\"|\n|# |é| ){0,12}") {
+        let files = MemoryLoader::default().with("log.csv", text);
+        let mut options = FitOptions::default();
+        (options.chance, options.luck) = (Some("50%".into()), vec!["streakbreaker(misses=1)".into()]);
+        match Fit::load_from(&files, "log.csv", &options).and_then(|fit| fit.report()) {
+            Ok(report) => prop_assert!(!report.html.contains("NaN")),
+            Err(error) => prop_assert!(error.is_bad_input() && error.to_string().starts_with("error")),
+        }
+    }
+}
