@@ -25,6 +25,7 @@ pub const ATTACKERS: i64 = 1_000;
 pub const DEFENDERS: i64 = 1_000;
 pub const ROUNDS: i64 = 1_000_000;
 pub const STRIKES: i64 = 1_000;
+pub const FINEST_PRECISION: f64 = 1e-5;
 pub const SHOWN: usize = 32;
 pub const THREADS: usize = 1_024;
 

@@ -195,6 +195,16 @@ impl Metric {
         }
     }
 
+    /// The measure whose mean it is, or is in proportion to.
+    pub(crate) fn mean_of(self) -> Option<Measure> {
+        match self.plain() {
+            Self::Mean(measure) => Some(measure),
+            Self::MeanDamage | Self::Dps => Some(Measure::DamagePerFight),
+            Self::MeanAttacksToKill | Self::MeanSecondsToKill => Some(Measure::AttacksToKill),
+            _ => None,
+        }
+    }
+
     /// Whether it follows the attackers past the fight's end, until they kill.
     pub(crate) fn outlasts_fight(self) -> bool {
         matches!(self.plain(), Self::MeanAttacksToKill | Self::MeanSecondsToKill)

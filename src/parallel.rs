@@ -31,7 +31,12 @@ pub(crate) fn with_threads<T: Send>(threads: Option<usize>, work: impl FnOnce() 
 }
 
 #[cfg(feature = "system")]
-pub(crate) use rayon::join;
+pub(crate) use rayon::{current_num_threads as threads, join};
+
+#[cfg(not(feature = "system"))]
+pub(crate) fn threads() -> usize {
+    1
+}
 
 #[cfg(not(feature = "system"))]
 pub(crate) fn join<A, B>(a: impl FnOnce() -> A, b: impl FnOnce() -> B) -> (A, B) {
@@ -41,22 +46,22 @@ pub(crate) fn join<A, B>(a: impl FnOnce() -> A, b: impl FnOnce() -> B) -> (A, B)
 /// Does each of some numbered tasks, and merges their results in order.
 ///
 /// If any fail, the error is the first one's, whichever thread met one first.
-pub(crate) fn try_merge<T: Send>(
+pub(crate) fn try_merge<T: Send, E: Send>(
     tasks: Range<u64>,
-    task: impl Fn(u64) -> Result<T> + Sync,
+    task: impl Fn(u64) -> Result<T, E> + Sync,
     merge: impl Fn(T, T) -> T + Sync,
-) -> Result<Option<T>> {
+) -> Result<Option<T>, E> {
     let first_failed = AtomicU64::new(u64::MAX);
     let task = |number| task(number).inspect_err(|_| _ = first_failed.fetch_min(number, Ordering::Relaxed));
     in_halves(tasks, &task, &merge, &first_failed)
 }
 
-fn in_halves<T: Send>(
+fn in_halves<T: Send, E: Send>(
     Range { start, end }: Range<u64>,
-    task: &(impl Fn(u64) -> Result<T> + Sync),
+    task: &(impl Fn(u64) -> Result<T, E> + Sync),
     merge: &(impl Fn(T, T) -> T + Sync),
     first_failed: &AtomicU64,
-) -> Result<Option<T>> {
+) -> Result<Option<T>, E> {
     if start >= end || start > first_failed.load(Ordering::Relaxed) {
         return Ok(None);
     } else if start + 1 == end {
@@ -69,6 +74,25 @@ fn in_halves<T: Send>(
 
 /// A result for each item, in order, or the first item's error.
 pub(crate) fn try_map<I: Sync, T: Send>(items: &[I], task: impl Fn(&I) -> Result<T> + Sync) -> Result<Vec<T>> {
+    map_on_threads(items, task)
+}
+
+/// The same, but only on threads that are already at work; otherwise in turn.
+pub(crate) fn try_map_within<I: Sync, T: Send, E: Send>(
+    items: &[I],
+    task: impl Fn(&I) -> Result<T, E> + Sync,
+) -> Result<Vec<T>, E> {
+    #[cfg(feature = "system")]
+    if rayon::current_thread_index().is_some() {
+        return map_on_threads(items, |item| with_deep_stack(|| task(item)));
+    }
+    items.iter().map(task).collect()
+}
+
+fn map_on_threads<I: Sync, T: Send, E: Send>(
+    items: &[I],
+    task: impl Fn(&I) -> Result<T, E> + Sync,
+) -> Result<Vec<T>, E> {
     let joined = |mut earlier: Vec<T>, later| {
         earlier.extend(later);
         earlier

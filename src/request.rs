@@ -165,6 +165,13 @@ pub(crate) struct SkippedRow {
     pub reason: String,
 }
 
+/// How narrow the 95% interval of a case's leading metric must be on each side, and the most fights for that.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Precision {
+    pub within: f64,
+    pub most_fights: Option<u64>,
+}
+
 /// What `show` names.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Show {

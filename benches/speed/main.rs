@@ -5,11 +5,12 @@ mod timing;
 
 use std::fs;
 
-use plain_loop::WORKLOADS;
+use plain_loop::{WITH_DAMAGE, WORKLOADS, Workload};
 use timing::{last_hit_rate, megabytes, scratch, seconds, tohit};
 
-const SECTIONS: [(&str, fn()); 8] = [
+const SECTIONS: [(&str, fn()); 9] = [
     ("loop", against_the_loop),
+    ("damage", with_damage),
     ("engines", both_engines),
     ("threads", two_threads),
     ("shapes", shapes_of_a_billion),
@@ -41,19 +42,46 @@ fn scenario(name: &str, text: &str) -> String {
     format!("run {name} --format csv")
 }
 
+fn times_the_loop(workload: Workload) -> f64 {
+    let expected = std::cell::Cell::new(0.0);
+    let [ours, plain] =
+        seconds([tohit(play(workload.matchup, "--fights 3e7")), Box::new(|| expected.set((workload.play)(1_500_000)))]);
+    assert!((last_hit_rate() - expected.get()).abs() < 5e-4, "the two did not play the same game");
+    let ratio = 20.0 * plain / ours;
+    println!("  {:<28}{:>6.2} billion attacks/s, {ratio:.1}× the plain loop", workload.name, 3.0 / ours);
+    ratio
+}
+
 fn against_the_loop() {
-    let ratios = WORKLOADS.map(|workload| {
-        let expected = std::cell::Cell::new(0.0);
-        let [ours, plain] = seconds([
-            tohit(play(workload.matchup, "--fights 3e7")),
-            Box::new(|| expected.set((workload.play)(1_500_000))),
-        ]);
-        assert!((last_hit_rate() - expected.get()).abs() < 5e-4, "the two did not play the same game");
-        let ratio = 20.0 * plain / ours;
-        println!("  {:<28}{:>6.2} billion attacks/s, {ratio:.1}× the plain loop", workload.name, 3.0 / ours);
-        ratio
-    });
+    let ratios = WORKLOADS.map(times_the_loop);
     println!("  geometric mean: {:.1}×", ratios.iter().product::<f64>().powf(1.0 / ratios.len() as f64));
+}
+
+fn with_damage() {
+    let script = r#"fn attack(a, b) {
+        if !chance(a.hit_chance) { return "miss"; }
+        if chance(a.crit_chance) { deal(2 * dice(a.damage)); "crit" } else { deal(dice(a.damage)); "hit" }
+    }"#;
+    fs::write(scratch().join("deal.rhai"), script).unwrap();
+    for workload in WITH_DAMAGE {
+        let run = |rules: &str| tohit(play(&workload.matchup.replacen("flat", rules, 1), "--fights 1e7"));
+        let [built_in, scripted] = seconds([run("flat"), run("deal.rhai")]);
+        times_the_loop(workload);
+        println!("    dealt by a script: {:.2}× the built-in's time", scripted / built_in);
+    }
+
+    let boss = "flat attacker.hit_chance=70% attacker.crit_chance=10% attacker.damage=d401+799 --engine exact";
+    let [smaller, larger] = seconds(
+        [(200_000, 260), (2_000_000, 2_600)]
+            .map(|(health, attacks)| tohit(play(boss, &format!("defender.health={health} --attacks {attacks}")))),
+    );
+    println!("  exact death at 2,000,000 health: {:.0} ms, {:.1}× the time at 200,000", 1e3 * larger, larger / smaller);
+
+    let grid = "fights = 1000\n[[matchup]]\nrules = 'poe'\nattacker = { accuracy = 538, damage = '2d10+5' }\n[matchup.sweep]\n\
+                defender.evasion = { from = 1000, to = 40000, step = 1000 }\ndefender.health = { from = 20, to = 800, step = 20 }";
+    let grid = scenario("health.toml", grid);
+    let [without, with] = seconds([tohit(grid.clone()), tohit(format!("{grid} --set defender.regen=2"))]);
+    println!("  40 × 40 sweep with health: {without:.1} s, and {:.1}× that with regen", with / without);
 }
 
 fn both_engines() {
@@ -117,7 +145,6 @@ fn ten_times_the_work() {
 fn hard_cases() {
     let pair = "[[matchup]]\nrules = 'poe'\norder = 'random'\nattacker = [{ hit_chance = 0.34, weight = 3 }, { hit_chance = 0.83 }]";
     for (name, run) in [
-        ("damage", play(QUARTER, "attacker.damage=2d10+5 attacker.crit_chance=10% defender.health=450")),
         ("random order", scenario("random.toml", pair)),
         ("bag(size=200)", play(QUARTER, "--luck bag(size=200)")),
         ("prd at 1%", play("flat attacker.hit_chance=1%", "--luck prd")),

@@ -19,6 +19,19 @@ pub struct Workload {
     pub play: fn(u64) -> f64,
 }
 
+pub const WITH_DAMAGE: [Workload; 2] = [
+    Workload {
+        name: "kill",
+        matchup: "flat attacker.hit_chance=65% attacker.crit_chance=8% attacker.damage=2d6+3 defender.health=600",
+        play: |fights| to_the_death(fights, 600, 0),
+    },
+    Workload {
+        name: "regen",
+        matchup: "flat attacker.hit_chance=65% attacker.crit_chance=8% attacker.damage=2d6+3 defender.health=200 defender.regen=5",
+        play: |fights| to_the_death(fights, 200, 5),
+    },
+];
+
 pub const WORKLOADS: [Workload; 5] = [
     Workload { name: "flat", matchup: "flat attacker.hit_chance=25%", play: flat },
     Workload { name: "prd", matchup: "flat attacker.hit_chance=25% --luck prd", play: prd },
@@ -97,6 +110,34 @@ fn wod(fights: u64) -> f64 {
     )
 }
 
+fn to_the_death(fights: u64, full: i64, regen: i64) -> f64 {
+    hit_rate(
+        fights,
+        |_| Harm { health: full, lived: 0, dealt: 0 },
+        |harm, rng| {
+            let outcome = match rng.random::<f64>() {
+                ..0.052 => CRIT,
+                ..0.65 => HIT,
+                _ => MISS,
+            };
+            let thrown = if outcome == MISS { 0 } else { rng.random_range(1..=6) + rng.random_range(1..=6) + 3 };
+            let damage = if outcome == CRIT { 2 * thrown } else { thrown };
+            harm.dealt += damage;
+            if harm.health > 0 {
+                harm.health = if damage < harm.health { full.min(harm.health - damage + regen) } else { 0 };
+                harm.lived += 1;
+            }
+            outcome
+        },
+    )
+}
+
+struct Harm {
+    health: i64,
+    lived: u32,
+    dealt: i64,
+}
+
 struct Tally {
     outcomes: [u64; 4],
     streaks: [[u64; ATTACKS + 1]; 2],
@@ -130,6 +171,7 @@ fn hit_rate<S>(
             tally.longest[0][longest[0]] += 1;
             tally.longest[1][longest[1]] += 1;
             tally.hits[hits] += 1;
+            std::hint::black_box(state);
         }
         let Tally { outcomes, .. } = std::hint::black_box(tally);
         outcomes[HIT] + outcomes[CRIT]

@@ -44,6 +44,8 @@ pub(crate) struct Case {
     /// How long each attacker's attack takes, if every one says.
     pub seconds: Option<Vec<f64>>,
     pub fights: u64,
+    /// Whether `fights` was asked for, and is not merely the default.
+    pub fights_are_given: bool,
     pub attacks: u64,
     pub streams: Streams,
     pub workings: Workings,
@@ -105,6 +107,11 @@ impl Case {
     pub fn unread(&self) -> Vec<String> {
         let options = self.luck.unread().into_iter().map(|option| format!("luck.{option}"));
         self.unread_stats().into_iter().chain(options).collect()
+    }
+
+    pub fn set_fights(&mut self, fights: u64) {
+        self.fights = fights;
+        self.duel.iter_mut().for_each(|duel| duel.back.fights = fights);
     }
 
     /// The keys of the stats that playing has read in no direction.

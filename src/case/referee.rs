@@ -2,8 +2,7 @@
 
 use std::ops::Deref;
 
-use indexmap::IndexMap;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::FxHashMap;
 
 use super::odds::{CritCheck, Results, chance_of_second};
 use super::{Case, Standing};
@@ -12,7 +11,7 @@ use crate::dice::{Dice, Explorer, Halt};
 use crate::error::Error;
 use crate::luck::{LuckState, Tuned};
 use crate::outcome::{Landing, Outcome, PerLanding, SampledAttack};
-use crate::rules::{Memory, Ruling};
+use crate::rules::{Memory, Ruling, possibilities};
 
 /// All that the rest of a fight depends on.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -47,6 +46,8 @@ pub(crate) struct Referee<C> {
     /// What luck made of each attacker's evasion check, once it was needed.
     tuned_checks: Vec<Option<Tuned>>,
     explorer: Explorer,
+    /// What working out odds has taken so far.
+    pub work: u64,
 }
 
 /// What the rule can make of one attack, or of the rest of one that has passed its evasion check.
@@ -77,6 +78,7 @@ impl<C: Deref<Target = Case>> Referee<C> {
             follows_health,
             odds: FxHashMap::default(),
             kept: 0,
+            work: 0,
             tuned_checks,
             explorer: Explorer::new(budget),
         }
@@ -109,10 +111,12 @@ impl<C: Deref<Target = Case>> Referee<C> {
             match (luck.decide(tuned, &mut state.luck, dice)?, crit_luck) {
                 (false, _) => Outcome::Evade.into(),
                 (true, None) => check.follow_through(dice).into(),
-                (true, Some(_)) => self.attack_by_odds((attacker, health_left, state.memory.clone()), state, dice)?,
+                (true, Some(_)) => {
+                    self.attack_by_odds((rule.first_alike(attacker), health_left, state.memory.clone()), state, dice)?
+                }
             }
         } else {
-            self.attack_by_odds((attacker, health_left, state.memory.clone()), state, dice)?
+            self.attack_by_odds((rule.first_alike(attacker), health_left, state.memory.clone()), state, dice)?
         };
         Ok(Attack { attacker, ruling })
     }
@@ -168,23 +172,15 @@ impl<C: Deref<Target = Case>> Referee<C> {
         }
         let Case { rule, luck, crit_luck, .. } = &*self.case;
         let evasion = rule.evasion_check(*attacker);
-        let found: PerLanding<IndexMap<(Ruling, Memory), f64, FxBuildHasher>> = self.explorer.explore(
-            |dice| {
-                let mut memory = memory.clone();
-                let ruling = match evasion {
-                    Some(check) => check.follow_through(dice).into(),
-                    None => rule.attack(*attacker, *health_left, &mut memory, dice)?,
-                };
-                dice.afford(memory.size() as u64 * Memory::WORK_PER_VALUE);
-                Ok((ruling, memory))
-            },
-            |found: &mut PerLanding<IndexMap<_, _, _>>, result, chance| {
-                *found[result.0.outcome.landing()].entry(result).or_default() += chance;
-                Ok(())
-            },
-        )?;
-        self.kept += found.iter().flat_map(IndexMap::keys).map(|(_, memory)| 1 + memory.size()).sum::<usize>();
-        let results = found.map(Results::new);
+        let before = self.explorer.budget.0;
+        let found = match evasion {
+            Some(check) => possibilities(&mut self.explorer, memory, |_, dice| Ok(check.follow_through(dice).into())),
+            None => rule.possibilities(*attacker, *health_left, memory, &mut self.explorer),
+        }?;
+        self.work += before - self.explorer.budget.0;
+        self.kept += found.keys().map(|(_, memory)| 1 + memory.size()).sum::<usize>();
+        let (hits, misses): (Vec<_>, Vec<_>) = found.into_iter().partition(|((ruling, _), _)| ruling.outcome.lands());
+        let results = [misses, hits].map(Results::new);
         let total = results[Landing::Miss].total + results[Landing::Hit].total;
         let luck_decides = evasion.is_none() && !luck.is_independent();
         Ok(Odds {

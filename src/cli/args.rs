@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
-use crate::input::{Node, Place};
+use crate::input::{Node, Place, Value};
 use crate::request::{ChartStyle, Engine, Format};
 use crate::scenario::{Overrides, whole_number};
 
@@ -165,6 +165,9 @@ pub(super) struct RunFlags {
     /// The metrics and measures to lead with, such as "dps,at_most(hits_per_fight, 2),damage_per_fight"
     #[arg(long, value_name = "A,B")]
     pub show: Vec<String>,
+    /// Play until the 95% interval of the leading metric is this narrow on each side, such as 0.1%
+    #[arg(long, value_name = "PERCENT", value_parser = precision)]
+    pub precision: Option<f64>,
     /// The kinds of file to write
     #[arg(long, value_delimiter = ',', default_value = "csv,html,svg", ignore_case = true,
         value_parser = one_of(Format::ALL, Format::name))]
@@ -184,6 +187,12 @@ pub(super) struct RunFlags {
     /// Print only warnings and errors
     #[arg(long, short)]
     pub quiet: bool,
+}
+
+impl RunFlags {
+    pub fn with(&self, changes: Changes) -> Overrides {
+        Overrides { show: self.show.clone(), style: self.style, precision: self.precision, ..changes.into() }
+    }
 }
 
 #[derive(Args)]
@@ -265,6 +274,11 @@ pub(super) struct FitFlags {
 fn count(text: &str) -> Result<u64, &'static str> {
     whole_number("", &Node::new(text, &Place::Described(text.into())))
         .map_err(|_| "give a whole number up to the limit of 9e18, such as 1000, 1_000_000 or 1e6")
+}
+
+fn precision(text: &str) -> Result<f64, &'static str> {
+    let value = Value::typed(text);
+    value.as_percent().or(value.as_number()).ok_or("give a percent or a fraction, such as 0.1% or 0.001")
 }
 
 pub(super) fn one_of<T: Copy + Send + Sync + 'static, const N: usize>(

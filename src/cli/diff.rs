@@ -39,7 +39,17 @@ pub(super) fn diff(arguments: DiffArguments) -> Result<Passed> {
     let sides = [Side::open(&old, &for_old, &metrics)?, Side::open(&new, &for_new, &metrics)?];
     let notices = sides.iter().flat_map(|Side(_, scenario)| scenario).flat_map(Scenario::notices);
     IndexSet::<_>::from_iter(notices).into_iter().for_each(|notice| terminal::notice(notice));
-    let flags = RunFlags { out: None, show: Vec::new(), format: Vec::new(), style: None, engine, threads, open, quiet };
+    let flags = RunFlags {
+        out: None,
+        show: Vec::new(),
+        format: Vec::new(),
+        style: None,
+        precision: None,
+        engine,
+        threads,
+        open,
+        quiet,
+    };
     let [old, new] = sides;
     let diff = old.snapshot(&flags)?.compare(&new.snapshot(&flags)?)?;
 

@@ -19,7 +19,7 @@ use args::{Arguments, Command};
 use clap::{CommandFactory, Parser};
 
 use crate::error::Result;
-use crate::scenario::{Overrides, Scenario};
+use crate::scenario::Scenario;
 
 /// Whether every target was met, every search found a value, and no check found a change.
 type Passed = bool;
@@ -40,7 +40,7 @@ fn perform(command: Command) -> Result<Passed> {
     match command {
         Command::Run { scenario, changes, mut flags, watch } => {
             flags.out.get_or_insert_with(|| run::default_folder(&scenario));
-            let overrides = Overrides { show: flags.show.clone(), style: flags.style, ..changes.into() };
+            let overrides = flags.with(changes);
             if watch {
                 return watch::watch(&scenario, &overrides, flags);
             }
@@ -49,13 +49,7 @@ fn perform(command: Command) -> Result<Passed> {
         Command::Diff(arguments) => return diff::diff(arguments),
         Command::Try { rules, stats, mut changes, flags } => {
             changes.set.splice(..0, stats);
-            return run::run(
-                &Scenario::of_rules(
-                    &rules,
-                    &Overrides { show: flags.show.clone(), style: flags.style, ..changes.into() },
-                )?,
-                &flags,
-            );
+            return run::run(&Scenario::of_rules(&rules, &flags.with(changes))?, &flags);
         }
         Command::Solve { scenario, vary, until, out, threads, changes } => {
             return solve::solve(&scenario, changes.into(), &vary, &until, out.as_deref(), threads);

@@ -18,7 +18,7 @@ pub(crate) struct Die {
     pub low: i64,
     pub high: i64,
     /// How many parts it has, which bounds the cost of a throw.
-    size: u64,
+    pub size: u64,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

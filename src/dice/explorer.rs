@@ -33,9 +33,13 @@ pub(crate) struct Explorer {
     depth: usize,
     chance: f64,
     pub budget: Budget,
+    /// Whether the last attack that it met had so many paths that they were shared out.
+    pub shares_out: bool,
+    /// Which of the first fork's branches are its own: so far into every so many.
+    part: (usize, usize),
     overrun: bool,
     /// Paths rarer than this are dropped. It is 0 until a path shows that there is no end to them.
-    floor: f64,
+    pub floor: f64,
     /// Whether the current path has been dropped.
     dropped: bool,
     /// The values in `distributions`.
@@ -68,12 +72,37 @@ impl Explorer {
             chance: 1.0,
             budget,
             overrun: false,
+            shares_out: false,
+            part: (0, 1),
             floor: 0.0,
             dropped: false,
             kept: 0,
             distributions: FxHashMap::default(),
             comparisons: FxHashMap::default(),
         }
+    }
+
+    /// An explorer of one of so many parts of the paths, which has this one's floor and budget.
+    pub fn of_part(&self, part: usize, parts: usize) -> Self {
+        Self { floor: self.floor, part: (part, parts), ..Self::new(self.budget) }
+    }
+
+    /// How many explorers share the memory that one may take.
+    pub fn parts(&self) -> usize {
+        self.part.1
+    }
+
+    /// `None` if it takes more than so much work.
+    pub fn within<T>(
+        &mut self,
+        most: u64,
+        explore: impl FnOnce(&mut Self) -> Result<T, Halt>,
+    ) -> Result<Option<T>, Halt> {
+        let rest = self.budget.0.saturating_sub(most);
+        self.budget.0 -= rest;
+        let found = explore(self);
+        self.budget.0 += rest;
+        if rest > 0 && std::mem::take(&mut self.overrun) { Ok(None) } else { found.map(Some) }
     }
 
     /// Plays every path, and has `gather` add each one's result and chance to what it gives.
@@ -106,9 +135,12 @@ impl Explorer {
             let result = play(self);
             if self.overrun {
                 return Err(Halt::Branches);
+            } else if self.part.0 > 0 && self.forks.is_empty() {
+                // There is no branch for this part.
+                return Ok(Some(all));
             } else if self.dropped {
                 dropped += self.chance;
-                if self.floor == 0.0 || dropped > Self::NEGLIGIBLE {
+                if self.floor == 0.0 || dropped * self.parts() as f64 > Self::NEGLIGIBLE {
                     return Ok(None);
                 }
             } else {
@@ -129,6 +161,12 @@ impl Explorer {
         self.dropped |= self.chance < floor;
         if self.depth == self.forks.len() && !self.dropped {
             match branches(self).filter(|_| self.depth < Self::MOST_FORKS) {
+                Some(branches) if self.depth == 0 && self.parts() > 1 => {
+                    let own = Vec::from_iter(branches.0.iter().copied().skip(self.part.0).step_by(self.part.1));
+                    self.dropped = own.is_empty();
+                    self.forks
+                        .extend((!own.is_empty()).then(|| Fork { branches: Arc::new(Distribution(own)), taken: 0 }));
+                }
                 Some(branches) => self.forks.push(Fork { branches, taken: 0 }),
                 None => self.overrun = true,
             }
@@ -146,7 +184,7 @@ impl Explorer {
         if !self.distributions.contains_key(die) {
             let distribution = Distribution::of(die, &mut self.budget)?;
             self.kept += distribution.0.len();
-            room_for([self.kept, 2])?;
+            room_for([self.kept, 2, self.parts()])?;
             self.distributions.insert(die.clone(), Arc::new(distribution));
         }
         self.distributions.get(die).cloned()

@@ -6,15 +6,17 @@ mod flat;
 mod gemstone;
 mod memory;
 mod poe;
+mod possibilities;
 mod script;
 mod wod;
 mod workings;
 
 pub(crate) use memory::Memory;
+pub(crate) use possibilities::{Possibilities, possibilities};
 pub(crate) use script::{LuckScript, Role, STARTER as SCRIPT_STARTER, Script};
 pub(crate) use workings::Workings;
 
-use crate::dice::{Dice, Die, Halt};
+use crate::dice::{Dice, Die, Explorer, Halt};
 use crate::error::Result;
 use crate::input::{Field, Fields, Named, Place, Table, plain};
 use crate::outcome::Outcome;
@@ -150,6 +152,22 @@ pub(crate) trait Rule: Send + Sync {
         memory: &mut Memory,
         dice: &mut dyn Dice,
     ) -> Result<Ruling, Halt>;
+
+    /// Tries every branch of an attack.
+    fn possibilities(
+        &self,
+        attacker: usize,
+        health_left: Option<i64>,
+        memory: &Memory,
+        explorer: &mut Explorer,
+    ) -> Result<Possibilities, Halt> {
+        possibilities(explorer, memory, |memory, dice| self.attack(attacker, health_left, memory, dice))
+    }
+
+    /// The first attacker that is known to have the same odds as this one.
+    fn first_alike(&self, attacker: usize) -> usize {
+        attacker
+    }
 
     fn deals(&self, _attacker: usize) -> Deals {
         Deals::Never

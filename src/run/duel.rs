@@ -17,7 +17,6 @@ pub(super) struct DuelFound {
     pub tally: Option<DuelTally>,
     pub odds: Option<DuelOdds>,
     pub healths: PerSide<Option<Arc<Expected>>>,
-    pub notes: Vec<String>,
 }
 
 impl DuelFound {

@@ -73,22 +73,22 @@ impl Scenario {
     pub fn explain(&self, number: u64) -> Result<Explanation, Error> {
         let index = self.case_index(number)?;
         let assumptions = self.matchup_of(index).game.ruleset().map_or(&[][..], |ruleset| ruleset.assumptions);
-        let case = self.case(index)?;
-        with_threads(Some(1), || explanation(&case, Side::Attacker, assumptions))
+        let mut case = self.case(index)?;
+        with_threads(Some(1), || explanation(&mut case, Side::Attacker, assumptions))
     }
 }
 
 /// `side` is the scenario's side that attacks.
-fn explanation(case: &Case, side: Side, assumptions: &'static [&'static str]) -> Result<Explanation> {
+fn explanation(case: &mut Case, side: Side, assumptions: &'static [&'static str]) -> Result<Explanation> {
     let figures = Job::new(Engine::Exact).figures(case)?;
     let governs = if case.rule.evasion_check(0).is_some() { "the evasion check" } else { "whether an attack lands" };
     let on_crits = case.crit_luck.as_ref().map_or(String::new(), |luck| {
         format!("; {} decides whether an attack that lands is a crit ({})", luck.label, luck.about)
     });
-    let duel = |duel: &Duel| {
+    let duel = |duel: &mut Duel| {
         Ok(Box::new(DuelExplanation {
             turns: turns(duel.turns),
-            back: Explanation { notes: Vec::new(), ..explanation(&duel.back, Side::Defender, assumptions)? },
+            back: Explanation { notes: Vec::new(), ..explanation(&mut duel.back, Side::Defender, assumptions)? },
             figures: Metric::OF_DUELS
                 .into_iter()
                 .filter_map(|metric| Some((metric, figures.figure(metric).exact?)))
@@ -105,7 +105,7 @@ fn explanation(case: &Case, side: Side, assumptions: &'static [&'static str]) ->
         attacks: case.attacks,
         odds: odds(&figures, side),
         means: means(&figures),
-        duel: case.duel.as_deref().map(duel).transpose()?,
+        duel: case.duel.as_deref_mut().map(duel).transpose()?,
         notes: figures.notes,
         assumptions,
     })

@@ -44,7 +44,7 @@ fn around(rate: f64, low: f64, high: f64) -> Interval {
 }
 
 /// Student's t, which from this many degrees of freedom on is the normal distribution to three digits.
-fn quantile(freedom: f64) -> f64 {
+pub(super) fn quantile(freedom: f64) -> f64 {
     const AS_NORMAL: f64 = 999.0;
     let student = StudentsT::new(0.0, 1.0, freedom).ok().filter(|_| freedom < AS_NORMAL);
     let quantile = student.map_or_else(|| Normal::standard().inverse_cdf(1.0 - TAIL), |t| t.inverse_cdf(1.0 - TAIL));

@@ -3,21 +3,22 @@
 use std::sync::Arc;
 
 use super::duel::DuelFound;
+use super::fights::{self, Next};
 use super::figures::{self, Found, Wanted};
 use super::shortfall;
 use super::solutions::Solutions;
 use crate::budget::Budget;
-use crate::case::{Case, Duel};
+use crate::case::Case;
 use crate::dice::Halt;
 use crate::error::Result;
-use crate::exact::{Agenda, DuelOdds, Exact};
+use crate::exact::{Agenda, DuelOdds, Exact, Lifetime};
 use crate::figures::CaseFigures;
 use crate::machine::Machine;
 use crate::metric::{Measure, Metric};
 use crate::parallel;
-use crate::request::Engine;
-use crate::side::Side;
-use crate::simulate::{self, Watch};
+use crate::request::{Engine, Precision};
+use crate::side::{PerSide, Side};
+use crate::simulate::{self, DuelTally, Tally, Watch};
 
 pub(super) struct Job<'a> {
     pub engine: Engine,
@@ -26,6 +27,8 @@ pub(super) struct Job<'a> {
     pub only: Option<Metric>,
     /// Whether the run has so many cases that a mean to kill is worth little work, unless it is asked for.
     pub is_one_of_many: bool,
+    /// With the first metric under `show`.
+    pub precision: Option<(Precision, Option<Metric>)>,
     pub solutions: Option<&'a Solutions>,
     pub watch: Watch<'a>,
     pub warn: Warn<'a>,
@@ -40,8 +43,19 @@ const EXACT_WORK: u64 = 400_000_000;
 const EXACT_ALONE: u64 = 10;
 /// The work allowed for a mean to kill that nobody asked for, in a run of many cases.
 const UNASKED_WORK: u64 = 20_000_000;
-/// So many attacks of a script on real dice take seconds.
-const WORTH_A_WARNING: u64 = 1_000_000;
+
+/// A machine, or the note that says why there is none.
+type Built = Result<Machine, String>;
+/// Of the attacker's attacks, and in a duel of the defender's.
+type Machines<'a> = PerSide<Option<&'a Machine>>;
+
+struct Solved {
+    exact: Arc<Exact>,
+    lifetime: Option<Lifetime>,
+    duel: DuelFound,
+    /// Of the defender's attacks in a duel.
+    back: Arc<Exact>,
+}
 
 impl<'a> Job<'a> {
     pub fn new(engine: Engine) -> Self {
@@ -50,115 +64,144 @@ impl<'a> Job<'a> {
             wanted: Wanted::default(),
             only: None,
             is_one_of_many: false,
+            precision: None,
             solutions: None,
             watch: Watch::NOBODY,
             warn: &|_| {},
         }
     }
 
-    pub fn figures(&self, case: &Case) -> Result<CaseFigures> {
+    pub fn figures(&self, case: &mut Case) -> Result<CaseFigures> {
         self.watch.go_on()?;
-        let (machine, fallback) = self.machine(case)?;
-        let (agenda, totals) = (self.agenda(case), self.wanted.has(case, Measure::DamagePerFight));
-        let (tally, (exact, lifetime)) = parallel::join(
-            || match (self.engine, &machine) {
-                (Engine::Exact, _) => Ok(None),
-                (Engine::Auto, Some(machine)) => simulate::on_machine(case, machine, totals, self.watch).map(Some),
-                _ => simulate::on_dice(case, totals, self.watch).map(Some),
-            },
-            || {
-                let exact = machine.as_ref().map(|machine| self.solve(case, machine, &agenda)).unwrap_or_default();
-                let lifetime =
-                    exact.lifetime.zip(agenda.lifetime).map(|(so_far, work)| so_far.finished(case, Budget(work)));
-                (exact, lifetime)
-            },
-        );
-        let tally = tally?;
-        let duel = case.duel.as_ref().map(|duel| self.duel(case, duel, machine.as_ref(), &exact, &agenda));
-        let duel = &duel.transpose()?.unwrap_or_default();
-        let found = Found { tally: tally.as_ref(), exact: &exact, lifetime, duel };
+        let built: Vec<Built> = case.directions().map(|case| self.machine(case)).collect::<Result<_>>()?;
+        let machines = [0, 1].map(|direction| built.get(direction).and_then(|built| built.as_ref().ok()));
+        let (precision, work) =
+            (self.precision.filter(|_| self.engine != Engine::Exact), self.work_of_a_fight(case, machines)?);
+        let mut length_note = match precision {
+            Some((precision, _)) => {
+                case.set_fights(precision.most_fights.unwrap_or(u64::MAX).min(fights::FIRST_FOR_PRECISION));
+                None
+            }
+            None => fights::afford(case, work),
+        };
 
-        let mut figures = figures::gather(case, found, self.wanted);
-        figures.notes =
-            [case.workings.notes.clone(), case.afterthoughts(&case.unread_stats()), Vec::from_iter(fallback)].concat();
-        if let Some(machine) = &machine {
-            figures.notes.extend(shortfall::idle_lucks(case));
-            figures.notes.extend(shortfall::no_harm(case, machine).into_iter().chain(shortfall::coarse(&exact)));
-            figures.notes.extend(
-                shortfall::unsolved(case, machine, &agenda, &exact, self.engine).filter(|_| self.only.is_none()),
+        let agenda = self.agenda(case);
+        let (played, solved) =
+            parallel::join(|| self.play(case, &built, machines, work), || self.solve_all(case, machines, &agenda));
+        let (Solved { exact, lifetime, mut duel, back }, mut played) = (solved, played?);
+        let (mut figures, tally) = loop {
+            let tally;
+            (tally, duel.tally) = played;
+            let figures = figures::gather(
+                case,
+                Found { tally: tally.as_ref(), exact: &exact, lifetime, duel: &duel },
+                self.wanted,
             );
+            let leading =
+                |shown: Option<Metric>| shown.filter(|metric| case.has(metric.needs())).unwrap_or(Metric::HitRate);
+            match precision
+                .map_or(Next::Stop, |(precision, shown)| fights::for_precision(precision, leading(shown), &figures))
+            {
+                Next::Play(fights) => case.set_fights(fights),
+                Next::Stop => break (figures, tally),
+                Next::GiveUp(note) => {
+                    length_note = Some(note);
+                    break (figures, tally);
+                }
+            }
+            played = self.play(case, &built, machines, work)?;
+        };
+
+        let found = Found { tally: tally.as_ref(), exact: &exact, lifetime, duel: &duel };
+        let mut notes =
+            [notes(case, &case.unread_stats(), &built[0], &exact, Side::Defender), Vec::from_iter(length_note)]
+                .concat();
+        notes.extend(
+            machines[0]
+                .filter(|_| self.only.is_none())
+                .and_then(|machine| shortfall::unsolved(case, machine, &agenda, &exact, self.engine)),
+        );
+        notes.extend(shortfall::too_long(found, self.wanted.has(case, Measure::DamagePerFight)));
+        if let Some(duel) = &case.duel {
+            let own = self::notes(&duel.back, &[], &built[1], &back, Side::Attacker)
+                .into_iter()
+                .filter(|note| !notes.contains(note));
+            notes.extend(Vec::from_iter(own.map(|note| format!("When the defender attacks: {note}"))));
+            let was_tried = built.iter().all(Result::is_ok) && self.only.is_none();
+            notes.extend(shortfall::of_duel(&figures, was_tried, |measure| self.wanted.has(case, measure)));
         }
-        figures.notes.extend(shortfall::too_long(found, totals));
-        for note in duel.notes.iter().filter(|note| !figures.notes.contains(note)).collect::<Vec<_>>() {
-            figures.notes.push(format!("When the defender attacks: {note}"));
-        }
-        figures.notes.extend(shortfall::of_duel(&figures, machine.is_some() && self.only.is_none(), |measure| {
-            self.wanted.has(case, measure)
-        }));
         if self.asks_for_lifetime() && case.survival.is_some() {
-            figures.notes.extend(shortfall::no_mean_to_kill(lifetime, &figures));
+            notes.extend(shortfall::no_mean_to_kill(lifetime, &figures));
         }
+        figures.notes = notes;
         if let Some(details) = figures.details.as_mut().filter(|_| self.wanted.featured && tally.is_some()) {
             details.samples = simulate::sample_fights(case)?;
         }
         Ok(figures)
     }
 
-    /// The machine, or the note that says why there is none.
-    fn machine(&self, case: &Case) -> Result<(Option<Machine>, Option<String>)> {
+    fn machine(&self, case: &Case) -> Result<Built> {
         match Machine::of(case) {
-            Ok(machine) => Ok((Some(machine), None)),
+            Ok(machine) => Ok(Ok(machine)),
             Err(Halt::Failed(error)) => Err(error.note(format!("in {}", case.name))),
-            Err(halt) => {
-                // Whatever real dice cannot play either is refused on every engine.
-                simulate::rehearse(case)?;
-                let note = shortfall::no_machine(&halt, case, self.engine);
-                if self.engine != Engine::Exact && case.fights * case.attacks >= WORTH_A_WARNING {
-                    (self.warn)(&format!("case {} will be slow. {note}", case.name.number));
-                }
-                Ok((None, Some(note)))
-            }
+            // Whatever real dice cannot play either is refused on every engine.
+            Err(halt) => simulate::rehearse(case).map(|()| Err(shortfall::no_machine(&halt, case, self.engine))),
         }
     }
 
-    /// Solves the defender's attacks alone, puts the two directions together, and plays the duels.
-    fn duel(
+    /// Of the directions that have no machine, and so must fall back on real dice.
+    fn work_of_a_fight(&self, case: &Case, machines: Machines<'_>) -> Result<f64> {
+        let slow =
+            case.directions().zip(machines).filter(|(_, machine)| machine.is_none() && self.engine != Engine::Exact);
+        slow.map(|(case, _)| Ok(simulate::work_of_an_attack(case)? * case.attacks as f64)).sum()
+    }
+
+    fn play(
         &self,
         case: &Case,
-        duel: &Duel,
-        machine: Option<&Machine>,
-        exact: &Exact,
-        agenda: &Agenda,
-    ) -> Result<DuelFound> {
-        let (back, fallback) = self.machine(&duel.back)?;
-        let (cases, machines) = ([case, &duel.back], [machine, back.as_ref()]);
-        let healths = Measure::HEALTHS.map(|measure| self.wanted.has(case, measure));
-        let kills = vec![Measure::AttacksToKill];
-        let agenda =
-            Agenda { measures: kills.clone(), far_tails: kills, details: false, work: agenda.work, lifetime: None };
-        let (tally, (odds, healths, coarse)) = parallel::join(
-            || {
-                let machines = machines.map(|machine| machine.filter(|_| self.engine == Engine::Auto));
-                (self.engine != Engine::Exact).then(|| simulate::duels(case, duel, machines, healths, self.watch))
-            },
-            || {
-                let answer = back.as_ref().map(|back| self.solve(&duel.back, back, &agenda)).unwrap_or_default();
-                let kills = exact.measure(Measure::AttacksToKill).zip(answer.measure(Measure::AttacksToKill));
-                let odds = kills.map(|kills| DuelOdds::new(duel.turns, kills.into()));
-                let health = |side: Side| {
-                    let (odds, against) = (odds.as_ref().filter(|_| healths[side])?, side.other());
-                    odds.health(side, cases[against], machines[against]?, Budget(4 * agenda.work)).map(Arc::new)
-                };
-                let healths = Side::BOTH.map(health);
-                (odds, healths, shortfall::coarse(&answer))
-            },
+        built: &[Built],
+        machines: Machines<'_>,
+        work: f64,
+    ) -> Result<(Option<Tally>, Option<DuelTally>)> {
+        if self.engine == Engine::Exact {
+            return Ok((None, None));
+        }
+        let why = built.iter().find_map(|built| built.as_ref().err());
+        if let Some((why, time)) = why.zip(fights::duration(work * case.fights as f64, parallel::threads())) {
+            (self.warn)(&format!("case {} will take about {time}. {why}", case.name.number));
+        }
+        let machines = machines.map(|machine| machine.filter(|_| self.engine == Engine::Auto));
+        let (totals, healths) = (
+            self.wanted.has(case, Measure::DamagePerFight),
+            Measure::HEALTHS.map(|measure| self.wanted.has(case, measure)),
         );
-        let mut notes =
-            [duel.back.workings.notes.clone(), duel.back.afterthoughts(&[]), Vec::from_iter(fallback.or(coarse))]
-                .concat();
-        notes.extend(back.iter().flat_map(|_| shortfall::idle_lucks(&duel.back)));
-        notes.extend(back.filter(|back| back.blows.is_empty()).map(|_| "Nothing can hurt the attacker.".to_owned()));
-        Ok(DuelFound { tally: tally.transpose()?, odds, healths, notes })
+        let tally = match machines[Side::Attacker] {
+            Some(machine) => simulate::on_machine(case, machine, totals, self.watch)?,
+            None => simulate::on_dice(case, totals, self.watch)?,
+        };
+        let duels = case.duel.as_ref().map(|duel| simulate::duels(case, duel, machines, healths, self.watch));
+        Ok((Some(tally), duels.transpose()?))
+    }
+
+    /// In a duel, it solves the defender's attacks alone too, and puts the two directions together.
+    fn solve_all(&self, case: &Case, machines: Machines<'_>, agenda: &Agenda) -> Solved {
+        let exact = machines[Side::Attacker].map(|machine| self.solve(case, machine, agenda)).unwrap_or_default();
+        let lifetime = exact.lifetime.zip(agenda.lifetime).map(|(so_far, work)| so_far.finished(case, Budget(work)));
+        let Some((duel, machine)) = case.duel.as_ref().zip(machines[Side::Defender]) else {
+            return Solved { exact, lifetime, duel: DuelFound::default(), back: Arc::default() };
+        };
+        let kills = vec![Measure::AttacksToKill];
+        let only_kills =
+            Agenda { measures: kills.clone(), far_tails: kills, details: false, work: agenda.work, lifetime: None };
+        let back = self.solve(&duel.back, machine, &only_kills);
+        let kills = exact.measure(Measure::AttacksToKill).zip(back.measure(Measure::AttacksToKill));
+        let odds = kills.map(|kills| DuelOdds::new(duel.turns, kills.into()));
+        let healths = Side::BOTH.map(|side| {
+            let (odds, against) =
+                (odds.as_ref().filter(|_| self.wanted.has(case, Measure::HEALTHS[side]))?, side.other());
+            odds.health(side, [case, &duel.back][against], machines[against]?, Budget(4 * agenda.work)).map(Arc::new)
+        });
+        Solved { exact, lifetime, duel: DuelFound { tally: None, odds, healths }, back }
     }
 
     fn asks_for_lifetime(&self) -> bool {
@@ -200,4 +243,17 @@ impl<'a> Job<'a> {
             None => Arc::new(Exact::solve(case, machine, agenda)),
         }
     }
+}
+
+/// The notes on one direction's attacks, which are made on `target`.
+fn notes(case: &Case, unread: &[String], built: &Built, exact: &Exact, target: Side) -> Vec<String> {
+    let mut notes = [case.workings.notes.clone(), case.afterthoughts(unread)].concat();
+    match built {
+        Ok(machine) => {
+            notes.extend(shortfall::idle_lucks(case).into_iter().chain(shortfall::no_harm(case, machine, target)))
+        }
+        Err(why) => notes.push(why.clone()),
+    }
+    notes.extend(shortfall::coarse(exact));
+    notes
 }

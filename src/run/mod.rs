@@ -4,6 +4,7 @@ mod agreement;
 mod distribution;
 mod duel;
 mod explain;
+mod fights;
 mod figures;
 mod interval;
 mod job;
@@ -91,6 +92,7 @@ impl Scenario {
                 let metrics = &self.named_metrics(self.matchup_of(index));
                 let job = Job {
                     wanted: Wanted { columns: &self.columns, metrics, measures, featured: featured.contains(&index) },
+                    precision: self.precision.map(|precision| (precision, self.show.metrics.first().copied())),
                     is_one_of_many: self.case_count() > FEW_CASES,
                     warn: options.warn.unwrap_or(&|_| {}),
                     solutions: Some(&solutions),
@@ -100,7 +102,7 @@ impl Scenario {
                     },
                     ..Job::new(options.engine)
                 };
-                job.figures(&self.case(index)?).inspect(|_| meter.advance(1, 0))
+                job.figures(&mut self.case(index)?).inspect(|_| meter.advance(1, 0))
             })
             .map_err(|error| self.with_bad_rows(error))?;
             batch.iter_mut().for_each(|case| self.judge(case, &mut results));
@@ -152,7 +154,8 @@ impl Scenario {
             Plot::Distribution { measure, .. } => Some(measure),
             Plot::Lines { .. } | Plot::Heatmap { .. } | Plot::Default => None,
         });
-        charted.chain(self.show.measures.iter().copied()).collect()
+        let for_precision = self.precision.and(self.show.metrics.first()).and_then(|metric| metric.mean_of());
+        charted.chain(self.show.measures.iter().copied()).chain(for_precision).collect()
     }
 
     /// The metrics that `show`, charts and targets ask for.
@@ -202,7 +205,8 @@ type Report<'a> = &'a (dyn Fn(Progress) + Sync);
 impl<'a> Meter<'a> {
     fn new(scenario: &Scenario, options: &RunOptions<'a>) -> Self {
         Self(options.progress.map(|report| {
-            let simulated = scenario.matchups.iter().filter(|_| options.engine != Engine::Exact);
+            let simulated =
+                scenario.matchups.iter().filter(|_| options.engine != Engine::Exact && scenario.precision.is_none());
             let attacks = simulated.map(Matchup::attacks_in_all).sum::<f64>() as u64;
             (report, Mutex::new(Progress { cases_done: 0, cases: scenario.case_count(), attacks_done: 0, attacks }))
         }))

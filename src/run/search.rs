@@ -94,13 +94,13 @@ impl Search {
         };
         let attempt = |step: i64, engine: Engine| {
             let value = value_at(step);
-            let case = matchup.case(
+            let mut case = matchup.case(
                 index,
                 scenario.seed,
                 Some(&matchup.setting(&self.key, Node::new(value.clone(), place))?),
             )?;
             let wanted = Wanted { metrics: &[self.condition.metric], ..Wanted::default() };
-            let figures = Job { wanted, only: Some(self.condition.metric), ..Job::new(engine) }.figures(&case)?;
+            let figures = Job { wanted, only: Some(self.condition.metric), ..Job::new(engine) }.figures(&mut case)?;
             let is_unread = case.unread().contains(&self.key);
             Ok(self.condition.judge(&figures).map(|verdict| Trial {
                 value,

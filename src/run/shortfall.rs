@@ -12,6 +12,7 @@ use crate::machine::Machine;
 use crate::metric::{Measure, Metric};
 use crate::number::{counted, grouped};
 use crate::request::Engine;
+use crate::side::Side;
 
 pub(super) fn no_machine(halt: &Halt, case: &Case, engine: Engine) -> String {
     const FEWER_THROWS: &str = "Throw dice together, as in roll(dice(\"40d6\")) or pool(5, d(6)), compare them with \
@@ -40,9 +41,9 @@ pub(super) fn idle_lucks(case: &Case) -> impl Iterator<Item = String> {
     idle.map(|(luck, (key, why))| format!("The {key} {} changes nothing here: {why}.", luck.label))
 }
 
-pub(super) fn no_harm(case: &Case, machine: &Machine) -> Option<String> {
+pub(super) fn no_harm(case: &Case, machine: &Machine, target: Side) -> Option<String> {
     (case.survival.is_some() && machine.blows.is_empty())
-        .then(|| "Nothing can hurt the defender: no attack of a fight deals any damage.".to_owned())
+        .then(|| format!("Nothing can hurt the {target}: no attack of a fight deals any damage."))
 }
 
 pub(super) fn unsolved(

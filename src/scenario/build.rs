@@ -86,6 +86,7 @@ impl Direction<'_> {
             seconds: lineup.seconds(is_script, &mut workings)?,
             attackers: lineup.names,
             fights: fights as u64,
+            fights_are_given: length.has("fights"),
             attacks: attacks as u64,
             streams,
             workings,

@@ -1,11 +1,12 @@
 //! Metrics and measures as people write them, and `show`.
 
-use super::overrides::whole_number;
-use crate::error::Result;
+use super::overrides::{Overrides, whole_number};
+use crate::error::{Error, Result};
 use crate::input::{Named, Node, Place, Value, plain, unknown};
 use crate::limits;
 use crate::metric::{Measure, Metric, Need};
-use crate::request::Show;
+use crate::number::exact_percent;
+use crate::request::{Precision, Show};
 
 const WITH_BRACKETS: [&str; 6] = [
     "hit_streak_chance(K)",
@@ -117,6 +118,24 @@ pub(crate) fn show(node: &Node, lacking: impl Fn(&[Need]) -> Option<Need>) -> Re
         }
     }
     Ok(show)
+}
+
+pub(super) fn precision(overrides: &Overrides, show: &Show) -> Result<Option<Precision>> {
+    match (overrides.precision, show.metrics.first()) {
+        (None, _) => Ok(None),
+        (Some(within), _) if !(limits::FINEST_PRECISION..=0.5).contains(&within) => {
+            let limit = exact_percent(limits::FINEST_PRECISION);
+            Err(Error::input(format!("--precision must be from the limit of {limit} to 50%"))
+                .help("write such as --precision 0.1%"))
+        }
+        (_, Some(metric)) if !metric.is_chance() && metric.mean_of().is_none() => {
+            let error = Error::input(format!(
+                "--precision goes by the first metric under `show`, and `{metric}` has no interval"
+            ));
+            Err(error.help("put a chance first, or a mean of whole fights"))
+        }
+        (Some(within), _) => Ok(Some(Precision { within, most_fights: overrides.fights })),
+    }
 }
 
 fn add<T: Copy + PartialEq>(list: &mut Vec<T>, item: T) -> T {

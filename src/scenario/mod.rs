@@ -48,7 +48,7 @@ use crate::input::{DefaultLoader, Fields, Loaded, Loader, Node, Place, Source, T
 use crate::label::SweepColumn;
 use crate::limits;
 use crate::number::grouped;
-use crate::request::{ChartRequest, FORMAT, Recipe, Show};
+use crate::request::{ChartRequest, FORMAT, Precision, Recipe, Show};
 
 /// Matchups to play, checked and ready to [`run`](Self::run).
 pub struct Scenario {
@@ -58,6 +58,7 @@ pub struct Scenario {
     pub(crate) columns: Vec<SweepColumn>,
     pub(crate) charts: Vec<ChartRequest>,
     pub(crate) show: Show,
+    pub(crate) precision: Option<Precision>,
     pub(crate) recipe: Recipe,
 }
 
@@ -155,6 +156,7 @@ impl Scenario {
             matchups,
             charts: Vec::new(),
             show: Show::default(),
+            precision: None,
             recipe: Recipe::default(),
         };
         // A fault in the last case must not wait until all the others have run.
@@ -171,6 +173,7 @@ impl Scenario {
                 |needs: &[_]| scenario.matchups.iter().map(|matchup| matchup.lacks(needs)).reduce(|a, b| b.and(a))?;
             scenario.show = metrics::show(show, lacking)?;
         }
+        scenario.precision = metrics::precision(overrides, &scenario.show)?;
         scenario.recipe = files.finish(command, scenario.to_json(top));
         scenario.recipe.style = overrides.style.unwrap_or_default();
         Ok(scenario)

@@ -4,6 +4,7 @@ use super::files::Files;
 use super::setting::{Keys, Setting, TypedKey};
 use crate::error::{Diagnostic, Error, Result};
 use crate::input::{Node, Place, Value};
+use crate::number::exact_percent;
 use crate::request::ChartStyle;
 
 /// Changes to a scenario as it is loaded. They override the file, matchups too, but not a sweep.
@@ -25,6 +26,9 @@ pub struct Overrides {
     pub show: Vec<String>,
     /// The style of every chart.
     pub style: Option<ChartStyle>,
+    /// Plays each case until the 95% interval of its leading metric is this narrow on each side: so much of a chance,
+    /// or so much of a mean's own size. `fights` is then the most.
+    pub precision: Option<f64>,
     /// A `KEY=VALUE` that `solve` is going to vary, and which therefore takes the place of a sweep over its key.
     pub(crate) varied: Option<String>,
 }
@@ -82,6 +86,7 @@ impl Overrides {
             words.extend(number.into_iter().flat_map(|number| [flag.to_owned(), number.to_string()]));
         }
         words.extend(self.style.into_iter().flat_map(|style| ["--style", style.name()]).map(str::to_owned));
+        words.extend(self.precision.into_iter().flat_map(|within| ["--precision".to_owned(), exact_percent(within)]));
         words.iter().map(|word| for_shell(word)).collect::<Vec<_>>().join(" ")
     }
 }

@@ -3,11 +3,13 @@
 mod dice;
 mod duel;
 mod kernel;
+mod pace;
 mod tally;
 mod watch;
 
 pub(crate) use dice::{rehearse, sample_fights};
 pub(crate) use duel::{DuelTally, duels};
+pub(crate) use pace::work_of_an_attack;
 pub(crate) use tally::{Histogram, Tally};
 pub(crate) use watch::Watch;
 

@@ -20,6 +20,7 @@ mod luck_options;
 #[cfg(unix)]
 mod manual;
 mod metrics;
+mod pace;
 mod paper;
 mod properties;
 mod randomness;

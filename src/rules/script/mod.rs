@@ -15,6 +15,7 @@ mod memory;
 mod meter;
 mod role;
 mod sandbox;
+mod sharing;
 mod stats;
 mod switch;
 mod tokens;
@@ -28,11 +29,12 @@ use listing::Listing;
 pub(crate) use luck::LuckScript;
 use rhai::{AST, CallFnOptions, Dynamic, Engine, FuncArgs, Map, Module, Scope};
 pub(crate) use role::Role;
+use sharing::{Shelf, Situation};
 use stats::Stats;
 use tokens::Tokens;
 
-use super::{Deals, Memory, Rule, Ruling, Setup, Workings};
-use crate::dice::{Dice, Halt};
+use super::{Deals, Memory, Possibilities, Rule, Ruling, Setup, Workings, possibilities};
+use crate::dice::{Dice, Explorer, Halt};
 use crate::error::Result;
 use crate::input::{Place, Source, unknown};
 use crate::outcome::Outcome;
@@ -51,6 +53,7 @@ pub(crate) struct Script {
     reads_health: bool,
     remembers: bool,
     notes: Vec<String>,
+    shelf: Shelf,
 }
 
 impl Script {
@@ -81,7 +84,7 @@ impl Script {
             constants.set_var(name, value);
         }
         engine.register_global_module(constants.into());
-        Ok(Self { source, listing, engine, ast, start, deals, reads_health, remembers, notes })
+        Ok(Self { source, listing, engine, ast, start, deals, reads_health, remembers, notes, shelf: Shelf::default() })
     }
 
     /// The words that the script may be reading as stats: those after a dot or a quote, less methods and outcomes.
@@ -117,8 +120,18 @@ impl Script {
             workings.next_attacker();
             Stats::new(setup.side.name(), table, &own[0], workings)
         });
-        let attackers = attackers.collect::<Result<_>>()?;
-        Ok(Box::new(ScriptRule { script: self.clone(), attackers, defender, own, misspelling: OnceLock::new() }))
+        let (attackers, mut first_alike) = (attackers.collect::<Result<_>>()?, Vec::new());
+        for copies in setup.attackers.chunk_by(|a, b| std::ptr::eq(*a, *b)) {
+            first_alike.resize(first_alike.len() + copies.len(), first_alike.len());
+        }
+        Ok(Box::new(ScriptRule {
+            script: self.clone(),
+            attackers,
+            first_alike,
+            defender,
+            own,
+            misspelling: OnceLock::new(),
+        }))
     }
 
     fn call(&self, name: &str, args: impl FuncArgs, this: &mut Dynamic, dice: &mut dyn Dice) -> Result<Dynamic, Halt> {
@@ -170,6 +183,7 @@ fn begin_call() {
 struct ScriptRule {
     script: Arc<Script>,
     attackers: Vec<Stats>,
+    first_alike: Vec<usize>,
     defender: Stats,
     own: [Vec<&'static str>; 2],
     misspelling: OnceLock<String>,
@@ -204,6 +218,46 @@ impl Rule for ScriptRule {
             self.misspelling.get_or_init(|| format!("The script adds `{key}` to `this`; did you mean `{meant}`?"));
         }
         Ok(Ruling { outcome: self.script.outcome(&returned)?, dealt: stakes.dealt })
+    }
+
+    fn possibilities(
+        &self,
+        attacker: usize,
+        health_left: Option<i64>,
+        memory: &Memory,
+        explorer: &mut Explorer,
+    ) -> Result<Possibilities, Halt> {
+        let explore = |rule: &Self, attacker: usize, explorer: &mut Explorer| {
+            possibilities(explorer, memory, |memory, dice| rule.attack(attacker, health_left, memory, dice))
+        };
+        if let Some(found) = Shelf::if_small(explorer, |explorer| explore(self, attacker, explorer))? {
+            return Ok(found);
+        }
+        let own = [&self.attackers[attacker], &self.defender];
+        let sides = own.map(Stats::unread_copy);
+        let probe = Self {
+            script: self.script.clone(),
+            attackers: vec![sides[0].clone()],
+            first_alike: vec![0],
+            defender: sides[1].clone(),
+            own: Default::default(),
+            misspelling: OnceLock::new(),
+        };
+        let situation = Situation { health_left, memory: memory.clone(), floor: explorer.floor };
+        let known = self.script.shelf.find_or_explore(
+            situation,
+            sides,
+            explorer,
+            |explorer| explore(&probe, 0, explorer),
+            || probe.misspelling.get().cloned(),
+        )?;
+        own.iter().zip(&known.sides).for_each(|(own, read)| own.read_as(read));
+        known.misspelling.iter().for_each(|note| _ = self.misspelling.set(note.clone()));
+        Ok(known.possibilities.clone())
+    }
+
+    fn first_alike(&self, attacker: usize) -> usize {
+        self.first_alike[attacker]
     }
 
     fn deals(&self, _: usize) -> Deals {

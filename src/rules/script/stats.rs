@@ -37,6 +37,29 @@ impl Stats {
         Ok(Self { side, stats: table.entries.iter().map(stat).collect::<Result<_>>()? })
     }
 
+    /// The same stats, with none read yet.
+    pub fn unread_copy(&self) -> Self {
+        let copy = |stat: &Stat| Stat { name: stat.name.clone(), value: stat.value.clone(), read: false.into() };
+        Self { side: self.side, stats: self.stats.iter().map(copy).collect() }
+    }
+
+    fn were_read(&self) -> impl Iterator<Item = &Stat> {
+        self.stats.iter().filter(|stat| stat.read.load(Ordering::Relaxed))
+    }
+
+    /// Whether a script that has read these would have read the same from the others.
+    pub fn holds_for(&self, other: &Self) -> bool {
+        let is_same = |(own, other): (&Stat, &Stat)| {
+            own.name == other.name
+                && (!own.read.load(Ordering::Relaxed) || format!("{:?}", own.value) == format!("{:?}", other.value))
+        };
+        self.stats.len() == other.stats.len() && self.stats.iter().zip(other.stats.iter()).all(is_same)
+    }
+
+    pub fn read_as(&self, other: &Self) {
+        other.were_read().for_each(|stat| _ = self.read(&stat.name));
+    }
+
     fn read(&self, name: &str) -> Option<&Dynamic> {
         let stat = self.stats.iter().find(|stat| stat.name == name)?;
         // Writing every time would make the threads fight over the cache line.

@@ -1,0 +1,87 @@
+//! How many fights a case plays, where that is not simply what it asks for.
+
+use super::interval;
+use crate::case::Case;
+use crate::figures::{CaseFigures, Interval};
+use crate::limits;
+use crate::metric::Metric;
+use crate::moments::{mean, variance};
+use crate::number::{counted, exact_percent, grouped};
+use crate::request::Precision;
+
+/// Some seconds.
+const MOST_UNASKED_WORK: f64 = 1e10;
+const WORTH_A_WARNING: f64 = 3e9;
+/// Enough to show the spread, as a rule.
+pub(super) const FIRST_FOR_PRECISION: u64 = 1_000;
+
+/// Cuts the fights of a case on real dice to a fixed amount of work, unless they were asked for, and says so.
+pub(super) fn afford(case: &mut Case, work_of_a_fight: f64) -> Option<String> {
+    let fitting = (MOST_UNASKED_WORK / work_of_a_fight).max(1.0) as u64;
+    // Two digits, so that the number reads as the choice that it is.
+    let unit = 10u64.pow(fitting.ilog10().saturating_sub(1));
+    let (fights, usual) = (fitting / unit * unit, case.fights);
+    (!case.fights_are_given && fights < usual).then(|| {
+        case.set_fights(fights);
+        format!(
+            "It played {} in place of {}, to take only seconds; --fights N plays more.",
+            counted(fights, "fight"),
+            grouped(usual)
+        )
+    })
+}
+
+/// How long so much work takes, if that is worth a warning.
+pub(super) fn duration(work: f64, threads: usize) -> Option<String> {
+    let seconds = work / 1e9 / threads as f64;
+    let (count, unit) = match seconds {
+        ..90.0 => (seconds, "second"),
+        ..5_400.0 => (seconds / 60.0, "minute"),
+        _ => (seconds / 3_600.0, "hour"),
+    };
+    (work >= WORTH_A_WARNING).then(|| counted(count.round().max(1.0) as u64, unit))
+}
+
+/// What a case should do for the precision that is asked of it.
+pub(super) enum Next {
+    Stop,
+    Play(u64),
+    GiveUp(String),
+}
+
+pub(super) fn for_precision(
+    Precision { within, most_fights }: Precision,
+    metric: Metric,
+    figures: &CaseFigures,
+) -> Next {
+    let Some(reach) = reach(metric, figures) else {
+        return Next::GiveUp(format!("--precision cannot be met: the simulation gives no {metric} with an interval."));
+    };
+    let most = (limits::ATTACKS_IN_ALL / u128::from(figures.attacks)).min(limits::FIGHTS as u128) as u64;
+    let most = most_fights.map_or(most, |asked| asked.min(most));
+    // An interval narrows with the root of the fights. A little to spare makes this round the last, as a rule.
+    let needed = figures.fights as f64 * (1.1 * (reach / within).powi(2)).clamp(1.25, 100.0);
+    match reach <= within {
+        true => Next::Stop,
+        false if figures.fights < most => Next::Play((needed as u64).next_multiple_of(100).min(most)),
+        false => Next::GiveUp(format!(
+            "{metric} is not within {} after the most fights, {}.",
+            exact_percent(within),
+            grouped(most)
+        )),
+    }
+}
+
+/// The wider side of a metric's 95% interval: of a chance as it is, and of a mean as a share of it.
+fn reach(metric: Metric, figures: &CaseFigures) -> Option<f64> {
+    let (simulated, fights) = (figures.figure(metric).simulated?, figures.fights);
+    let Some(measure) = metric.mean_of() else {
+        let of_fights = || interval::of_share((simulated * fights as f64).round() as u64, fights);
+        let Interval { low, high } = figures.interval(metric).unwrap_or_else(of_fights);
+        return Some((high - simulated).max(simulated - low));
+    };
+    let counts =
+        figures.details.as_ref()?.distribution(measure).iter().filter_map(|row| Some((row.value, row.count? as f64)));
+    let (mean, variance) = (mean(counts.clone()).filter(|mean| *mean > 0.0)?, variance(counts)?);
+    Some(interval::quantile((fights as f64 - 1.0).max(1.0)) * (variance / fights as f64).sqrt() / mean)
+}

@@ -1,0 +1,74 @@
+//! How much work real dice take, counted in operations and never by the clock.
+
+use crate::case::{Case, Referee};
+use crate::dice::{Dice, Die, Halt, RealDice};
+use crate::error::Result;
+
+const WORK_PER_ATTACK: u64 = 20;
+const WORK_PER_THROW: u64 = 10;
+/// The sample ends after so much work, or after so many attacks.
+const MOST_WORK: u64 = 50_000_000;
+const MOST_ATTACKS: usize = 20_000;
+const FEWEST_ATTACKS: usize = 40;
+
+/// The mean over the later half of a sample, by when odds that are worked out only once have been.
+pub(crate) fn work_of_an_attack(case: &Case) -> Result<f64> {
+    let (mut referee, mut dice) = (Referee::live(case), Metered { real: RealDice(case.streams.samples()), work: 0 });
+    let mut so_far = vec![0];
+    let mut sample = || -> Result<(), Halt> {
+        loop {
+            let mut state = referee.start(&mut dice)?;
+            for _ in 0..case.attacks {
+                case.strike(&referee.attack(&mut state, &mut dice)?, &mut state.standing, &mut dice);
+                dice.work += WORK_PER_ATTACK;
+                so_far.push(dice.work + referee.work);
+                if so_far.len() > MOST_ATTACKS || so_far.len() > FEWEST_ATTACKS && dice.work + referee.work > MOST_WORK
+                {
+                    return Ok(());
+                }
+            }
+        }
+    };
+    sample().map_err(|halt| referee.refusal(halt).note(format!("in {}", case.name)))?;
+    let later = &so_far[so_far.len() / 2..];
+    Ok((later[later.len() - 1] - later[0]) as f64 / (later.len() - 1) as f64)
+}
+
+struct Metered {
+    real: RealDice,
+    work: u64,
+}
+
+impl Metered {
+    fn throwing(&mut self, dice: u64) -> &mut RealDice {
+        self.work += WORK_PER_THROW * dice;
+        &mut self.real
+    }
+}
+
+impl Dice for Metered {
+    fn chance(&mut self, what: &str, p: f64) -> bool {
+        self.throwing(1).chance(what, p)
+    }
+
+    fn roll(&mut self, what: &str, die: &Die) -> i64 {
+        self.throwing(die.size).roll(what, die)
+    }
+
+    fn at_least(&mut self, what: &str, a: &Die, b: &Die) -> bool {
+        self.throwing(a.size + b.size).at_least(what, a, b)
+    }
+
+    fn pool(&mut self, count: usize, die: &Die) -> Vec<i64> {
+        self.throwing(count as u64 * die.size).pool(count, die)
+    }
+
+    fn pick(&mut self, shares: &[f64]) -> usize {
+        self.throwing(1).pick(shares)
+    }
+
+    fn afford(&mut self, work: u64) -> bool {
+        self.work += work;
+        true
+    }
+}
