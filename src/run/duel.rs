@@ -42,13 +42,11 @@ impl DuelFound {
 
     pub fn endings(&self, fights: u64) -> Vec<(u64, PerEnding<Figure>)> {
         let zero = [Figure { simulated: self.tally.as_ref().map(|_| 0.0), exact: self.odds.as_ref().map(|_| 0.0) }; 3];
+        // The first rounds are kept however unlikely, so that a chart of them shows 0 only for what cannot happen.
+        let is_worth_keeping =
+            |(round, chances): &(u64, PerEnding<f64>)| *round <= 200 || chances.iter().sum::<f64>() >= WORTH_A_ROW;
         let mut rounds = BTreeMap::new();
-        for (round, chances) in self
-            .odds
-            .iter()
-            .flat_map(DuelOdds::by_round)
-            .filter(|(_, chances)| chances.iter().sum::<f64>() >= WORTH_A_ROW)
-        {
+        for (round, chances) in self.odds.iter().flat_map(DuelOdds::by_round).filter(is_worth_keeping) {
             rounds.insert(round, chances.map(|chance| Figure { exact: Some(chance), ..zero[0] }));
         }
         for (ending, counts) in self.tally.iter().flat_map(|tally| tally.rounds.iter().enumerate()) {

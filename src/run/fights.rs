@@ -17,7 +17,7 @@ pub(super) const FIRST_FOR_PRECISION: u64 = 1_000;
 
 /// Cuts the fights of a case on real dice to a fixed amount of work, unless they were asked for, and says so.
 pub(super) fn afford(case: &mut Case, work_of_a_fight: f64) -> Option<String> {
-    let fitting = (MOST_UNASKED_WORK / work_of_a_fight).max(1.0) as u64;
+    let fitting = (MOST_UNASKED_WORK / work_of_a_fight.max(1.0)).max(1.0) as u64;
     // Two digits, so that the number reads as the choice that it is.
     let unit = 10u64.pow(fitting.ilog10().saturating_sub(1));
     let (fights, usual) = (fitting / unit * unit, case.fights);

@@ -21,17 +21,35 @@ fn a_stored_scenario_gives_its_exact_figures_and_replaces_its_stored_results() {
         .exits(0);
 
     for name in &names {
-        let (then, now) = (rows(&stored(name)), rows(&desk.read(&format!("o/{name}"))));
-        assert!(!then.is_empty() && then.len() == now.len(), "{name}");
-        // A later release may add columns and reword notes.
-        for (then, now) in then.iter().zip(&now) {
-            for (column, cell) in then.iter().filter(|(column, _)| *column != "notes") {
-                match cell.parse::<f64>() {
-                    Ok(number) => assert_close(now[column].parse().unwrap(), number, 1e-9 * number.abs()),
-                    Err(_) => assert_eq!(now[column], *cell, "{column} of {name}"),
-                }
+        assert_still_given(&stored(name), &desk.read(&format!("o/{name}")));
+    }
+}
+
+/// A later release may add columns and reword notes.
+#[track_caller]
+fn assert_still_given(then: &str, now: &str) {
+    let (then, now) = (rows(then), rows(now));
+    assert!(!then.is_empty() && then.len() == now.len());
+    for (then, now) in then.iter().zip(&now) {
+        for (column, cell) in then.iter().filter(|(column, _)| *column != "notes") {
+            match cell.parse::<f64>() {
+                Ok(number) => assert_close(now[column].parse().unwrap(), number, 1e-9 * number.abs()),
+                Err(_) => assert_eq!(now[column], *cell, "{column}"),
             }
         }
+    }
+}
+
+#[test]
+fn stored_damage_duels_lucks_and_logs_give_their_exact_figures() {
+    let folder = project("tests/format-1/damage-and-luck");
+    for (arguments, stored) in [
+        ("run scenario.toml --engine exact", "summary.csv"),
+        ("fit log.txt --chance 40% --luck independent,prd,luck.rhai(gain=20%)", "fit-of-text.csv"),
+        ("fit log.csv --luck independent,true_hit", "fit-of-table.csv"),
+    ] {
+        let now = Ran::of(Desk::new().command(&format!("{arguments} --out -")).current_dir(&folder)).exits(0).out;
+        assert_still_given(&fs::read_to_string(folder.join(stored)).unwrap(), &now);
     }
 }
 

@@ -41,6 +41,7 @@ fn a_case_on_real_dice_plays_what_fits_unless_fights_are_given() {
         run.kill().and_then(|()| run.wait()).unwrap();
         first
     };
+    assert_eq!(run(&format!("attacks = 1\n{QUARTER}"), Engine::Auto).cases[0].fights, 100_000);
     assert_has(&cancelled(""), "seconds. Played on real dice");
     assert_has(&cancelled("fights = 100_000\n"), "hours. Played on real dice");
 }

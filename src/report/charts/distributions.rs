@@ -165,12 +165,7 @@ impl Planner<'_> {
             let (_, last) = span(cases, Measure::AttacksToKill, TAIL);
             let (first, last) = self.asked_or((0, last.saturating_add(last / 20 + 1)));
             move |case: &CaseFigures| {
-                let (kills, death) = (rows(case, Measure::AttacksToKill), case.figure(Metric::DeathChance));
-                let alive = |attack: u64| match kills {
-                    [] if death.best() > Some(1e-6) => Figure::default(),
-                    [] => combined(death, death, |death, _| 1.0 - death),
-                    _ => combined(death, share(kills, 0, attack.saturating_add(1)), |_, dead| (1.0 - dead).max(0.0)),
-                };
+                let alive = |attack: u64| case.figure(Metric::AtLeast(Measure::AttacksToKill, attack + 1));
                 sampled((first.min(case.attacks), last.min(case.attacks)))
                     .map(|attack| Point::new(attack as f64, alive(attack)))
                     .collect()

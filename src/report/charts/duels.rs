@@ -3,7 +3,7 @@
 use super::distributions::{combined, sampled, span};
 use super::series::{Planner, Room, omission};
 use crate::figures::{CaseFigures, Figure};
-use crate::metric::Measure;
+use crate::metric::{Measure, Metric};
 use crate::report::cases::Cases;
 use crate::report::draw::{Body, Chart, Curve, Curves, Mark, Panel, Point, Quantity, Style, Unit};
 
@@ -22,7 +22,7 @@ fn standing(case: &CaseFigures, round: u64) -> [Figure; 4] {
     let so_far = || endings(case).iter().take_while(|(ended, _)| *ended <= round);
     let [won, lost, drawn] =
         [0, 1, 2].map(|ending| so_far().fold(zero, |sum, (_, own)| combined(sum, own[ending], |a, b| a + b)));
-    [won, lost, drawn, combined(combined(won, lost, |a, b| a + b), drawn, |a, b| (1.0 - a - b).max(0.0))]
+    [won, lost, drawn, case.figure(Metric::AtLeast(Measure::Rounds, round + 1))]
 }
 
 impl Planner<'_> {

@@ -104,6 +104,7 @@ fn rendered(template: &str, page: Value) -> Result<String, minijinja::Error> {
     templates
         .set_syntax(SyntaxConfig::builder().trim_blocks(true).lstrip_blocks(true).keep_trailing_newline(true).build()?);
     templates.add_filter("grouped", |count: u64| grouped(count));
+    templates.add_template("page.html", include_str!("page.html"))?;
     templates.add_template("figure.html", include_str!("figure.html"))?;
     // The name's ending turns escaping on.
     templates.render_named_str("report.html", template, page)
