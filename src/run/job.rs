@@ -249,9 +249,7 @@ impl<'a> Job<'a> {
 fn notes(case: &Case, unread: &[String], built: &Built, exact: &Exact, target: Side) -> Vec<String> {
     let mut notes = [case.workings.notes.clone(), case.afterthoughts(unread)].concat();
     match built {
-        Ok(machine) => {
-            notes.extend(shortfall::idle_lucks(case).into_iter().chain(shortfall::no_harm(case, machine, target)))
-        }
+        Ok(machine) => notes.extend(shortfall::idle_lucks(case).chain(shortfall::no_harm(case, machine, target))),
         Err(why) => notes.push(why.clone()),
     }
     notes.extend(shortfall::coarse(exact));
