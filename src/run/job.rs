@@ -42,7 +42,7 @@ const EXACT_WORK: u64 = 400_000_000;
 /// How many times more `--engine exact` allows.
 const EXACT_ALONE: u64 = 10;
 /// The work allowed for a mean to kill that nobody asked for, in a run of many cases.
-const UNASKED_WORK: u64 = 20_000_000;
+const UNASKED_WORK: u64 = 6_000_000;
 
 /// A machine, or the note that says why there is none.
 type Built = Result<Machine, String>;
