@@ -1,10 +1,10 @@
 //! What there is to choose from: the rulesets, the lucks and their fields, and files to start with.
 
 use crate::error::{Error, Result};
-use crate::input::{Field, Place, Takes, listed, plain, unknown};
+use crate::input::{Field, Fields, Place, Takes, listed, plain, unknown};
 use crate::luck::{KINDS, LUCK_STARTER, LuckKind};
 use crate::rules::{RULESETS, Ruleset, SCRIPT_STARTER};
-use crate::scenario::{Game, Side};
+use crate::scenario::{Duellist, Game, Side};
 
 const SCRIPT: &str = "script";
 const LUCK: &str = "luck";
@@ -17,6 +17,12 @@ pub struct Catalogue {
     pub rulesets: Vec<RulesetEntry>,
     /// The kinds of luck.
     pub lucks: Vec<LuckEntry>,
+    /// The fields of a script's attacker, beside the stats that the script reads.
+    pub script_attacker: Vec<FieldEntry>,
+    /// Those of its defender.
+    pub script_defender: Vec<FieldEntry>,
+    /// The fields that either side of a duel takes, beside those of both roles.
+    pub duellist: Vec<FieldEntry>,
 }
 
 /// A ruleset of the [`Catalogue`].
@@ -73,7 +79,14 @@ pub struct FieldEntry {
 pub fn catalogue() -> Catalogue {
     let luck =
         |kind: &LuckKind| LuckEntry { name: kind.name, about: kind.about, options: entries(kind.options.iter()) };
-    Catalogue { rulesets: RULESETS.iter().map(RulesetEntry::of).collect(), lucks: KINDS.iter().map(luck).collect() }
+    let [script_attacker, script_defender] = Side::BOTH.map(|side| entries(side.common_fields(true)));
+    Catalogue {
+        rulesets: RULESETS.iter().map(RulesetEntry::of).collect(),
+        lucks: KINDS.iter().map(luck).collect(),
+        script_attacker,
+        script_defender,
+        duellist: entries(Duellist::FIELDS.iter()),
+    }
 }
 
 impl RulesetEntry {

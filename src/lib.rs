@@ -123,7 +123,7 @@ pub use outcome::Outcome;
 pub use output::Written;
 pub use report::{Drawing, Finding, Report};
 pub use request::{ChartStyle, Engine, Format};
-pub use run::{AttackerSteps, DuelExplanation, Explanation, Progress, RunOptions, Trace, TracedAttack};
+pub use run::{AttackerSteps, DuelExplanation, Explanation, Progress, RunOptions, Told, Trace, TracedAttack};
 pub use scenario::{FitOptions, Overrides, Scenario};
 pub use source::Location;
 pub use tables::{Cells, Column, FitTable, TableKind};

@@ -18,7 +18,7 @@ fn text_table<const N: usize>(header: [&str; N], rows: impl Iterator<Item = [Str
     table(header.map(str::to_owned).into(), rows.map(Vec::from).collect(), |_| false)
 }
 
-fn overview(Catalogue { rulesets, lucks }: &Catalogue) -> String {
+fn overview(Catalogue { rulesets, lucks, .. }: &Catalogue) -> String {
     let editions = |ruleset: &RulesetEntry| Vec::from_iter(ruleset.editions.iter().map(|(name, _)| *name)).join(", ");
     let rulesets = rulesets.iter().map(|ruleset| [ruleset.name.into(), ruleset.game.into(), editions(ruleset)]);
     let options = |luck: &LuckEntry| Vec::from_iter(luck.options.iter().map(|option| option.name)).join(", ");

@@ -4,11 +4,9 @@ use std::collections::BTreeMap;
 
 use super::terminal::{self, wrapped};
 use crate::error::Result;
-use crate::metric::Metric;
-use crate::number::{counted, grouped, percent};
-use crate::run::{AttackerSteps, Explanation};
+use crate::number::grouped;
+use crate::run::Explanation;
 use crate::scenario::Scenario;
-use crate::side::Side;
 
 /// Without `--case`, so many cases are explained.
 const MOST_CASES: u64 = 12;
@@ -33,47 +31,7 @@ fn section(title: &str, lead: &str, lines: &[impl AsRef<str>]) -> String {
     if lines.is_empty() { body } else { format!("{title}\n{body}") }
 }
 
-fn part(title: &str, lines: &[String]) -> String {
-    section(&format!("  {title}"), "    ", lines)
-}
-
-fn figures(figures: &[(Metric, f64)]) -> Vec<String> {
-    figures
-        .iter()
-        .map(|(metric, figure)| format!("{:<24}{:>10}", metric.to_string(), metric.text(*figure, 4, 0)))
-        .collect()
-}
-
 fn case(explanation: &Explanation) -> String {
-    let Explanation { case, rules, edition, duel, notes, .. } = explanation;
-    let edition = edition.map(|edition| format!(", edition {edition}")).unwrap_or_default();
-    let body = match duel {
-        None => direction(explanation, None),
-        Some(duel) => [
-            part("the duel", &[duel.turns.clone(), figures(&duel.figures)].concat()),
-            direction(explanation, Some(Side::Attacker)),
-            direction(&duel.back, Some(Side::Defender)),
-        ]
-        .concat(),
-    };
-    format!("{}\n{body}{}", wrapped("", &format!("{case}: {rules}{edition}")), part("notes", notes))
-}
-
-/// In a duel, it is told which side attacks.
-fn direction(explanation: &Explanation, side: Option<Side>) -> String {
-    let Explanation { defender, attackers, luck, attacks, odds, means, .. } = explanation;
-    let mut parts =
-        vec![part(&side.map_or("defender".to_owned(), |side| format!("the {}, defending", side.other())), defender)];
-    for AttackerSteps { attacker, copies, steps } in attackers {
-        let more = if *copies > 1 { format!(" and {} more alike", copies - 1) } else { String::new() };
-        parts.push(part(&side.map_or(format!("{attacker}{more}"), |side| format!("the {side}, attacking")), steps));
-    }
-    let odds: Vec<_> = odds.iter().map(|(name, chance)| format!("{name:<24}{:>10}", percent(*chance, 4))).collect();
-    let unopposed = if side.is_some() { ", unopposed" } else { "" };
-    parts.extend([
-        part("luck", std::slice::from_ref(luck)),
-        part(&format!("exact odds over a fight of {}{unopposed}", counted(*attacks, "attack")), &odds),
-        part("exact means", &figures(means)),
-    ]);
-    parts.concat()
+    let parts = explanation.parts().into_iter().map(|(title, lines)| section(&format!("  {title}"), "    ", &lines));
+    format!("{}\n{}", wrapped("", &explanation.heading()), String::from_iter(parts))
 }

@@ -18,6 +18,8 @@ pub struct Change {
     pub new: f64,
     /// Whether the old figure is only simulated, and whether the new one is.
     pub simulated: [bool; 2],
+    /// The case's place in the new run, from 1.
+    pub(crate) number: usize,
 }
 
 impl Change {
@@ -50,7 +52,7 @@ mod tests {
 
     fn change(metric: Metric, old: f64, new: f64) -> Change {
         let case = CasePlace { matchup: "".into(), luck: "".into(), point: Vec::new(), twin: None };
-        Change { case, metric, old, new, simulated: [false, metric == Metric::Dps] }
+        Change { case, metric, old, new, simulated: [false, metric == Metric::Dps], number: 1 }
     }
 
     #[test]

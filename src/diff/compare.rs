@@ -75,10 +75,11 @@ impl Snapshot {
             Strictness::among(figures().filter(|(_, old, new)| !(old.is_exact() && new.is_exact())).count());
         let (mut changes, mut moved) = (Vec::new(), 0);
         for (old, new, case) in &pairing.pairs {
-            let before = changes.len();
+            let (before, number) = (changes.len(), new.number);
             let different = both(&metrics, old, new).filter(|(_, old, new)| old.differs_from(new, strictness));
             changes.extend(different.map(|(metric, old, new)| Change {
                 case: case.clone(),
+                number,
                 metric,
                 old: significant(old.value),
                 new: significant(new.value),

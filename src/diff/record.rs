@@ -8,6 +8,8 @@ use crate::metric::{Measure, Metric};
 
 #[derive(Clone, Debug)]
 pub(super) struct Record {
+    /// Its row of the summary, from 1.
+    pub number: usize,
     pub place: CasePlace,
     pub fights: u64,
     pub attacks: u64,

@@ -127,7 +127,8 @@ impl Snapshot {
             count.map(|count| count as u64).ok_or_else(|| Error::input("a case has no `fights` or no `attacks`"))
         };
         let (fights, attacks) = (count(self.layout.fights)?, count(self.layout.attacks)?);
-        let mut record = Record { place: self.place(cells), fights, attacks, estimates: Vec::new() };
+        let mut record =
+            Record { number: self.cases.len() + 1, place: self.place(cells), fights, attacks, estimates: Vec::new() };
         for &(metric, places) in &self.layout.metrics {
             let [simulated, exact] = places.map(|place| place.map_or(Ok(None), |place| number(&cells[place])));
             let exact = exact?.map(|value| Estimate::new(value, Noise::Exact { slack: 0.0 }));

@@ -13,6 +13,7 @@ mod page;
 mod words;
 
 use indexmap::IndexMap;
+use serde_json::json;
 
 use draw::Chart;
 pub use draw::Drawing;
@@ -46,12 +47,20 @@ impl Results {
     pub fn report(&self) -> Result<Report, Error> {
         let (planned, mut notes) = charts::plan(self);
         let (findings, charts) = (findings::findings(self), parallel::try_map(&planned, |chart| Ok(chart.draw()))?);
-        let html = page::html(self, &findings, &planned, &charts)?;
+        let html = page::html(page::contents(self, &findings, &planned, &charts)?)?;
         notes.extend(omissions(&planned));
         notes.extend(
             charts.iter().flat_map(|chart| chart.notes.iter().map(|note| format!("chart {}: {note}", chart.name))),
         );
         Ok(Report { findings, charts, notes, html })
+    }
+
+    /// What the report is filled with, for the explorer. Its shape may change in any release.
+    #[doc(hidden)]
+    pub fn report_contents(&self) -> Result<serde_json::Value, Error> {
+        let (planned, _) = charts::plan(self);
+        let charts = Vec::from_iter(planned.iter().map(Chart::draw));
+        Ok(json!(page::contents(self, &findings::findings(self), &planned, &charts)?))
     }
 }
 
@@ -62,6 +71,17 @@ impl Diff {
         let charts = Vec::from_iter(planned.iter().map(Chart::draw));
         let html = page::comparison::html(self, &planned, &charts)?;
         Ok(Report { findings: Vec::new(), charts, notes: Vec::new(), html })
+    }
+
+    /// Each change under its case's number and its heading in the summary, for the explorer. Its shape may change in
+    /// any release.
+    #[doc(hidden)]
+    pub fn in_brief(&self) -> serde_json::Value {
+        let changes = self.changes.iter().map(|change| {
+            let ([old, _, amount], metric) = (change.texts(), words::metric_title(change.metric));
+            json!({ "case": change.number, "metric": metric, "old": old, "change": amount })
+        });
+        json!({ "headline": self.headline(), "notes": self.notes, "changes": Vec::from_iter(changes) })
     }
 }
 

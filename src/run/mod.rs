@@ -11,6 +11,7 @@ mod job;
 mod search;
 mod shortfall;
 mod solutions;
+mod telling;
 mod trace;
 mod verdict;
 
@@ -22,6 +23,7 @@ pub use explain::{AttackerSteps, DuelExplanation, Explanation};
 use job::{Job, Warn};
 pub(crate) use search::{Answer, Search, Trial};
 use solutions::Solutions;
+pub use telling::Told;
 pub use trace::{Trace, TracedAttack};
 
 use crate::case::CaseName;

@@ -40,7 +40,7 @@ pub(crate) use matchup::Matchup;
 pub(crate) use metrics::{metric as read_metric, show as read_show};
 pub use overrides::Overrides;
 pub(crate) use overrides::{assignment, whole_number};
-pub(crate) use sides::Side;
+pub(crate) use sides::{Duellist, Side};
 
 use crate::case::{Case, CaseName};
 use crate::error::{Error, Result};

@@ -76,7 +76,7 @@ fields! {
 }
 
 fields! {
-    pub(super) struct Duellist {
+    pub(crate) struct Duellist {
         /// In a duel, its attacks in each of its turns.
         strikes: i64 [1..=limits::STRIKES] = 1,
         /// In a duel, it attacks only in the first so many rounds.

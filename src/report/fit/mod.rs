@@ -4,6 +4,7 @@ mod chart;
 mod overview;
 mod verdict;
 
+use super::draw::Drawing;
 use super::findings::Finding;
 use super::{Report, page};
 use crate::error::{Error, Result};
@@ -12,11 +13,21 @@ use crate::figures::Fit;
 impl Fit {
     /// Words the verdict, draws the chart, and sets both in a page.
     pub fn report(&self) -> Result<Report, Error> {
-        let (sentences, chart) = (self.verdict(), chart::chart(self));
+        let (contents, drawing) = self.contents();
+        let findings = vec![Finding { subject: String::new(), sentences: self.verdict() }];
+        Ok(Report { findings, charts: vec![drawing], notes: Vec::new(), html: page::fit_html(contents)? })
+    }
+
+    /// What the report is filled with, for the explorer. Its shape may change in any release.
+    #[doc(hidden)]
+    pub fn report_contents(&self) -> serde_json::Value {
+        serde_json::json!(self.contents().0)
+    }
+
+    fn contents(&self) -> (minijinja::Value, Drawing) {
+        let chart = chart::chart(self);
         let drawing = chart.draw();
         let tables = [("The candidates", self.overview()), ("How unusual the log is", self.surprises_in_words())];
-        let html = page::fit_html(self, &self.scope(), &sentences, &tables, (&chart, &drawing))?;
-        let findings = vec![Finding { subject: String::new(), sentences }];
-        Ok(Report { findings, charts: vec![drawing], notes: Vec::new(), html })
+        (page::fit_contents(self, &self.scope(), &self.verdict(), &tables, (&chart, &drawing)), drawing)
     }
 }

@@ -9,15 +9,19 @@ use crate::error::Result;
 use crate::figures::Fit;
 use crate::report::draw::{Chart, Drawing};
 
+pub(in crate::report) fn fit_html(contents: Value) -> Result<String> {
+    filled(include_str!("fit.html"), contents)
+}
+
 /// Each table has a heading, and its headers as its first row.
-pub(in crate::report) fn fit_html(
+pub(in crate::report) fn fit_contents(
     fit: &Fit,
     scope: &str,
     verdict: &[String],
     tables: &[(&str, Vec<Vec<String>>)],
     (chart, drawing): (&Chart, &Drawing),
-) -> Result<String> {
-    let page = context! {
+) -> Value {
+    context! {
         title => fit.title.as_str(),
         scope,
         verdict => Serde(verdict),
@@ -29,6 +33,5 @@ pub(in crate::report) fn fit_html(
         version => env!("CARGO_PKG_VERSION"),
         style => Value::from_safe_string(include_str!("report.css").into()),
         script => Value::from_safe_string(include_str!("report.js").into()),
-    };
-    filled(include_str!("fit.html"), page)
+    }
 }

@@ -6,7 +6,7 @@ mod figure;
 mod fit;
 mod summary;
 
-pub(super) use fit::fit_html;
+pub(super) use fit::{fit_contents, fit_html};
 use indexmap::IndexMap;
 use minijinja::syntax::SyntaxConfig;
 use minijinja::value::Serde;
@@ -46,7 +46,17 @@ const MOST_NOTICES: usize = 10_000;
 /// How many lines of the scenario, a script or a roster are shown.
 const MOST_LINES: usize = 300;
 
-pub(super) fn html(results: &Results, findings: &[Finding], charts: &[Chart], drawings: &[Drawing]) -> Result<String> {
+pub(super) fn html(contents: Value) -> Result<String> {
+    filled(include_str!("report.html"), contents)
+}
+
+/// What the page is filled with. The explorer shows the same, and `web/src/engine/protocol.ts` names what it reads.
+pub(super) fn contents(
+    results: &Results,
+    findings: &[Finding],
+    charts: &[Chart],
+    drawings: &[Drawing],
+) -> Result<Value> {
     let cases: Cases = results.cases.iter().collect();
     let described = details::described(results);
     let remarks = |remarks: &[String]| Value::from(Serde(Excerpt::of(remarks, MOST_REMARKS)));
@@ -54,7 +64,7 @@ pub(super) fn html(results: &Results, findings: &[Finding], charts: &[Chart], dr
     let mut figures = parallel::try_map(&drawn, |(chart, drawing)| Ok(figure::figure(chart, drawing)))?;
     let lead = (!figures.is_empty()).then(|| figures.remove(figure::lead(drawings)));
     let lucks = IndexMap::<_, _>::from_iter(cases.iter().map(|case| (&*case.luck, case.luck_about)));
-    let page = context! {
+    Ok(context! {
         title => results.title.as_str(),
         scope => scope(results),
         findings => Serde(findings),
@@ -77,8 +87,7 @@ pub(super) fn html(results: &Results, findings: &[Finding], charts: &[Chart], dr
         files => results.recipe.files.iter().map(file).collect::<Vec<_>>(),
         style => Value::from_safe_string(include_str!("report.css").into()),
         script => Value::from_safe_string(include_str!("report.js").into()),
-    };
-    filled(include_str!("report.html"), page)
+    })
 }
 
 fn filled(template: &str, page: Value) -> Result<String> {

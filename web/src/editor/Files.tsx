@@ -1,0 +1,66 @@
+// The project's files, as text.
+
+import { askNow } from "../engine";
+import { Choice } from "../form/controls";
+import { allFiles, freeName, withFile } from "../project/project";
+import { ChooseFiles } from "../shell/ChooseFiles";
+import { openFile } from "../state/view";
+import { change, project, runner } from "../state/work";
+import { Editor } from "./Editor";
+
+const NEW_FILES = [
+  { words: "Rule script", stem: "my_game", ending: "rhai", text: () => askNow("starter", { name: "script" }) },
+  { words: "Luck script", stem: "my_luck", ending: "rhai", text: () => askNow("starter", { name: "luck" }) },
+  { words: "Roster", stem: "roster", ending: "csv", text: () => "name,health\nScout,30\nGuard,50\n" },
+];
+
+export function Files() {
+  const [current, fault] = [project.value, runner.fault.value];
+  const files = allFiles(current);
+  const file = files.find(({ name }) => name === openFile.value) ?? current.scenario;
+  const add = (words: string) => {
+    const { stem, ending, text } = NEW_FILES.find((kind) => kind.words === words)!;
+    const name = freeName(
+      files.map(({ name }) => name),
+      (number) => `${stem}${number > 1 ? `_${number}` : ""}.${ending}`,
+    );
+    change(withFile(current, { name, text: text() }));
+    openFile.value = name;
+  };
+  return (
+    <div class="files">
+      <div class="chips" role="group" aria-label="Files">
+        {files.map(({ name }) => (
+          <button key={name} aria-pressed={name === file.name} onClick={() => (openFile.value = name)}>
+            {name}
+          </button>
+        ))}
+      </div>
+      {"text" in file ? (
+        <Editor
+          file={file}
+          problem={fault?.project === current ? fault.problem : undefined}
+          onType={(text) => change(withFile(project.value, { name: file.name, text }), file.name)}
+        />
+      ) : (
+        <p class="editor help">
+          This file is not UTF-8 text. Change it in the program that made it, and bring it again.
+        </p>
+      )}
+      <p class="actions">
+        <Choice
+          label="New file"
+          value=""
+          options={[["", "New file…"], ...NEW_FILES.map(({ words }): [string, string] => [words, words])]}
+          choose={add}
+        />
+        <ChooseFiles label="Add files…" />
+        {file !== current.scenario && (
+          <button onClick={() => change({ ...current, files: current.files.filter((other) => other !== file) })}>
+            Remove this file
+          </button>
+        )}
+      </p>
+    </div>
+  );
+}

@@ -1,0 +1,49 @@
+// How the editor looks and behaves, by the kind of file.
+
+import { type CompletionSource, autocompletion, closeBrackets, completeAnyWord } from "@codemirror/autocomplete";
+import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
+import { HighlightStyle, StreamLanguage, bracketMatching, syntaxHighlighting } from "@codemirror/language";
+import { rust } from "@codemirror/legacy-modes/mode/rust";
+import { toml } from "@codemirror/legacy-modes/mode/toml";
+import { lintGutter } from "@codemirror/lint";
+import type { Extension } from "@codemirror/state";
+import { EditorView, keymap, lineNumbers } from "@codemirror/view";
+import { tags } from "@lezer/highlight";
+import { catalogue } from "../engine";
+import { isScript } from "../project/project";
+import { suggestions } from "./completion";
+
+const colours = HighlightStyle.define([
+  { tag: tags.comment, color: "var(--muted)" },
+  { tag: tags.string, color: "var(--good)" },
+  { tag: [tags.number, tags.atom], color: "var(--warm)" },
+  { tag: [tags.keyword, tags.propertyName], color: "var(--accent)" },
+]);
+
+const completeScenario: CompletionSource = (context) => {
+  const [word, { doc }] = [context.matchBefore(/\w*/), context.state];
+  if (!word || (!word.text && !context.explicit && !context.matchBefore(/[a-z]\./))) return null;
+  const options = suggestions(doc.sliceString(0, word.from), doc.sliceString(context.pos), catalogue);
+  return { from: word.from, options, validFor: /^\w*$/ };
+};
+
+function language(name: string): Extension {
+  const code = (source: CompletionSource) => [
+    autocompletion({ override: [source], icons: false }),
+    closeBrackets(),
+    bracketMatching(),
+  ];
+  // Rhai is written much as Rust is.
+  if (isScript(name)) return [StreamLanguage.define(rust), code(completeAnyWord), EditorView.lineWrapping];
+  return /\.toml$/i.test(name) ? [StreamLanguage.define(toml), code(completeScenario), EditorView.lineWrapping] : [];
+}
+
+export const extensions = (name: string): Extension => [
+  lineNumbers(),
+  lintGutter(),
+  history(),
+  keymap.of([...defaultKeymap, ...historyKeymap]),
+  syntaxHighlighting(colours),
+  EditorView.contentAttributes.of({ "aria-label": `Text of ${name}` }),
+  language(name),
+];

@@ -1,0 +1,144 @@
+// How the sides meet, how often, and what is asked of the result.
+
+import type { Field, Takes } from "../engine/protocol";
+import { edit } from "../state/work";
+import { endDuel, startDuel } from "./changes";
+import { Box } from "./controls";
+import { type Path, type Toml, at, items, text } from "./document";
+import { luckKinds } from "./Lucks";
+import { type Matchup, field } from "./matchup";
+import { Stat } from "./Stat";
+
+const COUNT: Takes = { kind: "whole", min: 1, max: Infinity };
+const OPENINGS = ["attacker_first", "defender_first", "coin", "together"];
+
+const own = (matchup: Matchup, field: Field, title?: string, sweeps = true) => (
+  <Stat {...{ matchup, field, title }} path={matchup.to(field.name)} sweepKey={sweeps ? field.name : undefined} />
+);
+
+/** A setting that the file gives to every matchup that has none. A lone matchup leaves it there. */
+function inherited(matchup: Matchup, name: string, help: string, fallback: string) {
+  const isOwn = name in matchup.table || items(matchup.root.matchup).length > 1;
+  return {
+    matchup,
+    path: isOwn ? matchup.to(name) : [name],
+    field: field(name, COUNT, help, isOwn ? text(matchup.root[name] ?? fallback) : fallback),
+  };
+}
+
+export function Fight({ matchup }: { matchup: Matchup }) {
+  const { isDuel, table } = matchup;
+  const opening = {
+    value: table.duel === true ? OPENINGS[0] : table.duel,
+    set: (value: Toml | null) => edit([{ path: matchup.to("duel"), value: value ?? true }]),
+  };
+  return (
+    <section aria-label="Fight">
+      <h2>Fight</h2>
+      <label class="line">
+        <input type="checkbox" checked={isDuel} onChange={() => edit(isDuel ? endDuel(matchup) : startDuel(matchup))} />
+        A duel: the defender strikes back
+      </label>
+      {isDuel ? (
+        <>
+          <Stat
+            {...{ matchup }}
+            title="Who starts"
+            field={field("duel", { kind: "oneOf", names: OPENINGS }, "", OPENINGS[0])}
+            path={[]}
+            through={opening}
+            sweepKey="duel"
+          />
+          {own(matchup, field("rounds", COUNT, "After so many, it is a draw.", "100"))}
+        </>
+      ) : (
+        <Stat {...inherited(matchup, "attacks", "In each fight.", "100")} sweepKey="attacks" />
+      )}
+    </section>
+  );
+}
+
+function Lines({
+  matchup,
+  path,
+  label,
+  placeholder,
+}: {
+  matchup: Matchup;
+  path: Path;
+  label: string;
+  placeholder: string;
+}) {
+  const set = (typed: string) => {
+    const lines = typed
+      .split("\n")
+      .map((line) => line.trim())
+      .filter(Boolean);
+    edit([{ path, value: lines.length > 0 ? lines : null }]);
+  };
+  return (
+    <label class="lines">
+      {label}, one on a line
+      <Box
+        {...{ label, placeholder }}
+        lines={2}
+        value={items(at(matchup.root, path)).map(text).join("\n")}
+        onType={set}
+      />
+    </label>
+  );
+}
+
+export function More({ matchup }: { matchup: Matchup }) {
+  const lucks: Takes = { kind: "oneOf", names: luckKinds(matchup).map(({ name }) => name) };
+  const order = field(
+    "order",
+    { kind: "oneOf", names: ["in_turn", "random"] },
+    "Of the attackers of a pack.",
+    "in_turn",
+  );
+  const isInUse = ["crit_luck", "defenders", "defender_luck", "expect"].some(
+    (key) => key in matchup.table || matchup.sweep(key),
+  );
+  return (
+    <details class="settings" open={isInUse || undefined}>
+      <summary>More settings</summary>
+      <Lines
+        {...{ matchup }}
+        path={matchup.to("expect")}
+        label="Targets"
+        placeholder={"hit_rate >= 65%\nmiss_streak_chance(5) < 1%"}
+      />
+      <Lines
+        {...{ matchup }}
+        path={["show"]}
+        label="Figures to lead with"
+        placeholder={"miss_streak_chance(5)\nat_least(hits_per_fight, 30)"}
+      />
+      {own(matchup, field("crit_luck", lucks, "Decides whether an attack that lands is a crit."))}
+      {matchup.isDuel ? (
+        own(
+          matchup,
+          field("defender_luck", lucks, "For the defender's attacks, if not the same."),
+          "Defender's luck",
+          false,
+        )
+      ) : (
+        <>
+          {own(matchup, field("defenders", COUNT, "So many in a row, each with the defender's health."))}
+          {own(matchup, order, undefined, false)}
+        </>
+      )}
+      <Stat
+        {...inherited(matchup, "fights", "How many are simulated. Exact figures do not depend on it.", "100000")}
+        hasSlider={false}
+      />
+      <Stat
+        {...{ matchup }}
+        field={field("seed", COUNT, "Another seed throws other dice.", "1")}
+        path={["seed"]}
+        hasSlider={false}
+      />
+    </details>
+  );
+}

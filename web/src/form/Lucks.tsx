@@ -1,0 +1,119 @@
+// The lucks that are compared, and their options.
+
+import type { Field } from "../engine/protocol";
+import { isScript } from "../project/project";
+import { edit } from "../state/work";
+import { setLucks } from "./changes";
+import { type Table, type Toml, inWords, plain, text } from "./document";
+import { type Matchup, field, guessedField, luckTable, namesRead } from "./matchup";
+import { Stat } from "./Stat";
+
+const MOST_LUCKS = 20;
+
+interface Kind {
+  name: string;
+  about: string;
+}
+
+const luckInWords = (name: string) => (name === "prd" ? "PRD" : isScript(name) ? name : inWords(name));
+
+/** The built-in kinds, then the luck scripts. */
+export function luckKinds(matchup: Matchup): Kind[] {
+  const scripts = matchup.files.filter(({ name }) => isScript(name) && /fn\s+check\b/.test(matchup.script(name)));
+  return [...matchup.catalogue.lucks, ...scripts.map(({ name }) => ({ name, about: "a script" }))];
+}
+
+function optionsOf(matchup: Matchup, luck: Table): Field[] {
+  const script = matchup.script(luck.kind);
+  const written = Object.keys(luck).filter((key) => !["kind", "label"].includes(key));
+  const names = new Set([...namesRead(script, "check", 1), ...namesRead(script, "start", 0), ...written]);
+  const builtIn = matchup.catalogue.lucks.find(({ name }) => name === plain(luck.kind));
+  return builtIn?.options ?? [...names].map((name) => guessedField(name, luck[name]));
+}
+
+export function Lucks({ matchup }: { matchup: Matchup }) {
+  const { lucks } = matchup;
+  const kinds = luckKinds(matchup);
+  const isOf = (luck: Toml, kind: string) => plain(luckTable(luck).kind) === plain(kind);
+  const set = (next: Toml[]) =>
+    edit(
+      setLucks(
+        matchup,
+        next,
+        next.flatMap((luck) => optionsOf(matchup, luckTable(luck)).map(({ name }) => name)),
+      ),
+    );
+  const toggle = (kind: string) => {
+    const others = lucks.filter((luck) => !isOf(luck, kind));
+    set(others.length === lucks.length ? [...lucks, kind] : others.length > 0 ? others : ["independent"]);
+  };
+  const entry = (luck: Toml, index: number) => {
+    const table = luckTable(luck);
+    const [options, kind] = [optionsOf(matchup, table), kinds.find(({ name }) => isOf(luck, name))];
+    const title = text(table.label ?? luckInWords(kind?.name ?? text(table.kind)));
+    const through = (name: string) => ({
+      value: table[name],
+      set(value: Toml | null) {
+        // A luck that is a table in the matchup's own list keeps its layout.
+        if (typeof luck === "object" && lucks === matchup.table.luck)
+          return edit([{ path: matchup.to("luck", index, name), value }]);
+        const entries = Object.entries({ ...table, [name]: value }).filter(([, value]) => value !== null);
+        edit([{ path: matchup.to("luck"), value: lucks.with(index, Object.fromEntries(entries) as Table) }]);
+      },
+    });
+    const isSwept = options.some(({ name }) => matchup.sweep(`luck.${name}`));
+    const about = (
+      <>
+        <b>{title}</b> {kind?.about}
+      </>
+    );
+    return options.length === 0 ? (
+      <p class="luck" key={index}>
+        {about}
+      </p>
+    ) : (
+      <details
+        class="luck"
+        key={`${index} ${text(table.kind)}`}
+        aria-label={`Options of ${title}`}
+        open={isSwept || undefined}
+      >
+        <summary>{about}</summary>
+        {options.map((option) => (
+          <Stat
+            key={option.name}
+            {...{ matchup }}
+            field={option}
+            path={[]}
+            through={through(option.name)}
+            sweepKey={`luck.${option.name}`}
+          />
+        ))}
+        <Stat
+          {...{ matchup }}
+          field={field("label", { kind: "text" }, "What tables and charts call it.")}
+          path={[]}
+          through={through("label")}
+        />
+      </details>
+    );
+  };
+  return (
+    <section aria-label="Luck">
+      <h2>Luck</h2>
+      <div class="chips" role="group" aria-label="Lucks to compare">
+        {kinds.map(({ name, about }) => (
+          <button
+            key={name}
+            title={about}
+            aria-pressed={lucks.some((luck) => isOf(luck, name))}
+            onClick={() => toggle(name)}
+          >
+            {luckInWords(name)}
+          </button>
+        ))}
+      </div>
+      {lucks.slice(0, MOST_LUCKS).map(entry)}
+    </section>
+  );
+}

@@ -1,0 +1,171 @@
+// The attackers and the defender.
+
+import { useRef, useState } from "preact/hooks";
+import type { Side } from "../engine/protocol";
+import { isSheet } from "../project/project";
+import { showFile } from "../state/view";
+import { edit } from "../state/work";
+import { addDamage, endSweeps } from "./changes";
+import { Box, Choice } from "./controls";
+import { type Path, appended, at, inWords, isTable, itemPaths, tableAt, text } from "./document";
+import type { Matchup } from "./matchup";
+import { Stat } from "./Stat";
+
+const MOST_TABLES = 12;
+const MOST_STATS = 60;
+
+export function SideForm({ matchup, side }: { matchup: Matchup; side: Side }) {
+  const [tables, swept] = [matchup.tables(side), matchup.sweep(side)];
+  const rows = swept ? itemPaths(matchup.root, swept).filter((path) => isTable(at(matchup.root, path))) : [];
+  const copy = (list: Path, last: Path, count: number) =>
+    edit([appended(matchup.root, list, { ...tableAt(matchup.root, last), name: `${inWords(side)} ${count + 1}` })]);
+  const compare = () => {
+    const own = tableAt(matchup.root, tables[0]!);
+    const rows = [
+      { ...own, name: own.name ?? `${inWords(side)} 1` },
+      { ...own, name: `${inWords(side)} 2` },
+    ];
+    edit([
+      { path: matchup.to(side), value: null },
+      { path: matchup.to("sweep", side), value: rows },
+    ]);
+  };
+  const cards = (paths: Path[], noun: string) =>
+    paths.slice(0, MOST_TABLES).map((path, index) => (
+      <div class="card" role="group" aria-label={`${noun} ${index + 1}`} key={`${paths.length} ${index}`}>
+        <Stats {...{ matchup, side, path }} isRow={paths === rows} />
+        {paths.length > 1 && (
+          <button class="quiet" onClick={() => edit([{ path, value: null }])}>
+            Remove this one
+          </button>
+        )}
+      </div>
+    ));
+  const hasStakes =
+    matchup.hasRoster(side) ||
+    matchup.sweep("defender.health") ||
+    at(matchup.table, ["defender", "health"]) !== undefined;
+  return (
+    <section aria-label={inWords(side)}>
+      <h2>{inWords(side)}</h2>
+      {swept && (
+        <p class="help">These hold for all that {rows.length > 0 ? "are compared below" : "the roster lists"}.</p>
+      )}
+      {tables.length > 1 ? cards(tables, inWords(side)) : <Stats {...{ matchup, side }} path={tables[0]!} />}
+      {cards(rows, "Row")}
+      {Math.max(tables.length, rows.length) > MOST_TABLES && <p class="help">The rest are under “Text”.</p>}
+      <p class="actions">
+        {side === "defender" && !hasStakes && (
+          <button onClick={() => edit(addDamage(matchup))}>Add damage and health</button>
+        )}
+        {swept && rows.length > 0 && (
+          <button onClick={() => copy(swept, rows.at(-1)!, rows.length)}>Compare one more</button>
+        )}
+        {!swept && tables.length === 1 && !matchup.sweep("rows") && <button onClick={compare}>Compare several</button>}
+        {side === "attacker" && !matchup.isDuel && !swept && (
+          <button title="They attack in turn" onClick={() => copy(matchup.to(side), tables.at(-1)!, tables.length)}>
+            Add to the pack
+          </button>
+        )}
+      </p>
+    </section>
+  );
+}
+
+function Stats({ matchup, side, path, isRow }: { matchup: Matchup; side: Side; path: Path; isRow?: boolean }) {
+  const table = tableAt(matchup.root, path);
+  const [latest, setLatest] = useState<{ name: string }>();
+  // A stat stays in the form while its box is empty.
+  const listed = useRef(new Set<string>()).current;
+  const fields = matchup.fields(side, table).filter(({ name }) => name !== "name");
+  const isNeeded = (name: string) =>
+    !isRow && !matchup.hasRoster(side) && fields.some((field) => field.name === name && field.required);
+  for (const { name } of fields) {
+    if (Object.hasOwn(table, name) || isNeeded(name) || (!isRow && matchup.sweep(`${side}.${name}`))) listed.add(name);
+  }
+  const set = (name: string, value: string | null) => edit([{ path: [...path, name], value }]);
+  const change = (name: string, how: "add" | "delete") => {
+    listed[how](name);
+    if (how === "delete" && Object.hasOwn(table, name)) set(name, null);
+    setLatest({ name });
+  };
+  const rest = fields.filter(({ name }) => !listed.has(name));
+  return (
+    <>
+      {(isRow ?? !matchup.hasRoster(side)) && (
+        <Box
+          label="Name"
+          placeholder="Name (optional)"
+          value={text(table.name)}
+          onType={(name) => set("name", name || null)}
+        />
+      )}
+      {fields
+        .filter(({ name }) => listed.has(name))
+        .slice(0, MOST_STATS)
+        .map((field) => (
+          <Stat
+            key={field.name}
+            {...{ matchup }}
+            field={isRow ? { ...field, help: "" } : field}
+            path={[...path, field.name]}
+            isNew={field.name === latest?.name}
+            sweepKey={isRow ? undefined : `${side}.${field.name}`}
+            remove={isNeeded(field.name) ? undefined : () => change(field.name, "delete")}
+          />
+        ))}
+      {rest.length > 0 && (
+        <details class="more">
+          <summary>Add a stat</summary>
+          {rest.map(({ name, help }) => (
+            <button
+              key={name}
+              aria-label={`Add ${inWords(name)}`}
+              onClick={({ currentTarget }) => {
+                currentTarget.closest("details")!.open = false;
+                change(name, "add");
+              }}
+            >
+              <b>{inWords(name)}</b> {help.replaceAll("`", "")}
+            </button>
+          ))}
+        </details>
+      )}
+    </>
+  );
+}
+
+/** Spreadsheets, each row of which is a case. */
+export function Rosters({ matchup }: { matchup: Matchup }) {
+  const sheets = matchup.files.filter(({ name }) => isSheet(name));
+  const keys = { attacker: "Attackers", defender: "Defenders", rows: "Both sides in a row" };
+  const named = (key: string) => at(matchup.table, ["sweep", key]);
+  if (sheets.length === 0 && !Object.keys(keys).some((key) => typeof named(key) === "string")) return null;
+  return (
+    <section aria-label="Rosters">
+      <h2>Rosters</h2>
+      <p class="help">Each row is a case. The headers name the stats.</p>
+      {Object.entries(keys)
+        .filter(([key]) => typeof named(key) !== "object")
+        .map(([key, label]) => (
+          <div class="stat" key={key}>
+            <label for={`roster-${key}`}>{label}</label>
+            <Choice
+              id={`roster-${key}`}
+              label={label}
+              value={text(named(key))}
+              options={[["", "None"], ...sheets.map(({ name }): [string, string] => [name, name])]}
+              choose={(name) =>
+                edit(name ? [{ path: matchup.to("sweep", key), value: name }] : endSweeps(matchup, [key]))
+              }
+            />
+            {named(key) && (
+              <button class="quiet stat-tools" onClick={() => showFile(text(named(key)))}>
+                Edit
+              </button>
+            )}
+          </div>
+        ))}
+    </section>
+  );
+}

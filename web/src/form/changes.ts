@@ -1,0 +1,149 @@
+// Changes of the form that take several edits, so that what worked before them still works after.
+
+import type { Side } from "../engine/protocol";
+import { freeName } from "../project/project";
+import {
+  type Edit,
+  type Path,
+  type Table,
+  type Toml,
+  appended,
+  at,
+  isTable,
+  itemPaths,
+  items,
+  tableAt,
+  text,
+} from "./document";
+import { Matchup, SIDES, other } from "./matchup";
+
+const FIRST_DAMAGE = "d8+2";
+const FIRST_HEALTH = 40;
+
+const removal = (path: Path): Edit => ({ path, value: null });
+
+/** Takes out the charts that a test picks, the last first, so that the others keep their places. */
+function withoutCharts(root: Table, test: (chart: Table) => boolean): Edit[] {
+  return itemPaths(root, ["chart"])
+    .filter((path) => test(tableAt(root, path)))
+    .reverse()
+    .map(removal);
+}
+
+/** The charts that are drawn along these keys go with them. */
+export function endSweeps(matchup: Matchup, keys: string[]): Edit[] {
+  const swept = matchup.sweeps.filter(([key]) => keys.includes(key));
+  const uses = (chart: Table) => [chart.x, chart.y, chart.series, ...Object.keys(tableAt(chart, ["only"]))];
+  return [
+    ...swept.map(([, path]) => removal(path)),
+    ...swept.filter(([key]) => at(matchup.table, ["roster", key])).map(([key]) => removal(matchup.to("roster", key))),
+    ...withoutCharts(matchup.root, (chart) => swept.some(([key]) => uses(chart).includes(key))),
+  ];
+}
+
+/** Another game, with the stats of its `starter` matchup. Names, damage and health stay. */
+export function changeGame(matchup: Matchup, rules: string, starter: Table): Edit[] {
+  const { catalogue, files, path } = matchup;
+  const common = [...catalogue.scripted.attacker, ...catalogue.scripted.defender, ...catalogue.duellist];
+  const isCommon = (key: string) => common.some(({ name }) => name === key);
+  const stays = (key: string) =>
+    !["edition", "rows", ...SIDES].includes(key) &&
+    !SIDES.some((side) => key.startsWith(`${side}.`) && !isCommon(key.slice(side.length + 1)));
+  const takesBoth = matchup.isDuel || "duel" in matchup.table;
+  const next = new Matchup({ matchup: { rules } }, ["matchup"], catalogue, files);
+  const stats = (side: Side) => {
+    // A script that has no starter gets a 1 for each stat that it reads.
+    const needed = next.ruleset ? [] : next.roleFields(side).filter(({ required }) => required);
+    const given = Object.entries(tableAt(starter, [side])).filter(([key]) => key !== "count");
+    return Object.fromEntries([...needed.map(({ name }) => [name, 1] as const), ...given]);
+  };
+  const side = (side: Side): Edit => {
+    // The first row of a roster stands for them all.
+    const old = {
+      ...tableAt(items(at(matchup.table, ["sweep", side]))[0], []),
+      ...tableAt(matchup.root, matchup.tables(side)[0]!),
+    };
+    const kept = Object.fromEntries(Object.entries(old).filter(([key]) => isCommon(key)));
+    return { path: [...path, side], value: { ...(takesBoth ? stats(other(side)) : {}), ...stats(side), ...kept } };
+  };
+  return [
+    { path: matchup.to("rules"), value: rules },
+    removal(matchup.to("edition")),
+    ...SIDES.map(side),
+    ...endSweeps(
+      matchup,
+      matchup.sweeps.map(([key]) => key).filter((key) => !stays(key)),
+    ),
+  ];
+}
+
+/** Gives a side these stats, where it has none of their names. */
+function fill(matchup: Matchup, side: Side, stats: Table, paths = matchup.tables(side)): Edit[] {
+  const rows = items(at(matchup.table, ["sweep", side]));
+  const isGiven = (path: Path, key: string) =>
+    at(matchup.root, [...path, key]) !== undefined ||
+    matchup.sweep(`${side}.${key}`) ||
+    rows.some((row) => at(row, [key]) !== undefined);
+  return paths.flatMap((path) =>
+    Object.entries(stats).flatMap(([key, value]) => (isGiven(path, key) ? [] : [{ path: [...path, key], value }])),
+  );
+}
+
+export const addDamage = (matchup: Matchup): Edit[] => [
+  ...fill(matchup, "attacker", { damage: FIRST_DAMAGE }),
+  ...fill(matchup, "defender", { health: FIRST_HEALTH }),
+];
+
+/** Each side starts with the other's stats for its new role. What a duel refuses goes. */
+export function startDuel(matchup: Matchup): Edit[] {
+  const first = (side: Side): Table => {
+    const sweeps = matchup.sweeps
+      .filter(([key]) => key.startsWith(`${side}.`))
+      .map(([key, path]) => {
+        const values = at(matchup.root, path);
+        return [key.slice(side.length + 1), isTable(values) ? values.from : items(values)[0]];
+      });
+    const row = tableAt(items(at(matchup.table, ["sweep", side]))[0], []);
+    return { ...(Object.fromEntries(sweeps) as Table), ...row, ...tableAt(matchup.root, matchup.tables(side)[0]!) };
+  };
+  const mirrored = (side: Side) => {
+    const isOfRole = (key: string) => matchup.roleFields(other(side)).some(({ name }) => name === key);
+    const stats = Object.entries(first(other(side))).filter(
+      ([key]) => isOfRole(key) && !["name", "count", "weight"].includes(key),
+    );
+    const basics = {
+      damage: first("attacker").damage ?? FIRST_DAMAGE,
+      health: first("defender").health ?? FIRST_HEALTH,
+    };
+    return fill(matchup, side, { ...Object.fromEntries(stats), ...basics }, matchup.tables(side).slice(0, 1));
+  };
+  const [attacker, ...others] = matchup.tables("attacker");
+  return [
+    { path: matchup.to("duel"), value: "attacker_first" },
+    ...others.reverse().map(removal),
+    ...["count", "weight"].map((key) => removal([...attacker!, key])),
+    ...["attacks", "defenders", "order"].map((key) => removal(matchup.to(key))),
+    ...endSweeps(matchup, ["attacks", "defenders", "attacker.count", "attacker.weight"]),
+    ...SIDES.flatMap(mirrored),
+  ];
+}
+
+/** With `duel = false`, the sides keep the stats of both roles for the next time. */
+export const endDuel = (matchup: Matchup): Edit[] => [
+  { path: matchup.to("duel"), value: false },
+  ...endSweeps(matchup, ["duel", "rounds"]),
+];
+
+export function copyMatchup({ root, table }: Matchup): Edit[] {
+  const names = items(root.matchup).map((matchup) => at(matchup, ["name"]));
+  const name = freeName(names, (number) => `${text(table.name ?? "Matchup")} ${number + 1}`);
+  return [appended(root, ["matchup"], { ...table, name })];
+}
+
+/** The edit that makes these the matchup's lucks. The sweep of an option goes when no luck has that option. */
+export function setLucks(matchup: Matchup, lucks: Toml[], options: string[]): Edit[] {
+  const lost = matchup.sweeps
+    .map(([key]) => key)
+    .filter((key) => key.startsWith("luck.") && !options.includes(key.slice(5)));
+  return [{ path: matchup.to("luck"), value: lucks }, ...endSweeps(matchup, lost)];
+}

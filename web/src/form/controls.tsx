@@ -1,0 +1,146 @@
+// The boxes, sliders and lists in which values are given.
+
+import { useState } from "preact/hooks";
+import type { Field, Takes } from "../engine/protocol";
+import { type Toml, inWords, items, plain, text } from "./document";
+import { fromTyped, numberIn, scaleFor, toTyped } from "./values";
+
+interface BoxProps {
+  label: string;
+  value: string;
+  onType: (typed: string) => void;
+  placeholder?: string;
+  id?: string;
+  lines?: number;
+}
+
+/** While it is typed in, it shows what was typed, and not the value that this has come to. */
+export function Box({ label, value, onType, placeholder, id, lines }: BoxProps) {
+  const [draft, setDraft] = useState<{ typed: string; value?: string }>();
+  // A value that comes from elsewhere, such as a slider, ends the draft.
+  if (draft) draft.value ??= value;
+  const props = {
+    id,
+    placeholder,
+    "aria-label": label,
+    value: draft?.value === value ? draft.typed : value,
+    spellcheck: false,
+    autocapitalize: "off" as const,
+    onBlur: () => setDraft(undefined),
+    onInput: (event: Event) => {
+      const typed = (event.currentTarget as HTMLInputElement).value;
+      setDraft({ typed });
+      onType(typed);
+    },
+  };
+  return lines ? <textarea rows={lines} {...props} /> : <input type="text" autocomplete="off" {...props} />;
+}
+
+export interface ControlProps {
+  field: Field;
+  label: string;
+  value: Toml | undefined;
+  set: (value: Toml | null) => void;
+  id?: string;
+}
+
+export function ValueBox({ field: { takes, default: fallback, required }, label, value, set, id }: ControlProps) {
+  const typed = toTyped(value, takes);
+  const placeholder =
+    toTyped(fallback ?? undefined, takes) || (required ? "needed" : takes.kind === "dice" ? "2d6+3" : "");
+  return (
+    <span class="box">
+      <Box {...{ id, label, placeholder }} value={typed} onType={(typed) => set(fromTyped(typed, takes))} />
+      {takes.kind === "chance" && !typed.includes("/") && <span class="unit">%</span>}
+    </span>
+  );
+}
+
+export function Slider({ field: { takes, default: fallback }, label, value, set }: ControlProps) {
+  const number = numberIn(toTyped(value ?? fallback ?? undefined, takes));
+  // A scale that followed the value would slide away under the hand, so it stays until the value comes from elsewhere.
+  const [held, hold] = useState<{ value: number; around: number }>();
+  if (!hasSlider(takes, value, number)) return null;
+  const around = held && held.value === number ? held.around : (number ?? 0);
+  const scale = scaleFor(takes, around);
+  return (
+    <input
+      type="range"
+      aria-label={`${label} slider`}
+      {...scale}
+      value={number ?? scale.min}
+      onInput={({ currentTarget: { valueAsNumber } }) => {
+        hold({ value: valueAsNumber, around });
+        set(fromTyped(String(valueAsNumber), takes));
+      }}
+      onPointerUp={() => number === scale.max && hold(undefined)}
+    />
+  );
+}
+
+function hasSlider({ kind }: Takes, value: Toml | undefined, number: number | undefined) {
+  if (kind === "dice") return number !== undefined;
+  return ["whole", "number", "chance"].includes(kind) && (number !== undefined || value === undefined);
+}
+
+interface ChoiceProps {
+  label: string;
+  value: string;
+  options: [value: string, words: string][];
+  choose: (value: string) => void;
+  id?: string;
+}
+
+/** A value that is not among the options is shown too. */
+export function Choice({ label, value, options, choose, id }: ChoiceProps) {
+  const chosen = options.find(([option]) => plain(option) === plain(value))?.[0];
+  return (
+    <select id={id} aria-label={label} value={chosen ?? value} onChange={(event) => choose(event.currentTarget.value)}>
+      {chosen === undefined && <option value={value}>{value}</option>}
+      {options.map(([option, words]) => (
+        <option key={option} value={option}>
+          {words}
+        </option>
+      ))}
+    </select>
+  );
+}
+
+/** Any of some names. What is chosen and is none of them is shown too. */
+export function Chips({ label, names, value, set }: Omit<ControlProps, "field"> & { names: Toml[] }) {
+  const chosen = items(value);
+  const isAmong = (list: Toml[], name: Toml) => list.some((item) => plain(item) === plain(name));
+  const toggle = (name: Toml) =>
+    set(isAmong(chosen, name) ? chosen.filter((item) => plain(item) !== plain(name)) : [...chosen, name]);
+  return (
+    <div class="chips" role="group" aria-label={label}>
+      {[...names, ...chosen.filter((item) => !isAmong(names, item))].map((name) => (
+        <button key={text(name)} aria-pressed={isAmong(chosen, name)} onClick={() => toggle(name)}>
+          {inWords(text(name))}
+        </button>
+      ))}
+    </div>
+  );
+}
+
+export function Control(props: ControlProps) {
+  const { field, label, value, set, id } = props;
+  const { takes } = field;
+  switch (takes.kind) {
+    case "flag": {
+      const checked = text(value ?? field.default ?? false) === "true";
+      return <input type="checkbox" id={id} aria-label={label} checked={checked} onChange={() => set(!checked)} />;
+    }
+    case "anyOf":
+      return <Chips {...props} names={takes.names} />;
+    case "oneOf": {
+      const isDefaultNamed = takes.names.includes(field.default ?? "");
+      const options = takes.names.map((name): [string, string] => [name, inWords(name)]);
+      if (!isDefaultNamed) options.unshift(["", "Not set"]);
+      const shown = text(value ?? (isDefaultNamed ? field.default! : ""));
+      return <Choice {...{ id, label, options }} value={shown} choose={(name) => set(name || null)} />;
+    }
+    default:
+      return <ValueBox {...props} />;
+  }
+}

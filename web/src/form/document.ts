@@ -1,0 +1,49 @@
+// A scenario's keys and values. Any of them may be missing or of the wrong kind, since the text is a person's.
+
+export type Toml = string | number | boolean | Toml[] | Table;
+export interface Table {
+  [key: string]: Toml;
+}
+export type Path = (string | number)[];
+
+/** Sets a value, or with `null`, takes it out. */
+export interface Edit {
+  path: Path;
+  value: Toml | null;
+}
+
+export const isTable = (value: Toml | undefined): value is Table =>
+  typeof value === "object" && value !== null && !Array.isArray(value);
+
+export function at(value: Toml | undefined, [step, ...rest]: Path): Toml | undefined {
+  if (step === undefined) return value;
+  return typeof value === "object" && Object.hasOwn(value, step) ? at((value as Table)[step], rest) : undefined;
+}
+
+export function tableAt(value: Toml | undefined, path: Path): Table {
+  const found = at(value, path);
+  return isTable(found) ? found : {};
+}
+
+/** Where a list is taken, so is a single value. */
+export const items = (value: Toml | undefined): Toml[] => (Array.isArray(value) ? value : value == null ? [] : [value]);
+
+/** The path of each of those items. */
+export function itemPaths(root: Table, path: Path): Path[] {
+  const value = at(root, path);
+  return Array.isArray(value) ? value.map((_, index) => [...path, index]) : value === undefined ? [] : [path];
+}
+
+export function appended(root: Table, path: Path, value: Toml): Edit {
+  const old = at(root, path);
+  return Array.isArray(old) ? { path: [...path, old.length], value } : { path, value: [...items(old), value] };
+}
+
+export const text = (value: Toml | undefined): string =>
+  value === undefined ? "" : typeof value === "object" ? JSON.stringify(value) : String(value);
+
+/** Names ignore letter case, and treat space, `-` and `_` alike. */
+export const plain = (value: Toml | undefined) => text(value).trim().toLowerCase().replace(/[ -]/g, "_");
+
+/** `hit_chance` as "Hit chance". */
+export const inWords = (name: string) => name.replaceAll("_", " ").replace(/^./, (letter) => letter.toUpperCase());

@@ -1,0 +1,134 @@
+// One matchup of a scenario, as the form sees it.
+
+import type { Catalogue, Field, Ruleset, Side, Takes } from "../engine/protocol";
+import type { ProjectFile } from "../project/project";
+import { type Path, type Table, type Toml, at, isTable, itemPaths, items, plain, tableAt, text } from "./document";
+import { fromTyped } from "./values";
+
+export const SIDES = ["attacker", "defender"] as const;
+export const other = (side: Side): Side => (side === "attacker" ? "defender" : "attacker");
+
+export function field(name: string, takes: Takes, help = "", fallback: string | null = null): Field {
+  return { name, help, default: fallback, required: false, takes, takesInWords: "" };
+}
+
+/** A script's stat or option, which is known only by its value. */
+export function guessedField(name: string, value: Toml | undefined): Field {
+  if (typeof value === "boolean") return field(name, { kind: "flag" });
+  if (typeof value === "number")
+    return field(name, { kind: Number.isInteger(value) ? "whole" : "number", min: -1e9, max: 1e9 });
+  return field(name, { kind: text(value).endsWith("%") ? "chance" : "dice" });
+}
+
+/** What a function of a script reads from its parameter at this place, as in `attacker.bonus`. */
+export function namesRead(script: string, name: string, place: number): string[] {
+  const code = script.replace(/\/\/.*/g, "");
+  const parameter = new RegExp(`fn\\s+${name}\\s*\\(([^)]*)\\)`).exec(code)?.[1]?.split(",")[place]?.trim() ?? "";
+  if (!/^\w+$/.test(parameter)) return [];
+  return [
+    ...new Set(
+      Array.from(code.matchAll(new RegExp(`\\b${parameter}\\.(\\w+)\\b(?!\\s*\\()`, "g")), (found) => found[1]!),
+    ),
+  ];
+}
+
+/** A luck as a table, however it was written. */
+export function luckTable(luck: Toml): Table {
+  if (isTable(luck)) return luck;
+  const [, kind = "", options = ""] = /^([^(]*)\(?(.*?)\)?$/s.exec(text(luck).trim()) ?? [];
+  const entries = options.split(",").flatMap((option) => {
+    const [key = "", typed = ""] = option.split("=");
+    const value = fromTyped(typed, { kind: "dice" });
+    return value === null ? [] : [[key.trim(), value] as const];
+  });
+  return { kind: kind.trim(), ...Object.fromEntries(entries) };
+}
+
+const unique = (fields: Field[]) =>
+  fields.filter((field, index) => fields.findIndex(({ name }) => name === field.name) === index);
+
+export class Matchup {
+  readonly table: Table;
+  readonly ruleset: Ruleset | undefined;
+
+  constructor(
+    readonly root: Table,
+    readonly path: Path,
+    readonly catalogue: Catalogue,
+    readonly files: ProjectFile[],
+  ) {
+    this.table = tableAt(root, path);
+    this.ruleset = catalogue.rulesets.find(({ name }) => name === plain(this.table.rules));
+  }
+
+  to = (...steps: Path): Path => [...this.path, ...steps];
+
+  script(name: Toml | undefined): string {
+    const file = this.files.find((file) => file.name === name);
+    return file && "text" in file ? file.text : "";
+  }
+
+  get isDuel(): boolean {
+    return (this.table.duel ?? false) !== false || this.sweep("duel") !== undefined;
+  }
+
+  /** Each sweep key with its path. `defender.evasion` without quotes is a table within a table. */
+  get sweeps(): [key: string, path: Path][] {
+    return Object.entries(tableAt(this.table, ["sweep"])).flatMap(([key, value]): [string, Path][] =>
+      isTable(value) && ["attacker", "defender", "luck"].includes(key)
+        ? Object.keys(value).map((name) => [`${key}.${name}`, this.to("sweep", key, name)])
+        : [[key, this.to("sweep", key)]],
+    );
+  }
+
+  sweep(key: string): Path | undefined {
+    return this.sweeps.find(([swept]) => swept === key)?.[1];
+  }
+
+  /** Whether a roster gives this side's stats. */
+  hasRoster(side: Side): boolean {
+    return this.sweep(side) !== undefined || this.sweep("rows") !== undefined;
+  }
+
+  /** Where each table of a side is, or would be. */
+  tables(side: Side): Path[] {
+    const paths = itemPaths(this.root, this.to(side));
+    return paths.length > 0 ? paths : [this.to(side)];
+  }
+
+  /** The fields of one role. Those that a script reads count as required. */
+  roleFields(side: Side): Field[] {
+    if (this.ruleset) return this.ruleset[side];
+    const common = this.catalogue.scripted[side];
+    const read = namesRead(this.script(this.table.rules), "attack", SIDES.indexOf(side));
+    const own = (name: string) => common.find((field) => field.name === name) ?? this.guessed(side, name);
+    return unique([...read.map((name) => ({ ...own(name), required: true })), ...common]);
+  }
+
+  /** All that a side's table takes, and whatever else it holds or is swept. */
+  fields(side: Side, table: Table): Field[] {
+    const optional = (field: Field) => ({ ...field, required: field.required && this.isDuel });
+    const takesBoth = this.isDuel || "duel" in this.table;
+    const ofDuels = takesBoth ? [...this.roleFields(other(side)), ...this.catalogue.duellist].map(optional) : [];
+    const known = [...this.roleFields(side), ...ofDuels].filter(
+      ({ name }) => !this.isDuel || !["count", "weight"].includes(name),
+    );
+    const swept = this.sweeps.flatMap(([key]) => (key.startsWith(`${side}.`) ? [key.slice(side.length + 1)] : []));
+    return unique([...known, ...[...Object.keys(table), ...swept].map((name) => this.guessed(side, name, table))]);
+  }
+
+  /** The lucks in force: its own, the file's, or the ruleset's. */
+  get lucks(): Toml[] {
+    return items(this.table.luck ?? this.root.luck ?? this.ruleset?.defaultLuck ?? "independent");
+  }
+
+  private guessed(side: Side, name: string, table?: Table): Field {
+    const [swept, rows] = [this.sweep(`${side}.${name}`), items(at(this.table, ["sweep", side]))];
+    const values = swept && at(this.root, swept);
+    const own = [table, ...items(this.table[side]), ...rows].map((table) => at(table, [name]));
+    return guessedField(
+      name,
+      [isTable(values) ? values.from : items(values)[0], ...own].find((value) => value !== undefined),
+    );
+  }
+}

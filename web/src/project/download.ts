@@ -1,0 +1,38 @@
+// What can be taken away.
+
+import { zipSync } from "fflate";
+import { toFragment } from "./link";
+import { type Project, allFiles, baseName, bytesOf } from "./project";
+
+/** The page as it came, before anything was drawn in it. */
+const pristine = document.documentElement.cloneNode(true) as HTMLElement;
+
+export function download(name: string, content: BlobPart) {
+  // Without the mark at its start, Excel would not read the file as UTF-8.
+  const parts = name.endsWith(".csv") ? ["\uFEFF", content] : [content];
+  const href = URL.createObjectURL(new Blob(parts, { type: "application/octet-stream" }));
+  Object.assign(document.createElement("a"), { download: name, href }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+export function zipped(project: Project) {
+  // No name may lead out of the folder that it is unpacked in.
+  const inside = (name: string) => (/^[/\\]|:|\.\.[/\\]/.test(name) ? baseName(name) : name);
+  return zipSync(Object.fromEntries(allFiles(project).map((file) => [inside(file.name), bytesOf(file)]))) as BlobPart;
+}
+
+/** A copy of this page that opens on the project. */
+export async function asPage(project: Project): Promise<string> {
+  const page = pristine.cloneNode(true) as HTMLElement;
+  page.querySelector("#opening")!.textContent = await toFragment(project);
+  return `<!doctype html>\n${page.outerHTML}`;
+}
+
+export async function asPng(svg: string): Promise<Blob> {
+  const SCALE = 3;
+  const image = Object.assign(new Image(), { src: `data:image/svg+xml,${encodeURIComponent(svg)}` });
+  await image.decode();
+  const canvas = new OffscreenCanvas(image.width * SCALE, image.height * SCALE);
+  canvas.getContext("2d")?.drawImage(image, 0, 0, canvas.width, canvas.height);
+  return canvas.convertToBlob();
+}

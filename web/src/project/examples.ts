@@ -1,0 +1,28 @@
+// The gallery: every scenario of `scenarios/`, with the files that it names.
+
+import { type Project, type TextFile, baseName } from "./project";
+
+const texts = import.meta.glob<string>("../../../scenarios/*", { query: "?raw", import: "default", eager: true });
+const files: TextFile[] = Object.entries(texts).map(([path, text]) => ({ name: baseName(path), text }));
+
+export interface Example {
+  project: Project;
+  about: string;
+}
+
+/** The opening comment, less what it says of the command line. */
+function about(text: string): string {
+  const comment = (/^(#.*\n)*/.exec(text)?.[0] ?? "").replace(/^#\s*/gm, "").replaceAll("\n", " ");
+  const [first = "", ...rest] = comment.trim().split(/(?<=[.?]) /);
+  return [first.replace(/: `tohit .*/, "."), ...rest.filter((sentence) => !sentence.includes("tohit "))].join(" ");
+}
+
+export const examples: Example[] = files
+  .filter(({ name }) => name.endsWith(".toml"))
+  .map((scenario) => ({
+    project: { scenario, files: files.filter(({ name }) => scenario.text.includes(`"${name}`)) },
+    about: about(scenario.text),
+  }));
+
+export const opening = examples.find(({ project }) => project.scenario.name === "entropy.toml")!.project;
+export const exampleLog = files.find(({ name }) => name === "shots.txt")!;

@@ -1,0 +1,80 @@
+// The project of a `run.json`.
+
+import type { Catalogue, Field } from "../engine/protocol";
+import { type Edit, type Table, type Toml, isTable, items, tableAt } from "../form/document";
+import { type Project, Refusal, checkedProject } from "./project";
+import { readJson } from "./shelf";
+
+/** `write` makes a scenario's text from edits to an empty one. */
+export function recordedRun(text: string, catalogue: Catalogue, write: (edits: Edit[]) => string) {
+  const run = readJson(text) as Table;
+  if (run.tool !== "tohit" || typeof run.command !== "string" || !isTable(run.scenario) || !run.scenario.matchup) {
+    throw new Refusal("That is not the run.json of a scenario. `tohit run` writes one beside its results.");
+  }
+  if (run.format !== 1) throw new Refusal("That run.json was made by a newer tohit. Open it in a newer explorer.");
+
+  const sources = Object.entries(tableAt(run, ["sources"])).map(([name, text]) => ({ name, text }));
+  const written = run.command.startsWith("tohit run ") ? sources.shift() : undefined;
+  const notices: string[] = [];
+  let scenario = written;
+  // With flags, the file is not what ran.
+  if (!written || / --(?!engine)/.test(run.command)) {
+    const edits = editsOf(run.scenario, catalogue);
+    scenario = {
+      name: written?.name ?? "scenario.toml",
+      text: `# As run by: ${run.command.replace(/\s/g, " ")}\n${write(edits)}`,
+    };
+    if (/--set '?(attacker|defender)\.[^=]*\.[^=]*=/.test(run.command)) {
+      notices.push("That run changed a named row with --set. If the row is a roster's, make the change there by hand.");
+    }
+  }
+  // Of a workbook, a run keeps only the text of the cells that it read.
+  const files = sources.filter(({ name }) => !/\.xlsx(, sheet .*)?$/i.test(name));
+  if (files.length < sources.length) notices.push("A run.json does not hold workbooks. Add the .xlsx file too.");
+  const project: Project | undefined = checkedProject({ scenario, files });
+  if (!project) throw new Refusal("That run.json is damaged: its sources are not the texts of files.");
+  return { project, notices };
+}
+
+function editsOf({ matchup, chart, ...top }: Table, catalogue: Catalogue): Edit[] {
+  const plain = (table: Table) => Object.entries(table).filter(([, value]) => !isEmpty(value));
+  return [
+    ...plain(top).map(([key, value]) => ({ path: [key], value })),
+    ...items(matchup)
+      .filter(isTable)
+      .map((table, index) => ({
+        path: ["matchup", index],
+        value: Object.fromEntries(plain(asWritten(table, catalogue))),
+      })),
+    ...items(chart).map((value, index) => ({ path: ["chart", index], value })),
+  ];
+}
+
+const isEmpty = (value: Toml | null) =>
+  value === null || (typeof value === "object" && Object.keys(value).length === 0);
+
+/** Less what the run filled in, some of which may not be written beside what was given. */
+function asWritten(matchup: Table, catalogue: Catalogue): Table {
+  const ruleset = catalogue.rulesets.find(({ name }) => name === matchup.rules) ?? catalogue.scripted;
+  const fields: Field[] = [...ruleset.attacker, ...ruleset.defender, ...catalogue.duellist];
+  const without = (table: Toml, isFilledIn: (key: string, value: Toml) => boolean): Table =>
+    Object.fromEntries(Object.entries(tableAt(table, [])).filter(([key, value]) => !isFilledIn(key, value)));
+  const side = (table: Toml) =>
+    without(
+      table,
+      (key, value) =>
+        typeof value !== "object" && fields.some((field) => field.name === key && field.default === String(value)),
+    );
+  // A label such as `bag(size=10)` is the luck as it was given.
+  const luck = (table: Toml) => {
+    const { kind, label } = tableAt(table, []);
+    return typeof label === "string" && label.replace(/\(.*\)$/, "") === kind ? label : table;
+  };
+  const attackers = items(matchup.attacker).map(side);
+  return {
+    ...without(matchup, (key) => Boolean(matchup.duel) && ["attacks", "order"].includes(key)),
+    luck: items(matchup.luck).map(luck),
+    attacker: attackers.length === 1 ? attackers[0]! : attackers,
+    defender: side(matchup.defender ?? {}),
+  };
+}

@@ -1,0 +1,15 @@
+import type { ChartData } from "../engine/protocol";
+
+const nearest = (places: number[], at: number) =>
+  places.reduce((best, place, index) => (Math.abs(place - at) < Math.abs(places[best]! - at) ? index : best), 0);
+
+/** The values nearest to a point of a chart, which is in the units of its SVG. */
+export function readOut([wide, narrow]: ChartData["readings"], isNarrow: boolean, { x, y }: { x: number; y: number }) {
+  for (const [part, { grid, texts: own }] of (isNarrow ? narrow : wide).entries()) {
+    const [[left, top, right, bottom], texts] = [grid.area, own ?? wide[part]?.texts];
+    if (!texts?.cells.length || x < left || x > right || y < top || y > bottom) continue;
+    const [column, row] = [nearest(grid.xs, x), nearest(grid.ys, y)];
+    const heading = [texts.columns[column], texts.rows[row]].filter(Boolean).join(" · ");
+    return { heading, text: texts.cells[row * grid.xs.length + column] ?? "" };
+  }
+}

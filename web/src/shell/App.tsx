@@ -1,0 +1,91 @@
+// The page: inputs on one side, and what comes of them on the other.
+
+import { useState } from "preact/hooks";
+import { Files } from "../editor/Files";
+import { Form } from "../form/Form";
+import { LogInputs, LogVerdict } from "../log/Log";
+import { Closer } from "../results/Closer";
+import { Results } from "../results/Results";
+import { dialog, mode, notice, tab } from "../state/view";
+import { changes, opened, step } from "../state/work";
+import { Open } from "./Open";
+import { Share } from "./Share";
+
+function Switch<T extends string>({
+  label,
+  state,
+  choices,
+}: {
+  label: string;
+  state: { value: T };
+  choices: Record<T, string>;
+}) {
+  return (
+    <div class="switch" role="group" aria-label={label}>
+      {(Object.keys(choices) as T[]).map((choice) => (
+        <button key={choice} aria-pressed={state.value === choice} onClick={() => (state.value = choice)}>
+          {choices[choice]}
+        </button>
+      ))}
+    </div>
+  );
+}
+
+function Inputs() {
+  const { past, future } = changes.steps.value;
+  return (
+    <>
+      <div class="bar">
+        <Switch label="View" state={tab} choices={{ form: "Form", text: "Text" }} />
+        <button class="quiet" disabled={past.length === 0} onClick={() => step(-1)}>
+          Undo
+        </button>
+        <button class="quiet" disabled={future.length === 0} onClick={() => step(1)}>
+          Redo
+        </button>
+      </div>
+      <div class="scroll" key={`${opened.value} ${tab.value}`}>
+        {tab.value === "form" ? <Form /> : <Files />}
+      </div>
+    </>
+  );
+}
+
+export function App() {
+  const [isEnlarged, setEnlarged] = useState(false);
+  const [isLog, shown] = [mode.value === "log", dialog.value];
+  return (
+    <>
+      <header class="top">
+        <h1>tohit</h1>
+        <Switch label="Job" state={mode} choices={{ scenario: "Scenario", log: "Combat log" }} />
+        <button onClick={() => (dialog.value = "open")}>Open</button>
+        {!isLog && (
+          <button class="primary" onClick={() => (dialog.value = "share")}>
+            Share
+          </button>
+        )}
+      </header>
+      {notice.value && (
+        <div class="notice" role="alert">
+          <p>{notice.value}</p>
+          <button onClick={() => (notice.value = "")}>Dismiss</button>
+        </div>
+      )}
+      <main class={`${isEnlarged ? "enlarged" : ""} ${!isLog && tab.value === "text" ? "writing" : ""}`}>
+        <div class="pane inputs" role="region" aria-label="Inputs">
+          {isLog ? <LogInputs /> : <Inputs />}
+        </div>
+        <button class="handle" onClick={() => setEnlarged(!isEnlarged)}>
+          {isEnlarged ? "▴ Show the inputs" : "▾ Enlarge the result"}
+        </button>
+        <div class="pane result" role="region" aria-label="Result">
+          {isLog ? <LogVerdict /> : <Results key={opened.value} />}
+        </div>
+      </main>
+      {shown === "open" && <Open />}
+      {shown === "share" && <Share />}
+      {typeof shown === "object" && <Closer number={shown.case} />}
+    </>
+  );
+}
