@@ -104,7 +104,7 @@ pub(super) enum Command {
     Solve {
         /// A scenario file
         scenario: PathBuf,
-        /// A sweep key and its range, in whole steps (0.01% for a chance)
+        /// A sweep key and its range, in steps of its last decimal, as in 1..9 or 1.0..9.0 (0.01% for a chance)
         #[arg(long, value_name = "KEY=FROM..TO")]
         vary: String,
         /// A metric, one of < <= > >=, and a value

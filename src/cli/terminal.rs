@@ -2,12 +2,14 @@
 
 use std::io::{self, BufWriter, ErrorKind, StdoutLock, Write};
 
-use comfy_table::{CellAlignment, ColumnConstraint, ContentArrangement, Table, presets};
+use comfy_table::{CellAlignment, ColumnConstraint, ContentArrangement, Table, Width, presets};
 
 use crate::error::{Error, Result};
 use crate::printable::printable;
 
 const WIDTH: u16 = 100;
+/// A table grows past the width before it splits a word of up to so many characters.
+const LONGEST_WHOLE_WORD: usize = 16;
 
 /// Writes to standard output. A reader that has left, as `head` does, is no error.
 pub(super) fn stream(write: impl FnOnce(&mut BufWriter<StdoutLock<'_>>) -> io::Result<()>) -> Result<()> {
@@ -60,6 +62,11 @@ pub(super) fn table(header: Vec<String>, rows: Vec<Vec<String>>, is_figure: impl
         column.set_padding((if index == 0 { 0 } else { 2 }, 0));
         if is_figure(index) {
             column.set_constraint(ColumnConstraint::ContentWidth).set_cell_alignment(CellAlignment::Right);
+        } else {
+            let words = rows.iter().flat_map(|row| row.get(index)).flat_map(|cell| cell.split(' '));
+            let longest = words.map(|word| word.chars().count().min(LONGEST_WHOLE_WORD)).max().unwrap_or(0);
+            column
+                .set_constraint(ColumnConstraint::LowerBoundary(Width::Fixed(longest as u16 + column.padding_width())));
         }
     }
     table.trim_fmt()

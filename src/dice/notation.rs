@@ -19,16 +19,39 @@ impl FromStr for Die {
     fn from_str(text: &str) -> Parsed<Self> {
         let text = text.to_lowercase().replace(['\u{2212}', '\u{2013}'], "-").replace('×', "*").replace('…', "..");
         let text = text.replace('≤', "<=").replace('≥', ">=");
-        if let Some((Ok(low), Ok(high))) =
-            text.split_once('-').map(|(a, b)| (a.trim().parse::<u64>(), b.trim().parse::<u64>()))
-            && low < high
-        {
-            return Err(format!("for any whole number from {low} to {high}, write \"{low}..{high}\""));
-        }
+        refuse_dashed_range(&text)?;
+        refuse_thousands(&text)?;
         let mut parser = Parser { rest: &text, depth: 0 };
         parser.take("+");
         let die = parser.sum()?;
         if parser.rest.trim().is_empty() { Ok(die) } else { Err(parser.stuck()) }
+    }
+}
+
+/// `61-73` is a range to a person and a subtraction to dice. Only in a sum with dice is it taken for the latter.
+fn refuse_dashed_range(text: &str) -> Parsed<()> {
+    let range = |part: &str| {
+        let (low, rest) = part.split_once('-')?;
+        let high = if rest.contains('d') { rest } else { rest.split(['+', '-', '*', '/']).next()? };
+        low.trim().parse::<u64>().ok().zip(high.trim().parse::<u64>().ok()).filter(|(low, high)| low < high)
+    };
+    match text.split(['(', ',', ')']).find_map(range) {
+        Some((low, high)) => Err(format!("for any whole number from {low} to {high}, write \"{low}..{high}\"")),
+        None => Ok(()),
+    }
+}
+
+/// `{1,200, 1,500}` is not four faces.
+fn refuse_thousands(text: &str) -> Parsed<()> {
+    let is_thousands = |(comma, _): (usize, &str)| {
+        let digits = text[comma + 1..].bytes().take_while(u8::is_ascii_digit).count();
+        text[..comma].ends_with(|last: char| last.is_ascii_digit())
+            && digits == 3
+            && (text.contains(", ") || text[comma..].starts_with(",0"))
+    };
+    match text.match_indices(',').any(is_thousands) {
+        true => Err("write a number with no comma in it, and a space after each comma between two".to_owned()),
+        false => Ok(()),
     }
 }
 
@@ -288,6 +311,9 @@ mod tests {
             ("10 - 4 - 3", 3, 3),
             ("max(d6 - 2, 1) + min(d4, 3, d8)", 2, 7),
             ("d6+-1", 0, 5),
+            ("2 - 3 + d6", 0, 5),
+            ("1 - 2d4", -7, -1),
+            ("{100,200}", 100, 200),
         ];
         for (text, low, high) in ends {
             assert_eq!(range(text), Ok((low, high)), "{text}");
@@ -296,9 +322,17 @@ mod tests {
 
     #[test]
     fn what_is_ambiguous_is_refused_with_its_remedy() {
-        for (text, remedy) in
-            [("10-20", "10..20"), ("10–20", "10..20"), ("2d6ro<2", "`<=2` or `<=1`"), ("d6r1", "`ro`")]
-        {
+        for (text, remedy) in [
+            ("10-20", "10..20"),
+            ("10–20", "10..20"),
+            ("61-73+5", "61..73"),
+            ("2 * (4 - 9)", "4..9"),
+            ("max(d6, 1-3)", "1..3"),
+            ("{1,200, 1,500}", "no comma"),
+            ("max(d6,1,000)", "no comma"),
+            ("2d6ro<2", "`<=2` or `<=1`"),
+            ("d6r1", "`ro`"),
+        ] {
             assert!(range(text).unwrap_err().contains(remedy), "{text}");
         }
     }

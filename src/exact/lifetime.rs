@@ -122,7 +122,9 @@ fn by_visits(mut clock: Clock<'_>, start: &[f64], weights: &[f64], budget: &mut 
             visits.count(stage);
             for (node, &times) in stage.iter().enumerate().filter(|(_, times)| **times != 0.0) {
                 if visits.is_trap(node) && !routes.ends_at(node % states) {
-                    return Some(Lifetime::Endless);
+                    // A die with no top is cut off where it is too rare to count, and yet it outruns any healing.
+                    let has_no_top = routes.amounts.iter().any(|amount| amount.ends[1] == i64::MAX as u64);
+                    return Some(if has_no_top && stakes.regen > 0 { Lifetime::TooFarOff } else { Lifetime::Endless });
                 }
                 clock.visit(node % states, times * weights.get(first).unwrap_or(&1.0));
                 ways(first + node / states, node % states).for_each(|(lost, next, chance)| match lost {

@@ -97,11 +97,10 @@ impl<'a> Job<'a> {
                 Found { tally: tally.as_ref(), exact: &exact, lifetime, duel: &duel },
                 self.wanted,
             );
-            let leading =
-                |shown: Option<Metric>| shown.filter(|metric| case.has(metric.needs())).unwrap_or(Metric::HitRate);
-            match precision
-                .map_or(Next::Stop, |(precision, shown)| fights::for_precision(precision, leading(shown), &figures))
-            {
+            let next = precision.map_or(Next::Stop, |(precision, shown)| {
+                fights::for_precision(precision, &fights::leading(case, shown), &figures)
+            });
+            match next {
                 Next::Play(fights) => case.set_fights(fights),
                 Next::Stop => break (figures, tally),
                 Next::GiveUp(note) => {
@@ -133,6 +132,7 @@ impl<'a> Job<'a> {
         if self.asks_for_lifetime() && case.survival.is_some() {
             notes.extend(shortfall::no_mean_to_kill(lifetime, &figures));
         }
+        notes.extend(shortfall::outlived(&figures, self.wanted.metrics));
         figures.notes = notes;
         if let Some(details) = figures.details.as_mut().filter(|_| self.wanted.featured && tally.is_some()) {
             details.samples = simulate::sample_fights(case)?;

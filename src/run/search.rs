@@ -7,7 +7,7 @@ use super::figures::Wanted;
 use super::job::Job;
 use super::verdict::Verdict;
 use crate::error::Result;
-use crate::input::{Chance, Field, FieldType, Node, Place, Value};
+use crate::input::{Chance, Field, FieldType, Node, Place, Takes, Value};
 use crate::number::{close, exact_percent, significant};
 use crate::parallel;
 use crate::request::Engine;
@@ -16,6 +16,8 @@ use crate::scenario::{Condition, Scenario, assignment};
 pub(crate) struct Search {
     pub key: String,
     ends: [Node; 2],
+    /// The most decimals that an end was written with.
+    decimals: u32,
     pub condition: Condition,
 }
 
@@ -42,8 +44,17 @@ pub(crate) struct Trial {
     is_unread: bool,
 }
 
+/// What a step of the search is.
+#[derive(Clone, Copy)]
+enum Scale {
+    Chance,
+    /// So many steps make 1.
+    Parts(u32),
+}
+
 /// A chance moves in steps of 0.01%.
 const STEPS_TO_CERTAINTY: f64 = 10_000.0;
+const MOST_DECIMALS: usize = 6;
 /// The range is first tried in so many parts, to see which way the metric moves.
 const PARTS: i64 = 32;
 /// If it moves both ways, a range of up to so many values is tried in full.
@@ -61,8 +72,11 @@ impl Search {
                 .help("write such as defender.evasion=0..50000, with two dots"));
         };
         let condition = Condition::read(&Node::new(until, &Place::Described(until.into())))?;
-        let ends = [from, to.trim_start_matches('=')].map(|end| Node::new(Value::typed(end), &place));
-        Ok(Self { key: key.to_owned(), ends, condition })
+        let ends = [from, to.trim_start_matches('=')];
+        let decimals = ends.iter().filter_map(|end| Some(end.trim().split_once('.')?.1));
+        let decimals = decimals.filter(|digits| digits.parse::<u64>().is_ok()).map(str::len).max().unwrap_or(0);
+        let ends = ends.map(|end| Node::new(Value::typed(end), &place));
+        Ok(Self { key: key.to_owned(), ends, decimals: decimals.min(MOST_DECIMALS) as u32, condition })
     }
 
     /// `KEY=FROM`, to load the scenario with: its file need not give the key.
@@ -85,12 +99,13 @@ impl Search {
 
     fn answer(&self, scenario: &Scenario, index: usize, simulating: &(dyn Fn() + Sync)) -> Result<Option<Answer>> {
         let (matchup, place) = (scenario.matchup_of(index), &self.ends[0].place);
-        let Some(is_chance) = matchup.takes_chance(index, &self.key, place) else { return Ok(None) };
-        let is_chance = is_chance || self.ends.iter().any(|end| end.value.as_percent().is_some());
+        let Some(takes) = matchup.takes(index, &self.key, place) else { return Ok(None) };
+        let scale = self.scale(takes);
         matchup.check_measurable(&self.condition)?;
-        let value_at = |step: i64| match is_chance {
-            true => Value::Text(exact_percent(step as f64 / STEPS_TO_CERTAINTY)),
-            false => Value::Whole(step),
+        let value_at = |step: i64| match scale {
+            Scale::Chance => Value::Text(exact_percent(step as f64 / STEPS_TO_CERTAINTY)),
+            Scale::Parts(1) => Value::Whole(step),
+            Scale::Parts(parts) => Value::Decimal(step as f64 / f64::from(parts)),
         };
         let attempt = |step: i64, engine: Engine| {
             let value = value_at(step);
@@ -123,7 +138,7 @@ impl Search {
         };
         let mut trials =
             Trials { tried: BTreeMap::new(), solve: &|step| attempt(step, Engine::Exact), simulate: &simulate };
-        let steps = self.steps(is_chance)?;
+        let steps = self.steps(scale)?;
         let values = (steps.end() - steps.start() + 1) as u64;
         let exhaustive = trials.find_smallest(steps)?;
 
@@ -145,19 +160,27 @@ impl Search {
         }))
     }
 
-    fn steps(&self, is_chance: bool) -> Result<RangeInclusive<i64>> {
+    fn scale(&self, takes: Option<Takes>) -> Scale {
+        match takes {
+            _ if self.ends.iter().any(|end| end.value.as_percent().is_some()) => Scale::Chance,
+            Some(Takes::Chance) => Scale::Chance,
+            Some(Takes::Number(_)) | None => Scale::Parts(10u32.pow(self.decimals)),
+            Some(_) => Scale::Parts(1),
+        }
+    }
+
+    fn steps(&self, scale: Scale) -> Result<RangeInclusive<i64>> {
         let step = |end: &Node, round: fn(f64) -> f64| {
-            let number = match is_chance {
-                true => Chance::read(end, &Field::of::<Chance>("--vary", ""))?.0 * STEPS_TO_CERTAINTY,
-                false => f64::read(end, &Field::of::<f64>("--vary", ""))?,
+            let number = match scale {
+                Scale::Chance => Chance::read(end, &Field::of::<Chance>("--vary", ""))?.0 * STEPS_TO_CERTAINTY,
+                Scale::Parts(parts) => f64::read(end, &Field::of::<f64>("--vary", ""))? * f64::from(parts),
             };
             Ok(round(significant(number)) as i64)
         };
         match step(&self.ends[0], f64::ceil)?..=step(&self.ends[1], f64::floor)? {
             steps if steps.is_empty() => {
                 let error = self.ends[0].place.error("this range is empty");
-                Err(error
-                    .help("put the smaller end first; only whole values are tried, or steps of 0.01% for a chance"))
+                Err(error.help("put the smaller end first, and at least one step apart: 1, or 0.01% for a chance"))
             }
             steps => Ok(steps),
         }

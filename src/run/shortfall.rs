@@ -38,7 +38,8 @@ pub(super) fn idle_lucks(case: &Case) -> impl Iterator<Item = String> {
     let on_hits = Some(&case.luck).zip(Some(("luck", "each of its checks is certain to pass, or to fail")));
     let on_crits = case.crit_luck.as_ref().zip(Some(("crit_luck", "it is never in doubt whether a hit is a crit")));
     let idle = on_hits.into_iter().chain(on_crits).filter(|(luck, _)| luck.is_idle());
-    idle.map(|(luck, (key, why))| format!("The {key} {} changes nothing here: {why}.", luck.label))
+    let scope = if case.duel.is_some() { "in the attacker's attacks" } else { "here" };
+    idle.map(move |(luck, (key, why))| format!("The {key} {} changes nothing {scope}: {why}.", luck.label))
 }
 
 pub(super) fn no_harm(case: &Case, machine: &Machine, target: Side) -> Option<String> {
@@ -66,8 +67,11 @@ pub(super) fn unsolved(
     }
     let of_damage = |measure: &Measure| !measure.needs().is_empty() && exact.measure(*measure).is_none();
     let lacks_damage = agenda.measures.iter().any(of_damage) || !others[1].1;
-    let mut remedy = "Shorter fights cost less".to_owned();
-    remedy.extend(lacks_damage.then_some(", as do smaller numbers for health and damage"));
+    let mut remedy = String::from(match (lacks_damage, case.attacks) {
+        (true, 1) => "Smaller numbers for health and damage cost less",
+        (true, _) => "Shorter fights cost less, as do smaller numbers for health and damage",
+        (false, _) => "Shorter fights cost less",
+    });
     remedy.extend((engine != Engine::Exact).then_some(", and --engine exact allows ten times the work"));
     let (states, attacks) = (counted(machine.states() as u64, "state"), counted(case.attacks, "attack"));
     Some(format!("No exact {}: too much work or memory for {states} over {attacks}. {remedy}.", listed(&skipped, "or")))
@@ -133,4 +137,20 @@ pub(super) fn of_duel(figures: &CaseFigures, was_tried: bool, is_wanted: impl Fn
 pub(super) fn coarse(exact: &Exact) -> Option<String> {
     let note = "At this much health, an exact chance of death is right to within 1e-10, and a smaller one only shows that it is so small.";
     exact.measure(Measure::AttacksToKill)?.is_coarse.then(|| note.to_owned())
+}
+
+/// A fight says nothing of the attack that would have killed those who outlive it.
+pub(super) fn outlived(figures: &CaseFigures, named: &[Metric]) -> Option<String> {
+    let looks_further = |metric: &&Metric| match metric.plain() {
+        Metric::AtLeast(Measure::AttacksToKill, attack) => attack > figures.attacks + 1,
+        Metric::AtMost(Measure::AttacksToKill, attack) => attack > figures.attacks,
+        Metric::Percentile(Measure::AttacksToKill, _) => figures.comparable(**metric).best() == Some(f64::INFINITY),
+        _ => false,
+    };
+    let some_survive = figures.figure(Metric::DeathChance).best()? < 1.0 - 1e-9;
+    let metric = named.iter().find(looks_further).filter(|_| some_survive)?;
+    let attacks = counted(figures.attacks, "attack");
+    Some(format!(
+        "{metric} counts a defender who outlives the fight's {attacks} as endless; longer fights see further."
+    ))
 }

@@ -34,7 +34,8 @@ impl Condition {
         let gap = self.gap(verdict) * scale;
         let decimals = if gap > 0.0 { (-libm::log10(gap) - 1e-6).ceil().clamp(2.0, 12.0) as usize } else { 2 };
         match figure {
-            f64::INFINITY => "never".to_owned(),
+            f64::INFINITY if self.metric.outlasts_fight() => "never".to_owned(),
+            f64::INFINITY => "beyond the fight's end".to_owned(),
             RAREST if !is_exact => "never seen, but not shown to be impossible".to_owned(),
             NEARLY_CERTAIN if is_chance && !is_exact => "always seen, but not shown to be certain".to_owned(),
             RAREST => format!("under {RAREST:e}"),

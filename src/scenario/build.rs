@@ -23,7 +23,8 @@ pub(super) fn case(game: &Game, draft: &Draft, crit_lucks: &CritLucks, name: Cas
     let labels = [&*name.matchup].into_iter().chain(point.iter().map(String::as_str)).chain([&*name.luck]);
     let streams = Streams::new(seed, labels);
     let forth = Direction { game, draft, side: Side::Attacker, luck: &draft.lucks[0], crit_lucks, streams };
-    let Some(turns) = Terms::read(&draft.length)?.turns([&draft.attackers[0], &draft.defender])? else {
+    let (terms, sides) = (Terms::read(&draft.length)?, [&draft.attackers[0], &draft.defender]);
+    let Some(turns) = terms.turns(sides)? else {
         return forth.case(name, &draft.length);
     };
     let length = |side: Side| {
@@ -34,7 +35,8 @@ pub(super) fn case(game: &Game, draft: &Draft, crit_lucks: &CritLucks, name: Cas
     let luck = draft.defender_luck.as_ref();
     let back = Direction { side: Side::Defender, luck: luck.unwrap_or(forth.luck), streams: streams.apart(), ..forth };
     let back_name = CaseName { luck: luck.map_or(name.luck.clone(), |luck| luck.label(|_| false)), ..name.clone() };
-    let case = forth.case(name, &length(Side::Attacker))?;
+    let mut case = forth.case(name, &length(Side::Attacker))?;
+    case.workings.notes.extend(terms.cut_short(sides));
     let back = back
         .case(back_name, &length(Side::Defender))
         .map_err(|error| error.note("in a duel, the defender attacks and the attacker defends too"))?;

@@ -62,6 +62,14 @@ impl Terms {
         }
         Ok(Some(turns))
     }
+
+    /// A note on each side that has more rounds than the duel.
+    pub fn cut_short(&self, sides: PerSide<&Table>) -> impl Iterator<Item = String> {
+        Side::BOTH.into_iter().filter_map(move |side| {
+            let own = Duellist::read(sides[side]).ok()?.rounds.filter(|own| *own > self.rounds)?;
+            Some(format!("The duel ends after the matchup's {} `rounds`, before the {side}'s {own}.", self.rounds))
+        })
+    }
 }
 
 pub(super) fn one_of_each(error: Error) -> Error {

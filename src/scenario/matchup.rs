@@ -21,7 +21,7 @@ use super::sides::Side;
 use super::sweep::Sweep;
 use crate::case::{Case, CaseName};
 use crate::error::{Error, Result};
-use crate::input::{Fields, Named, Node, Place, Table, fields};
+use crate::input::{Fields, Named, Node, Place, Table, Takes, fields};
 use crate::metric::Need;
 use crate::number::spread;
 
@@ -161,13 +161,13 @@ impl Matchup {
         })
     }
 
-    /// Whether the key takes a chance, or `None` if this case has no such key.
-    pub fn takes_chance(&self, index: usize, key: &str, place: &Place) -> Option<bool> {
+    /// What the key takes, which a script's stat does not say; or `None` if this case has no such key.
+    pub fn takes(&self, index: usize, key: &str, place: &Place) -> Option<Option<Takes>> {
         let (_, luck) = self.coordinates(index);
         let typed = Keys { game: &self.game, lucks: &self.draft.lucks[luck..=luck], is_duel: self.draft.is_duel }
             .find(key, place)
             .ok()?;
-        Some(typed.field.is_some_and(|field| field.is_chance()))
+        Some(typed.field.map(|field| field.takes()))
     }
 
     pub fn setting(&self, key: &str, node: Node) -> Result<Setting> {

@@ -171,3 +171,19 @@ fn an_option_of_the_luck_leaves_the_defenders_alone() {
     let unit = "hit_chance = 0, damage = 1, health = 1";
     assert_endings(&duels(keys, unit, unit)[0], [1.0, 0.0, 0.0]);
 }
+
+#[test]
+fn notes_say_which_side_they_hold_for() {
+    let (sure, unsure) =
+        ("hit_chance = 1, damage = 1, health = 3, rounds = 9", "hit_chance = 0.5, damage = 2, health = 3");
+    let notes = &duels("rules = 'flat'\nluck = 'entropy'\nduel = true\nrounds = 5", sure, unsure)[0].notes;
+    assert_has(&notes[0], "ends after the matchup's 5 `rounds`, before the attacker's 9");
+    assert_has(&notes[1], "entropy changes nothing in the attacker's attacks");
+}
+
+#[test]
+fn a_sweep_that_turns_the_duel_off_still_says_who_wins() {
+    let unit = "hit_chance = 0.6, damage = 9, health = 1";
+    let results = run(&text("rules = 'flat'\nrounds = 2\nsweep.duel = [true, false]", unit, unit), Engine::Exact);
+    assert_has(&results.report().unwrap().findings[0].sentences.concat(), "wins 69.6%");
+}

@@ -154,3 +154,22 @@ fn the_terminal_names_the_edition_and_is_not_steered_by_a_name() {
         assert_has(&text, "edition 3.16");
     }
 }
+
+#[test]
+fn a_figure_that_the_fights_end_decides_says_so() {
+    let notes = |show: &str| {
+        run(&format!("attacks = 5\nshow = '{show}'\n{COIN}defender.health = 40"), Engine::Exact).cases[0].notes.concat()
+    };
+    for show in ["at_most(attacks_to_kill, 6)", "at_least(attacks_to_kill, 7)", "median_attacks_to_kill"] {
+        assert_has(&notes(show), "outlives the fight's 5 attacks as endless");
+    }
+    assert_eq!(notes("at_most(attacks_to_kill, 5), at_least(attacks_to_kill, 6)"), "");
+}
+
+#[test]
+fn a_die_with_no_top_is_never_said_to_be_harmless() {
+    let matchup =
+        "rules = 'flat'\nattacker = { hit_chance = 1, damage = 'd100!' }\ndefender = { health = 5000, regen = 4000 }";
+    let case = &run(&format!("show = 'mean_attacks_to_kill'\n[[matchup]]\n{matchup}"), Engine::Exact).cases[0];
+    assert!(!case.notes.concat().contains("death is not certain"), "{:?}", case.notes);
+}

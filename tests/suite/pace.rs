@@ -76,3 +76,19 @@ fn a_precision_that_cannot_be_had_is_refused() {
     assert_has(&desk.tohit("run s.toml --precision 0").exits(2).err, "from the limit of 0.001%");
     assert_has(&desk.tohit("run s.toml --precision 1% --show max_hit_streak").exits(2).err, "has no interval");
 }
+
+#[test]
+fn precision_waits_for_a_rare_large_blow_and_for_a_duels_winner() {
+    let mut overrides = Overrides::default();
+    overrides.precision = Some(0.01);
+    let duel = "[[matchup]]\nrules = 'flat'\nduel = 'coin'\nattacker = { hit_chance = 0.5, damage = 1, health = 3 }\n\
+                defender = { hit_chance = 0.5, damage = 1, health = 3 }";
+    let interval = play(Ok(scenario("", duel, &overrides)), Engine::Auto).cases[0].win_chance_interval.unwrap();
+    assert!(interval.high - interval.low <= 0.02);
+
+    // The mean is 2 and the deviation 316, so 50% takes 380,000 fights. The first 1,000 show no spread at all.
+    (overrides.precision, overrides.show) = (Some(0.5), vec!["mean_damage".into()]);
+    let script = "fn attack(a, d) { deal(if chance(0.00001) { 100001 } else { 1 }); \"hit\" }";
+    let rare = scenario(script, "attacks = 1\n[[matchup]]\nrules = 'r.rhai'", &overrides);
+    assert!(play(Ok(rare), Engine::Auto).cases[0].fights >= 380_000);
+}

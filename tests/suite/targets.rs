@@ -81,3 +81,14 @@ fn solve_simulates_no_value_past_the_answer() {
     let ran = Desk::with(QUARTER).tohit("solve s.toml --vary attacks=1..1e9 --until hit_streak_chance(1)>=1%").exits(0);
     assert_eq!(ran.err, "");
 }
+
+#[test]
+fn solve_steps_by_the_last_decimal_of_its_range() {
+    let desk = Desk::with("[[matchup]]\nrules = 'flat'\nattacker = { hit_chance = 0.5, damage = 10 }");
+    for (range, answer) in [("1..9", " 3 "), ("1.0..9", " 2.3 "), ("0.25..9", " 2.28 ")] {
+        assert_has(
+            &desk.tohit(&format!("solve s.toml --vary attacker.seconds={range} --until dps<=2.2")).exits(0).out,
+            answer,
+        );
+    }
+}

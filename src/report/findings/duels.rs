@@ -16,6 +16,8 @@ const WINS: PerSide<Metric> = [Metric::WinChance, Metric::LossChance];
 /// A pair is lopsided if one side wins this often.
 const LOPSIDED: f64 = 0.9;
 const MOST_RANKED: usize = 8;
+/// A smaller chance shows as 0.0%.
+const WORTH_TELLING: f64 = 0.0005;
 
 /// `one_by_one` says whether the cases are few enough to be compared so.
 pub(super) fn sentences(results: &Results, cases: &[&CaseFigures], one_by_one: bool) -> Vec<String> {
@@ -39,7 +41,6 @@ pub(super) fn sentences(results: &Results, cases: &[&CaseFigures], one_by_one: b
 }
 
 fn endings(all: &Comparison<'_>) -> Vec<String> {
-    const WORTH_TELLING: f64 = 0.0005;
     let has_draws = all.cases().iter().any(|case| case.figure(Metric::DrawChance).best() > Some(WORTH_TELLING));
     let how_often = |event, metric| all.how_often(event, " of duels", |case| case.figure(metric));
     let others =
@@ -95,6 +96,10 @@ fn luck(cases: &[&CaseFigures]) -> Vec<String> {
     let averaged = if settings.len() == 1 { "" } else { ", on average over the sweep" };
     let sentence = |luck: usize| {
         let (from, to) = (wins(base)?, wins(luck)?);
+        if (to - from).abs() < WORTH_TELLING {
+            let (name, base) = (&lucks[luck].luck, &lucks[base].luck);
+            return Some(format!("Against {base}, {name} makes {about}no difference to the favourite{averaged}."));
+        }
         let (verb, change) = (if to >= from { "helps" } else { "hurts" }, points(to - from));
         let (name, base, from, to) = (&lucks[luck].luck, &lucks[base].luck, chance(from, 1), chance(to, 1));
         Some(format!(

@@ -57,6 +57,9 @@ pub(super) fn findings(results: &Results) -> Vec<Finding> {
 }
 
 fn about_matchup(results: &Results, cases: &[&CaseFigures]) -> Vec<String> {
+    let duels = Cases::from_iter(cases.iter().copied().filter(|case| case.rounds.is_some()));
+    // Where a sweep turns the duel on and off, the duels hold the other cases' figures too.
+    let cases = if duels.is_empty() { cases } else { &duels };
     let points = settings(cases).len();
     let one_way = points == 1 || points == cases.len() && is_small(cases);
     let shown = || results.show.metrics.iter().filter_map(|metric| Comparison::new(results, cases).metric(*metric));

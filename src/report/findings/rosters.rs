@@ -102,8 +102,8 @@ impl Grid {
         let (quickest, slowest) = (*ranked.first()?, *ranked.last()?);
         let named = |end: usize| {
             let is_level = |place: &&usize| {
-                hopeless[**place] == hopeless[end]
-                    && (**place == end || close(libm::exp(typical(**place)), libm::exp(typical(end))))
+                let [own, other] = [**place, end].map(|place| libm::exp(typical(place)));
+                hopeless[**place] == hopeless[end] && (own.is_nan() && other.is_nan() || close(own, other))
             };
             let level = Vec::from_iter(ranked.iter().filter(is_level).map(|place| self.names[side][*place].clone()));
             let figure = (!typical(end).is_nan()).then(|| format!("typically {}", self.figure(typical(end))));

@@ -30,7 +30,7 @@ fn in_attack<T>(function: &str, with: impl FnOnce(&mut Stakes) -> Fallible<T>) -
 fn deal(amount: Dynamic) -> Fallible<()> {
     // Were 6.0 taken, a script would work for some stats and fail for the next.
     if amount.is_float() {
-        let remedy = "round it, as in deal(amount.floor().to_int()), or with .round() or .ceiling()";
+        let remedy = "round it, as in deal(amount.floor().to_int()), or .round().to_int() or .ceiling().to_int()";
         return Err(format!("`deal` takes a whole number or a die, not {}; {remedy}", shown(&amount)).into());
     }
     let amount = die(amount)?.at_least_zero();

@@ -121,6 +121,11 @@ pub(super) fn unread_note(key: &str, own: &[Vec<&str>; 2]) -> String {
     let name = key.split_once('.').map_or(key, |(_, name)| name);
     match ["attacker", "defender"].into_iter().zip(own).find(|(_, own)| own.contains(&name)) {
         Some((side, _)) => format!("The script never read {key}; did you mean {side}.{name}?"),
+        None if ["soak", "crit_damage"].contains(&name) => {
+            format!(
+                "The script never read {key}; only the built-in rules apply it, so a script must do so with `deal`."
+            )
+        }
         None => format!("The script never read {key}; is it misspelt?"),
     }
 }
