@@ -33,7 +33,7 @@ pub(super) fn deaths(
             let (deaths, alive) = blows::attacks_to_kill(chain, &killing.chances, killing.none, cut, budget)?;
             (deaths, vec![alive])
         }
-        None => Siege::new(&stakes, &chain.machine.start, cut).fought(
+        None => Siege::new(&stakes, &chain.machine.start, cut).ending_after(chain.attacks).fought(
             chain.attacks,
             |attacks| chain.live(attacks),
             budget,

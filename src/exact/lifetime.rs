@@ -5,10 +5,11 @@ use super::routes::Routes;
 use super::siege::Siege;
 use super::stakes::Stakes;
 use super::visits::Visits;
-use super::{drop_tiny, matrix};
+use super::{Expected, drop_tiny, matrix};
 use crate::budget::{Budget, room_for};
 use crate::case::Case;
 use crate::machine::{Machine, Move};
+use crate::metric::Measure;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Lifetime {
@@ -58,7 +59,24 @@ impl Clock<'_> {
 }
 
 impl Lifetime {
-    pub fn of(case: &Case, machine: &Machine, mut budget: Budget) -> Self {
+    /// From the attack that kills, if as good as nobody outlives the fight.
+    fn within_fight(case: &Case, kill: &Expected) -> Option<Self> {
+        let mean = |of: &dyn Fn(u64) -> f64| kill.iter().map(|(attack, chance)| chance * of(attack)).sum();
+        (kill.endless <= NEGLIGIBLE && !kill.is_coarse).then(|| Self::Mean {
+            attacks: mean(&|attack| attack as f64),
+            seconds: mean(&|attack| case.time_of(attack).unwrap_or(0.0)),
+        })
+    }
+
+    /// `kill` is the attack that kills within the fight, if that is known.
+    pub fn of(case: &Case, machine: &Machine, kill: Option<&Expected>, mut budget: Budget) -> Self {
+        let within_fight = kill.and_then(|kill| Self::within_fight(case, kill));
+        // If any can outlive the fight, however few, they may never die. Only counting visits shows that.
+        if let Some(certain) =
+            within_fight.filter(|_| kill.is_some_and(|kill| *kill.possible.end() != Measure::ENDLESS))
+        {
+            return certain;
+        }
         let stakes = case.survival.and_then(|survival| Stakes::of(machine, survival, &mut budget));
         let Some(stakes) = &stakes else { return Self::TooFarOff };
         if stakes.are_harmless() {
@@ -75,6 +93,7 @@ impl Lifetime {
                 by_blows(clock(), machine, budget)
             }];
         if machine.states() <= FEW_STATES { of_points().or_else(of_blows) } else { of_blows().or_else(of_points) }
+            .or(within_fight)
             .or_else(|| by_attacks(clock(), &machine.start, &mut { budget }))
             .unwrap_or(Self::TooFarOff)
     }
@@ -85,7 +104,7 @@ impl Lifetime {
         while self == Self::Unfinished {
             attacks = attacks.saturating_mul(4);
             self = Machine::reaching(case, attacks, budget)
-                .map_or(Self::TooFarOff, |machine| Self::of(case, &machine, budget));
+                .map_or(Self::TooFarOff, |machine| Self::of(case, &machine, None, budget));
         }
         self
     }

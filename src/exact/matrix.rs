@@ -175,20 +175,28 @@ pub(super) fn add_shifted(into: &mut [f64], row: &[f64], values: &[(usize, f64)]
         type Output = ();
 
         #[inline(always)]
-        fn with_simd<S: pulp::Simd>(self, _: S) {
-            add_shifted_portably(self.0, self.1, self.2, self.3, self.4);
+        fn with_simd<S: pulp::Simd>(self, simd: S) {
+            add_shifted_with(simd, self.0, self.1, self.2, self.3, self.4);
         }
     }
     const WORTH_DISPATCHING: usize = 64;
     match row.len().saturating_mul(values.len()) {
-        ..WORTH_DISPATCHING => add_shifted_portably(into, row, values, factor, padded),
+        ..WORTH_DISPATCHING => add_shifted_with(pulp::Scalar::new(), into, row, values, factor, padded),
         _ => pulp::Arch::new().dispatch(Job(into, row, values, factor, padded)),
     }
 }
 
 #[inline(always)]
-fn add_shifted_portably(into: &mut [f64], row: &[f64], values: &[(usize, f64)], factor: f64, padded: &mut Vec<f64>) {
-    const LANES: usize = 32;
+fn add_shifted_with<S: pulp::Simd>(
+    simd: S,
+    into: &mut [f64],
+    row: &[f64],
+    values: &[(usize, f64)],
+    factor: f64,
+    padded: &mut Vec<f64>,
+) {
+    const REGISTERS: usize = 4;
+    let lanes = REGISTERS * S::F64_LANES;
     let Some(((least, _), (most, _))) = values.first().zip(values.last()) else { return };
     let span = most - least;
     if values.len() < 3 || span > row.len() {
@@ -202,16 +210,17 @@ fn add_shifted_portably(into: &mut [f64], row: &[f64], values: &[(usize, f64)], 
     padded.clear();
     padded.resize(span, 0.0);
     padded.extend_from_slice(row);
-    padded.resize(row.len() + 2 * span + LANES, 0.0);
+    padded.resize(row.len() + 2 * span + lanes, 0.0);
     let reached = into.len().min(row.len() + span);
-    for (stretch, into) in into[..reached].chunks_mut(LANES).enumerate() {
-        let mut sums = [0.0; LANES];
+    for (stretch, into) in into[..reached].chunks_mut(lanes).enumerate() {
+        let mut sums = [simd.splat_f64s(0.0); REGISTERS];
         for (value, share) in values {
-            let shifted = &padded[stretch * LANES + most - value..][..LANES];
-            for lane in 0..LANES {
-                sums[lane] += shifted[lane] * share;
+            let (shifted, _) = S::as_simd_f64s(&padded[stretch * lanes + most - value..][..lanes]);
+            for register in 0..REGISTERS {
+                sums[register] =
+                    simd.add_f64s(sums[register], simd.mul_f64s(shifted[register], simd.splat_f64s(*share)));
             }
         }
-        add_scaled(into, &sums, factor);
+        add_scaled(into, pulp::bytemuck::cast_slice(&sums), factor);
     }
 }

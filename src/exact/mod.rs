@@ -10,6 +10,7 @@ mod expected;
 mod lifetime;
 mod longest;
 mod matrix;
+mod peril;
 mod rates;
 mod routes;
 mod siege;
@@ -140,7 +141,8 @@ impl Exact {
             exact.timeline = rates::timeline(&chain, &mut budget());
             exact.shutouts = rates::shutouts(&chain, case.attackers.len(), &mut budget());
         }
-        exact.lifetime = agenda.lifetime.map(|work| Lifetime::of(case, machine, Budget(work)));
+        let kill = exact.measure(Measure::AttacksToKill);
+        exact.lifetime = agenda.lifetime.map(|work| Lifetime::of(case, machine, kill, Budget(work)));
         exact
     }
 

@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::TINY;
 use super::chain::STEP;
 use super::matrix::{add_shifted, total};
+use super::peril::Peril;
 use super::stakes::Stakes;
 use crate::budget::{Budget, room_for};
 
@@ -19,6 +20,9 @@ pub(super) struct Siege<'a> {
     /// The first layers are left once they hold less than this.
     cut: f64,
     attacks: usize,
+    peril: Peril,
+    /// For each layer, the fights that were left because its defender is safe.
+    safe: Vec<f64>,
 }
 
 /// The chance of having lost each amount of health from `first` up. Only the window that holds any is kept.
@@ -45,6 +49,14 @@ impl Row {
         self.chances[0] += chance;
     }
 
+    /// Takes out the chance of having lost less than this.
+    fn take_below(&mut self, lost: usize) -> f64 {
+        let below = lost.saturating_sub(self.first).min(self.chances.len());
+        let taken = total(&self.chances[..below]);
+        self.first += self.chances.drain(..below).count();
+        taken
+    }
+
     fn trim(&mut self) {
         self.chances.truncate(self.chances.iter().rposition(|chance| *chance > TINY).map_or(0, |last| last + 1));
         self.first += self.chances.drain(..self.chances.iter().position(|chance| *chance > TINY).unwrap_or(0)).count();
@@ -59,7 +71,13 @@ impl<'a> Siege<'a> {
     pub fn new(stakes: &'a Stakes, start: &[f64], cut: f64) -> Self {
         let mut layers = vec![Vec::new(); stakes.lives];
         layers[0] = start.iter().map(|chance| Row { first: 0, chances: vec![*chance] }).collect();
-        Self { stakes, live: 0..start.len(), layers, spare: Vec::new(), cut, attacks: 0 }
+        let (peril, safe) = (Peril::default(), vec![0.0; stakes.lives]);
+        Self { stakes, live: 0..start.len(), layers, spare: Vec::new(), cut, attacks: 0, peril, safe }
+    }
+
+    /// Follows only the defenders who can die within so many attacks. The others still count as alive.
+    pub fn ending_after(self, attacks: usize) -> Self {
+        Self { peril: Peril::of(self.stakes, attacks), ..self }
     }
 
     /// The chance that each of so many attacks kills the last defender, and that each defender is the current one at
@@ -84,7 +102,7 @@ impl<'a> Siege<'a> {
 
     /// The chance that the first, the second... defender is the current one.
     pub fn alive(&self) -> Vec<f64> {
-        self.layers.iter().map(|layer| all_of(layer)).collect()
+        self.layers.iter().zip(&self.safe).map(|(layer, safe)| all_of(layer) + safe).collect()
     }
 
     /// Each live state's chance, with a defender still alive, in parts.
@@ -121,9 +139,14 @@ impl<'a> Siege<'a> {
                 room_for([cells, 2])?;
                 row.add_unhurt(chance);
             }
+            for (row, least) in next.iter_mut().zip(self.peril.least_lost(self.attacks).iter().skip(to.start)) {
+                self.safe[place] += row.take_below(*least);
+            }
             next.iter_mut().for_each(Row::trim);
             // A later layer that holds little has only begun to fill.
-            let is_spent = is_first && self.attacks.is_multiple_of(Self::ATTACKS_A_CHECK) && all_of(&next) <= self.cut;
+            let is_spent = is_first
+                && self.attacks.is_multiple_of(Self::ATTACKS_A_CHECK)
+                && all_of(&next) + self.safe[place] <= self.cut;
             if !is_spent && next.iter().any(|row| !row.chances.is_empty()) {
                 self.layers[place] = next;
             }
@@ -163,7 +186,9 @@ impl<'a> Siege<'a> {
         for (row, window) in next.iter_mut().zip(&windows) {
             row.first = if width(window) > 0 { window.0 } else { 0 };
             row.chances.clear();
-            row.chances.shrink_to(2 * width(window) + 16);
+            if row.chances.capacity() > 4 * width(window) + 64 {
+                row.chances = Vec::new();
+            }
             row.chances.resize(width(window), 0.0);
         }
         Some(())

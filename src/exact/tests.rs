@@ -194,7 +194,7 @@ fn the_mean_to_kill_is_that_of_a_fight_too_long_to_survive() {
             let mean = |of: &dyn Fn(u64) -> f64| {
                 deaths.measure(Measure::AttacksToKill).unwrap().iter().map(|(attack, chance)| of(attack) * chance).sum()
             };
-            let lifetime = Lifetime::of(&short, &Machine::of(&short).unwrap(), budget).finished(&short, budget);
+            let lifetime = Lifetime::of(&short, &Machine::of(&short).unwrap(), None, budget).finished(&short, budget);
             let Lifetime::Mean { attacks, seconds } = lifetime else { panic!("{lifetime:?} for {luck}, {defender}") };
             assert_close(attacks, mean(&|attack| attack as f64), defender);
             assert_close(seconds, mean(&|attack| long.time_of(attack).unwrap()), defender);

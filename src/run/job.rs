@@ -25,8 +25,8 @@ pub(super) struct Job<'a> {
     pub wanted: Wanted<'a>,
     /// The one metric to solve for, if the others are not needed.
     pub only: Option<Metric>,
-    /// Whether the run has so many cases that a mean to kill is worth little work, unless it is asked for.
-    pub is_one_of_many: bool,
+    /// How many the run has.
+    pub cases: usize,
     /// With the first metric under `show`.
     pub precision: Option<(Precision, Option<Metric>)>,
     pub solutions: Option<&'a Solutions>,
@@ -41,8 +41,13 @@ pub(crate) type Warn<'a> = &'a (dyn Fn(&str) + Sync);
 const EXACT_WORK: u64 = 400_000_000;
 /// How many times more `--engine exact` allows.
 const EXACT_ALONE: u64 = 10;
-/// The work allowed for a mean to kill that nobody asked for, in a run of many cases.
-const UNASKED_WORK: u64 = 6_000_000;
+
+/// The work allowed for a mean to kill that nobody asked for. It must not be what a long sweep waits for.
+fn unasked_work(cases: usize) -> u64 {
+    const FEW_CASES: u64 = 40;
+    const LEAST: u64 = 1_000_000;
+    (EXACT_WORK * FEW_CASES.pow(2) / (cases as u64).pow(2)).clamp(LEAST, EXACT_WORK)
+}
 
 /// A machine, or the note that says why there is none.
 type Built = Result<Machine, String>;
@@ -63,7 +68,7 @@ impl<'a> Job<'a> {
             engine,
             wanted: Wanted::default(),
             only: None,
-            is_one_of_many: false,
+            cases: 1,
             precision: None,
             solutions: None,
             watch: Watch::NOBODY,
@@ -223,7 +228,7 @@ impl<'a> Job<'a> {
         let lifetime = match self.asks_for_lifetime() {
             true => Some(4 * work),
             false if self.only.is_some() => None,
-            false => Some(if self.is_one_of_many { UNASKED_WORK } else { EXACT_WORK }),
+            false => Some(unasked_work(self.cases)),
         };
         Agenda {
             measures: Measure::ALL

@@ -35,9 +35,6 @@ use crate::request::{Engine, FEATURED_CASES, Plot};
 use crate::scenario::{Condition, Matchup, Scenario};
 use crate::simulate::{self, Watch};
 
-/// A run of more cases than this is a sweep, whose figures nobody reads one by one.
-const FEW_CASES: usize = 40;
-
 /// How to run a scenario. The figures depend on the engine alone.
 #[derive(Clone, Copy, Default)]
 #[non_exhaustive]
@@ -95,7 +92,7 @@ impl Scenario {
                 let job = Job {
                     wanted: Wanted { columns: &self.columns, metrics, measures, featured: featured.contains(&index) },
                     precision: self.precision.map(|precision| (precision, self.show.metrics.first().copied())),
-                    is_one_of_many: self.case_count() > FEW_CASES,
+                    cases: self.case_count(),
                     warn: options.warn.unwrap_or(&|_| {}),
                     solutions: Some(&solutions),
                     watch: Watch {
