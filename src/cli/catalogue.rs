@@ -11,7 +11,10 @@ pub(super) fn describe(name: Option<&str>) -> Result<String> {
     if let Some(luck) = catalogue.lucks.iter().find(|luck| luck.name == plain(name)) {
         return Ok(describe_luck(luck));
     }
-    Ok(describe_ruleset(&RulesetEntry::of(ruleset(name, catalogue.lucks.iter().map(|luck| luck.name))?)))
+    Ok(describe_ruleset(
+        &RulesetEntry::of(ruleset(name, catalogue.lucks.iter().map(|luck| luck.name))?),
+        &catalogue.duellist,
+    ))
 }
 
 fn text_table<const N: usize>(header: [&str; N], rows: impl Iterator<Item = [String; N]>) -> String {
@@ -44,7 +47,7 @@ fn describe_luck(LuckEntry { name, about, options }: &LuckEntry) -> String {
     format!("{}\n\n{options}", wrapped(&format!("{name}: "), about))
 }
 
-fn describe_ruleset(ruleset: &RulesetEntry) -> String {
+fn describe_ruleset(ruleset: &RulesetEntry, duellist: &[FieldEntry]) -> String {
     let mut parts = vec![format!("{}: {}. The default luck is {}.", ruleset.name, ruleset.game, ruleset.default_luck)];
     if !ruleset.editions.is_empty() {
         let rows = ruleset.editions.iter().enumerate().map(|(index, (name, about))| {
@@ -52,7 +55,11 @@ fn describe_ruleset(ruleset: &RulesetEntry) -> String {
         });
         parts.push(text_table(["EDITION", "FOLLOWS"], rows));
     }
-    parts.extend([fields("ATTACKER", &ruleset.attacker), fields("DEFENDER", &ruleset.defender)]);
+    parts.extend([
+        fields("ATTACKER", &ruleset.attacker),
+        fields("DEFENDER", &ruleset.defender),
+        fields("EITHER SIDE", duellist),
+    ]);
     parts.push(ruleset.assumptions.iter().map(|assumption| wrapped("- ", assumption) + "\n").collect());
     parts.join("\n\n")
 }

@@ -11,11 +11,15 @@ use super::{Passed, terminal};
 use crate::case::CaseName;
 use crate::error::Result;
 use crate::figures::editions;
+use crate::label::Swept;
 use crate::number::{grouped, significant};
 use crate::output::write_answers;
 use crate::run::{Answer, Progress, Search, Trial};
 use crate::scenario::{Overrides, Scenario};
 use crate::tables::{Cells, Column, csv};
+
+/// More cases that lack the key are only counted.
+const MOST_KEYLESS_ROWS: usize = 8;
 
 pub(super) fn solve(
     path: &Path,
@@ -67,7 +71,11 @@ fn search_all(scenario: &Scenario, search: &Search, threads: Option<usize>) -> R
 fn table(scenario: &Scenario, search: &Search, answers: &[Option<Answer>]) -> String {
     let row = |(index, answer): (usize, &Option<Answer>)| {
         let name = scenario.case_name(index);
-        let point = name.point.iter().map(|(key, label)| format!(", {key} = {label}"));
+        let point = name.point.iter().map(|(key, label)| {
+            let is_roster =
+                scenario.columns.iter().any(|column| *column.name == **key && matches!(column.swept, Swept::Roster(_)));
+            if is_roster { format!(", {label}") } else { format!(", {key} = {label}") }
+        });
         let [value, figure] = cells(answer.as_ref(), search);
         vec![
             name.number.to_string(),
@@ -78,9 +86,12 @@ fn table(scenario: &Scenario, search: &Search, answers: &[Option<Answer>]) -> St
         ]
     };
     let header = ["#", "matchup", "luck", &search.key, &search.condition.metric.to_string()].map(str::to_owned);
-    let table = terminal::table(header.into(), answers.iter().enumerate().map(row).collect(), |column| {
-        [0, 3].contains(&column)
-    });
+    let keyless = answers.iter().filter(|answer| answer.is_none()).count();
+    let rows = answers.iter().enumerate().filter(|(_, answer)| answer.is_some() || keyless <= MOST_KEYLESS_ROWS);
+    let mut table = terminal::table(header.into(), rows.map(row).collect(), |column| [0, 3].contains(&column));
+    table.extend(
+        (keyless > MOST_KEYLESS_ROWS).then(|| format!("\n\nThe other {} cases have no such key.", grouped(keyless))),
+    );
     let used = answers
         .iter()
         .enumerate()

@@ -235,6 +235,7 @@ impl fmt::Display for Die {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let tight = |die: &Self| match die.recipe {
             Recipe::Combined(..) => format!("({die})"),
+            Recipe::Uniform if die.low != 1 && die.low != die.high => format!("({die})"),
             _ => die.to_string(),
         };
         match &self.recipe {

@@ -12,7 +12,7 @@ use super::record::Record;
 use super::snapshot::Snapshot;
 use crate::error::{Error, Result};
 use crate::input::listed;
-use crate::metric::Metric;
+use crate::metric::{Measure, Metric};
 use crate::number::{counted, significant};
 
 /// What moved between two runs.
@@ -33,6 +33,8 @@ pub struct Diff {
     pub moved: usize,
     /// What could not be compared, or only roughly.
     pub notes: Vec<String>,
+    /// Whether the new side lacks a figure that the old has.
+    pub(crate) has_lost_figures: bool,
     /// How many of the changes lead.
     pub(crate) leading: usize,
     /// The sweep columns of both sides.
@@ -91,6 +93,9 @@ impl Snapshot {
         Ok(Diff {
             names: [self.name.clone(), new.name.clone()],
             notes: notes(&pairing, &metrics, strictness),
+            has_lost_figures: pairing.pairs.iter().any(|(old, new, _)| {
+                metrics.iter().any(|metric| old.estimate(*metric).is_some() && new.estimate(*metric).is_none())
+            }),
             matched: pairing.pairs.len(),
             added: pairing.added,
             removed: pairing.removed,
@@ -113,13 +118,27 @@ fn metrics(old: &Snapshot, new: &Snapshot) -> Vec<Metric> {
     all
 }
 
-/// The figures that both sides have of a case.
+/// The figures that both sides have of a case. A time to kill that became endless has no figure, so where one side
+/// lacks it, the chance of death speaks for it.
 fn both<'a>(
     metrics: &'a [Metric],
     old: &'a Record,
     new: &'a Record,
 ) -> impl Iterator<Item = (Metric, &'a Estimate, &'a Estimate)> {
-    metrics.iter().filter_map(|&metric| Some((metric, old.estimate(metric)?, new.estimate(metric)?)))
+    let is_of_kill = |metric: &&Metric| {
+        metric.outlasts_fight() || matches!(metric.plain(), Metric::Percentile(Measure::AttacksToKill, _))
+    };
+    let is_lost = metrics.iter().filter(is_of_kill).any(|metric| is_one_sided(*metric, old, new));
+    let stand_in = (is_lost && !metrics.contains(&Metric::DeathChance)).then_some(Metric::DeathChance);
+    metrics
+        .iter()
+        .copied()
+        .chain(stand_in)
+        .filter_map(|metric| Some((metric, old.estimate(metric)?, new.estimate(metric)?)))
+}
+
+fn is_one_sided(metric: Metric, old: &Record, new: &Record) -> bool {
+    old.estimate(metric).is_some() != new.estimate(metric).is_some()
 }
 
 fn nothing_to_compare(metric: Metric, old: &Snapshot, new: &Snapshot) -> Error {
@@ -147,7 +166,6 @@ fn nothing_to_compare(metric: Metric, old: &Snapshot, new: &Snapshot) -> Error {
 fn rank(changes: &mut [Change], new: &Snapshot) -> usize {
     // Such as the far tail of a duel's draws, which any change moves.
     const NEGLIGIBLE: f64 = 1e-6;
-    let named = if new.asked.is_empty() { &new.shown } else { &new.asked };
     let are_duels = new.cases.iter().all(|case| case.estimate(Metric::WinChance).is_some());
     let mut scales = IndexMap::<Metric, f64>::new();
     for Change { metric, old, new, .. } in &*changes {
@@ -156,7 +174,8 @@ fn rank(changes: &mut [Change], new: &Snapshot) -> usize {
     }
     let size = |change: &Change| significant(change.amount().abs() / scales[&change.metric]);
     let leads = |change: &Change| match change.metric {
-        metric if !named.is_empty() => named.iter().any(|named| named.plain() == metric.plain()),
+        _ if !new.asked.is_empty() => true,
+        metric if !new.shown.is_empty() => new.shown.iter().any(|shown| shown.plain() == metric.plain()),
         _ if size(change) < NEGLIGIBLE => false,
         metric if are_duels => Metric::OF_DUELS.contains(&metric),
         // All but the finer points of streaks and spread.

@@ -89,6 +89,7 @@ impl Diff {
         let cases = counted(self.matched as u64, "case");
         let mut text = match self.changes.len() as u64 {
             0 if self.matched == 0 => "No case is on both sides.".to_owned(),
+            0 if self.has_lost_figures => format!("No figure that both sides have changed in {cases}."),
             0 if self.is_empty() => format!("Nothing changed in {cases}."),
             0 => format!("No figure changed in the {cases} on both sides."),
             count => format!("{} changed, in {} of {cases}.", counted(count, "figure"), grouped(self.moved)),

@@ -17,7 +17,7 @@ impl Diff {
     /// They replace an earlier comparison's files. A folder that holds a run's results is refused.
     pub fn write(&self, folder: impl AsRef<Path>) -> Result<Written, Error> {
         let folder = folder.as_ref();
-        let mut staging = Self::staging(folder)?;
+        let mut staging = Staging::sparing_runs(folder, "a diff")?;
         let mut report = self.report()?;
         staging.write(manifest::DIFF_TABLE, &self.csv())?;
         staging.write(report::PAGE, report.html.as_bytes())?;
@@ -40,15 +40,6 @@ impl Diff {
 
     /// Refuses now what [`Self::write`] would refuse after two long runs.
     pub(crate) fn check_folder(folder: &Path) -> Result<()> {
-        Self::staging(folder)?.check_free(&[manifest::DIFF_TABLE, report::PAGE].map(String::from))
-    }
-
-    fn staging(folder: &Path) -> Result<Staging> {
-        let staging = Staging::begin(folder)?;
-        if manifest::read(folder)?.is_some_and(|manifest| manifest["scenario"].is_object()) {
-            let error = Error::input(format!("{} holds a run's results, which a diff would replace", folder.display()));
-            return Err(error.help("choose another folder with --out"));
-        }
-        Ok(staging)
+        Staging::sparing_runs(folder, "a diff")?.check_free(&[manifest::DIFF_TABLE, report::PAGE].map(String::from))
     }
 }

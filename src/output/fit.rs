@@ -15,9 +15,9 @@ use crate::tables::FitTable;
 impl Fit {
     /// Writes the tables, the chart and the report in these formats, and `run.json`.
     ///
-    /// The files of the folder's last run are replaced once all the new ones are ready. No other file is touched.
+    /// They replace an earlier fit's files, once all are ready. A folder that holds a run's results is refused.
     pub fn write(&self, folder: impl AsRef<Path>, formats: &[Format]) -> Result<Written, Error> {
-        let mut staging = Staging::begin(folder.as_ref())?;
+        let mut staging = Staging::sparing_runs(folder.as_ref(), "a fit")?;
         for &table in FitTable::ALL {
             if formats.contains(&Format::Csv) {
                 staging.write(&format!("{}.csv", table.name()), &self.csv(table))?;

@@ -53,6 +53,16 @@ impl Staging {
         Ok(Self { folder: folder.to_owned(), files, handles, _lock: lock, hidden, _created: created })
     }
 
+    /// For results that take less work than a run's, and must not replace them.
+    pub fn sparing_runs(folder: &Path, what: &str) -> Result<Self> {
+        let staging = Self::begin(folder)?;
+        if manifest::read(folder)?.is_some_and(|manifest| manifest["scenario"].is_object()) {
+            let error = Error::input(format!("{} holds a run's results, which {what} would replace", folder.display()));
+            return Err(error.help("choose another folder with --out"));
+        }
+        Ok(staging)
+    }
+
     pub fn files(&self) -> &[String] {
         &self.files
     }

@@ -109,14 +109,11 @@ impl Search {
         };
         let attempt = |step: i64, engine: Engine| {
             let value = value_at(step);
-            let mut case = matchup.case(
-                index,
-                scenario.seed,
-                Some(&matchup.setting(&self.key, Node::new(value.clone(), place))?),
-            )?;
+            let setting = matchup.setting(&self.key, Node::new(value.clone(), place))?;
+            let mut case = matchup.case(index, scenario.seed, Some(&setting))?;
             let wanted = Wanted { metrics: &[self.condition.metric], ..Wanted::default() };
             let figures = Job { wanted, only: Some(self.condition.metric), ..Job::new(engine) }.figures(&mut case)?;
-            let is_unread = case.unread().contains(&self.key);
+            let is_unread = case.unread().iter().any(|key| key == matchup.varied_key(&self.key));
             Ok(self.condition.judge(&figures).map(|verdict| Trial {
                 value,
                 verdict,

@@ -5,7 +5,7 @@ use indexmap::IndexSet;
 use super::files::Files;
 use super::game::Game;
 use super::overrides::Assignment;
-use super::setting::{Draft, Key, Keys, Setting};
+use super::setting::{Draft, Key, Keys, Setting, Variant};
 use super::sides::Side;
 use super::sweep::Sweep;
 use crate::error::{Error, Result};
@@ -15,6 +15,27 @@ pub(super) struct Assigner<'a> {
     pub keys: &'a Keys<'a>,
     pub draft: &'a mut Draft,
     pub sweep: &'a mut Sweep,
+    /// Set if `solve` varies the stat of one row or named attacker.
+    pub varied_one: Option<One>,
+}
+
+/// A row of a roster, or a named attacker.
+pub(super) struct One {
+    pub side: Side,
+    /// In its plain form.
+    name: String,
+    /// The key without the name.
+    pub key: String,
+}
+
+impl One {
+    pub fn is_row(&self, row: &Variant) -> bool {
+        plain(&row.label.to_string()) == self.name
+    }
+
+    pub fn is_table(&self, table: &Table) -> bool {
+        name_of(table).is_some_and(|own| plain(&own) == self.name)
+    }
 }
 
 impl Assigner<'_> {
@@ -23,8 +44,7 @@ impl Assigner<'_> {
         let text = assignment.key.clone();
         let dotted =
             Side::BOTH.into_iter().find_map(|side| Some((side, text.strip_prefix(side.name())?.strip_prefix('.')?)));
-        let dotted =
-            dotted.filter(|(side, rest)| rest.contains('.') && !assignment.beats_sweep && !self.is_stat(*side, rest));
+        let dotted = dotted.filter(|(side, rest)| rest.contains('.') && !self.is_stat(*side, rest));
         let place = assignment.node.place.clone();
         let (name, typed) = match dotted {
             None => (None, self.keys.find(&text, &place)),
@@ -33,7 +53,7 @@ impl Assigner<'_> {
                 None => {
                     let error = self.unknown_name(side, rest, assignment);
                     // A script takes any stat, even one that it makes the name of as it runs.
-                    if self.keys.game.ruleset().is_none() {
+                    if self.keys.game.ruleset().is_none() && !assignment.beats_sweep {
                         assignment.doubt(error);
                         self.draft
                             .apply(&self.keys.setting(self.keys.stat(side, rest, &place)?, assignment.node.clone())?);
@@ -45,7 +65,11 @@ impl Assigner<'_> {
         };
         let Some(setting) = assignment.setting(self.keys, typed)? else { return Ok(None) };
         match name {
-            Some((side, name)) => self.set_one(side, &name, &setting, files),
+            Some((side, name)) => {
+                let one = One { side, name, key: setting.key.to_string() };
+                self.set_one(&one, &setting, files);
+                self.varied_one = assignment.beats_sweep.then_some(one);
+            }
             None if assignment.beats_sweep => {
                 self.sweep.remove(&setting.key);
                 self.draft.apply(&setting);
@@ -91,12 +115,12 @@ impl Assigner<'_> {
         if names.is_empty() { error.help(format!("no {side} has a name; write {side}.{field}")) } else { error }
     }
 
-    fn set_one(&mut self, side: Side, name: &str, setting: &Setting, files: &mut Files<'_>) {
-        let in_rows = self.sweep.set_in_rows(side, |row| plain(&row.label.to_string()) == name, setting);
+    fn set_one(&mut self, one: &One, setting: &Setting, files: &mut Files<'_>) {
+        let in_rows = self.sweep.set_in_rows(one.side, |row| one.is_row(row), setting);
         if !in_rows {
             self.tell_overridden(&setting.key, files);
         }
-        self.draft.apply_where(setting, |table| !in_rows && name_of(table).is_some_and(|own| plain(&own) == name));
+        self.draft.apply_where(setting, |table| !in_rows && one.is_table(table));
         if in_rows && self.sweep.axes_setting(&setting.key) > 1 {
             files.notice(swept(&setting.key));
         }

@@ -40,6 +40,12 @@ pub(super) fn case(game: &Game, draft: &Draft, crit_lucks: &CritLucks, name: Cas
     let back = back
         .case(back_name, &length(Side::Defender))
         .map_err(|error| error.note("in a duel, the defender attacks and the attacker defends too"))?;
+    if luck.is_some() {
+        case.workings.note(format!("The defender's attacks have their own luck, {}.", back.luck.label));
+    }
+    if case.seconds != back.seconds {
+        case.workings.note("seconds makes neither side of a duel faster; give the faster one more `strikes`.");
+    }
     Ok(Case { duel: Some(Box::new(Duel { turns, back })), ..case })
 }
 
@@ -76,16 +82,17 @@ impl Direction<'_> {
             is_duel: draft.is_duel,
         };
         let rule = game.rule(&setup, &mut workings)?;
+        let damage = lineup.damage(&*rule, is_script, defender, &mut workings)?;
         Ok(Case {
             rules: game.name().into(),
             edition,
-            damage: lineup.damage(&*rule, is_script, defender, &mut workings)?,
             survival: lineup::survival(defender, defenders, length, &mut workings)?,
             rule,
             luck: luck.build(name.luck.clone())?,
             crit_luck: draft.crit_luck.as_ref().map(|node| crit_lucks.build(node)).transpose()?,
             shares: lineup.shares(draft.random_order.is_some(), &mut workings)?,
-            seconds: lineup.seconds(is_script, &mut workings)?,
+            seconds: lineup.seconds(is_script, damage.is_some(), &mut workings)?,
+            damage,
             attackers: lineup.names,
             fights: fights as u64,
             fights_are_given: length.has("fights"),

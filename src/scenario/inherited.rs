@@ -72,7 +72,7 @@ impl<'a> Inherited<'a> {
             return Err(one_of_each(table.error("attacker", "a duel takes no list of attackers")));
         }
         if self.forced.has("attacks") {
-            files.notice("--attacks passes a duel by; its length is `rounds`".to_owned());
+            files.notice("--attacks does not change a duel's length, which is `rounds`".to_owned());
         }
         Ok(true)
     }

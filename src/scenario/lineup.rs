@@ -98,7 +98,7 @@ impl<'a> Lineup<'a> {
         Ok(None)
     }
 
-    pub fn seconds(&self, is_script: bool, workings: &mut Workings) -> Result<Option<Vec<f64>>> {
+    pub fn seconds(&self, is_script: bool, deals: bool, workings: &mut Workings) -> Result<Option<Vec<f64>>> {
         let seconds = self.each(|_, table| {
             let seconds = match is_script {
                 true => ScriptAttacker::read(table)?.seconds.and_then(|PerhapsSeconds(seconds)| seconds),
@@ -108,6 +108,8 @@ impl<'a> Lineup<'a> {
         })?;
         if seconds.contains(&None) && seconds.iter().any(Option::is_some) {
             workings.note("There is no dps or time to kill, because not every attacker has seconds.");
+        } else if deals && seconds.contains(&None) && self.tables.iter().any(|table| table.has("seconds")) {
+            workings.note("There is no dps or time to kill, because seconds is not a number above 0.");
         }
         Ok(seconds.into_iter().collect())
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde_json::json;
 
-use super::assign::Assigner;
+use super::assign::{Assigner, One};
 use super::build;
 use super::condition::Condition;
 use super::crit_luck::{self, CritLucks};
@@ -38,6 +38,7 @@ pub(crate) struct Matchup {
     /// The keys that the command line set.
     #[cfg_attr(not(feature = "cli"), expect(dead_code))]
     pub(super) assigned: Vec<Key>,
+    varied_one: Option<One>,
     roster_options: Option<serde_json::Value>,
 }
 
@@ -94,12 +95,13 @@ impl Matchup {
         let keys = Keys { game: &game, lucks: &lucks, is_duel: draft.is_duel };
         let mut sweep = Sweep::read(table, &keys, &draft, first_case, files)?;
         let (mut varied, mut assigned) = (Vec::new(), Vec::new());
-        let mut assigner = Assigner { keys: &keys, draft: &mut draft, sweep: &mut sweep };
+        let mut assigner = Assigner { keys: &keys, draft: &mut draft, sweep: &mut sweep, varied_one: None };
         for assignment in &mut inherited.assignments {
             let Some(key) = assigner.assign(assignment, files)? else { continue };
             assigned.push(key.clone());
             varied.extend(assignment.beats_sweep.then_some(key));
         }
+        let varied_one = assigner.varied_one;
 
         let is_swept =
             |option: &str| sweep.keys().chain(&varied).any(|key| matches!(key, Key::Luck(swept) if **swept == *option));
@@ -117,6 +119,7 @@ impl Matchup {
             cases: first_case..first_case + sweep.points() * lucks.len(),
             targets: targets.collect::<Result<_>>()?,
             assigned,
+            varied_one,
             roster_options: table.get("roster").map(|node| node.value.to_json()),
             game,
             sweep,
@@ -161,18 +164,29 @@ impl Matchup {
         })
     }
 
-    /// What the key takes, which a script's stat does not say; or `None` if this case has no such key.
+    /// What the varied key takes, which a script's stat does not say; or `None` if this case has no such key.
     pub fn takes(&self, index: usize, key: &str, place: &Place) -> Option<Option<Takes>> {
-        let (_, luck) = self.coordinates(index);
-        let typed = Keys { game: &self.game, lucks: &self.draft.lucks[luck..=luck], is_duel: self.draft.is_duel }
-            .find(key, place)
-            .ok()?;
-        Some(typed.field.map(|field| field.takes()))
+        let (point, luck) = self.coordinates(index);
+        let is_named = |one: &One| self.draft.tables(one.side).iter().any(|table| one.is_table(table));
+        self.varied_one.as_ref().is_none_or(|one| self.has_row(point, one) || is_named(one)).then_some(())?;
+        let keys = Keys { game: &self.game, lucks: &self.draft.lucks[luck..=luck], is_duel: self.draft.is_duel };
+        Some(keys.find(self.varied_key(key), place).ok()?.field.map(|field| field.takes()))
     }
 
+    /// A value for the varied key.
     pub fn setting(&self, key: &str, node: Node) -> Result<Setting> {
         let keys = Keys { game: &self.game, lucks: &self.draft.lucks, is_duel: self.draft.is_duel };
-        keys.setting(keys.find(key, &node.place)?, node)
+        keys.setting(keys.find(self.varied_key(key), &node.place)?, node)
+    }
+
+    /// The key that is varied, without the name of a row or an attacker.
+    pub fn varied_key<'a>(&'a self, written: &'a str) -> &'a str {
+        self.varied_one.as_ref().map_or(written, |one| &one.key)
+    }
+
+    fn has_row(&self, point: usize, one: &One) -> bool {
+        let mut rows = self.sweep.rows_of(one.side).filter(|row| one.is_row(row));
+        rows.any(|row| self.sweep.rows(point).any(|(_, own)| std::ptr::eq(own, row)))
     }
 
     /// A case's sweep point and luck.
@@ -223,7 +237,11 @@ impl Matchup {
         let ((point, luck), name) = (self.coordinates(index), self.case_name(index));
         let mut draft = self.draft.with_one_luck(luck);
         let swept = self.sweep.rows(point).flat_map(|(_, row)| &row.settings);
-        swept.chain(varied).for_each(|setting| draft.apply(setting));
+        swept.for_each(|setting| draft.apply(setting));
+        let named = self.varied_one.as_ref().filter(|one| varied.is_some() && !self.has_row(point, one));
+        varied
+            .into_iter()
+            .for_each(|setting| draft.apply_where(setting, |table| named.is_none_or(|one| one.is_table(table))));
         match self.sweep.rows(point).find_map(|(_, row)| row.faults.first()) {
             Some(fault) => Err(fault.error.clone()),
             None => build::case(&self.game, &draft, &self.crit_lucks, name, seed)

@@ -10,8 +10,8 @@ use crate::request::Engine;
 
 /// A run with more cases gets a digest.
 const MOST_ROWS: usize = 40;
-/// More sweep keys than this share one column.
-const MOST_KEY_COLUMNS: usize = 2;
+/// More sweep keys than this share one column, as do half as many that some cases lack.
+const MOST_KEY_COLUMNS: usize = 4;
 
 /// The leading figures of a run, as text.
 pub(crate) struct Digest {
@@ -136,7 +136,8 @@ fn name_columns(results: &Results, cases: &[&CaseFigures]) -> Vec<NameColumn> {
         columns.push(column("", "matchup", &|case| case.matchup.to_string()));
     }
     let keys = &results.columns;
-    if keys.len() <= MOST_KEY_COLUMNS {
+    let has_gaps = cases.iter().any(|case| case.point.contains(&None));
+    if keys.len() <= MOST_KEY_COLUMNS / if has_gaps { 2 } else { 1 } {
         for (index, (side, name)) in keys.iter().map(SweepColumn::subject).map(parts).enumerate() {
             let cell = |case: &CaseFigures| case.point[index].as_ref().map(Label::to_string).unwrap_or_default();
             columns.push(column(side, name, &cell));
@@ -146,7 +147,7 @@ fn name_columns(results: &Results, cases: &[&CaseFigures]) -> Vec<NameColumn> {
             let labels = keys
                 .iter()
                 .zip(&case.point)
-                .filter_map(|(key, label)| Some(format!("{} {}", parts(&key.name).1, label.as_ref()?)));
+                .filter_map(|(key, label)| Some(format!("{} {}", parts(key.subject()).1, label.as_ref()?)));
             labels.collect::<Vec<_>>().join(", ")
         }));
     }

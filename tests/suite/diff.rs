@@ -233,3 +233,15 @@ fn a_damaged_folder_is_refused() {
     fs::remove_file(desk.path("old/summary.csv")).unwrap();
     assert_has(&desk.and("old/summary.parquet", "PAR1").tohit("diff old old").exits(2).err, "summary.parquet");
 }
+
+#[test]
+fn a_defender_who_can_no_longer_be_killed_is_a_change() {
+    let desk = Desk::with(
+        "[[matchup]]\nrules = 'flat'\nattacker = { hit_chance = 0.5, damage = 5 }\ndefender.health = 20\n\
+         [[matchup]]\nrules = 'flat'\nattacker = { hit_chance = 0.5, damage = 50 }\ndefender.health = 20",
+    );
+    let ran = desk
+        .tohit("diff s.toml s.toml --engine exact --set defender.soak=5 --show mean_attacks_to_kill --check --out -");
+    let changes = rows(&ran.exits(1).out);
+    assert_eq!([column(&changes, "metric"), column(&changes, "new")], [["death_chance"], ["0.0"]]);
+}

@@ -122,7 +122,7 @@ fn what_a_duel_cannot_take_is_refused() {
 fn every_command_takes_a_duel() {
     let sides = ["hit_chance = 1, damage = 5, health = 9", "hit_chance = 1, damage = 4, health = 10"];
     let desk = Desk::with(&text("rules = 'flat'\nduel = true\nexpect = 'win_chance >= 100%'", sides[0], sides[1]));
-    assert_has(&desk.tohit("run s.toml --attacks 7").exits(0).err, "--attacks passes a duel by");
+    assert_has(&desk.tohit("run s.toml --attacks 7").exits(0).err, "--attacks does not change a duel's length");
     assert_has(&desk.tohit("trace s.toml").exits(0).out, "defender: hit for 4, health 9 → 5\nround 2\n");
     assert_has(&desk.tohit("trace s.toml").out, "The attacker wins in round 2");
     assert_has(&desk.tohit("explain s.toml").exits(0).out, "the defender, attacking");
@@ -186,4 +186,13 @@ fn a_sweep_that_turns_the_duel_off_still_says_who_wins() {
     let unit = "hit_chance = 0.6, damage = 9, health = 1";
     let results = run(&text("rules = 'flat'\nrounds = 2\nsweep.duel = [true, false]", unit, unit), Engine::Exact);
     assert_has(&results.report().unwrap().findings[0].sentences.concat(), "wins 69.6%");
+}
+
+#[test]
+fn a_luck_or_a_speed_of_one_sides_own_is_told() {
+    let unit = "hit_chance = 0.5, damage = 1, health = 2";
+    let notes =
+        &duels("rules = 'flat'\nduel = true\ndefender_luck = 'prd'", &format!("{unit}, seconds = 1"), unit)[0].notes;
+    assert_has(&notes[0], "own luck, prd");
+    assert_has(&notes[1], "seconds makes neither side of a duel faster");
 }

@@ -118,3 +118,13 @@ fn an_interrupt_while_the_files_move_in_waits_for_the_last() {
         assert!(visible("o") == visible("alone"));
     }
 }
+
+#[test]
+fn a_fit_leaves_a_runs_results_alone() {
+    let desk = Desk::with("fights = 10\n[[matchup]]\nrules = 'flat'\nattacker.hit_chance = 0.5")
+        .and("log.txt", "hit miss miss hit");
+    desk.tohit("run s.toml --out out --format csv").exits(0);
+    let before = desk.files("out");
+    assert_has(&desk.tohit("fit log.txt --luck independent --out out").exits(2).err, "holds a run's results");
+    assert!(desk.files("out") == before);
+}

@@ -92,3 +92,16 @@ fn solve_steps_by_the_last_decimal_of_its_range() {
         );
     }
 }
+
+#[test]
+fn solve_varies_one_row_or_one_named_attacker() {
+    let desk = Desk::with("[[matchup]]\nrules = 'flat'\nattacker.hit_chance = 0.5\nsweep.attacker = 'w.csv'")
+        .and("w.csv", "name,damage\nAxe,4\nBow,6")
+        .and("pair.toml", "[[matchup]]\nrules = 'flat'\nattacker = [{ name = 'Axe', hit_chance = 1, damage = 4 }, { hit_chance = 1, damage = 6 }]");
+    for (file, damage) in [("s", "20"), ("pair", "14")] {
+        let ran =
+            desk.tohit(&format!("solve {file}.toml --vary attacker.axe.damage=0..50 --until mean_damage>=10 --out -"));
+        assert_eq!(column(&rows(&ran.exits(0).out), "attacker.axe.damage"), [damage]);
+    }
+    assert_has(&desk.tohit("solve s.toml --vary attacker.Ax.damage=0..50 --until mean_damage>=10").exits(2).err, "Axe");
+}
