@@ -115,6 +115,7 @@ fn rendered(template: &str, page: Value) -> Result<String, minijinja::Error> {
     templates.add_filter("grouped", |count: u64| grouped(count));
     templates.add_template("page.html", include_str!("page.html"))?;
     templates.add_template("figure.html", include_str!("figure.html"))?;
+    templates.add_template("notes.html", include_str!("notes.html"))?;
     // The name's ending turns escaping on.
     templates.render_named_str("report.html", template, page)
 }
