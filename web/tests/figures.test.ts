@@ -17,6 +17,10 @@ const projects = [
   ...examples.map(({ project }) => project),
   { scenario: wide("wide.toml"), files: [wide("wide.rhai")] },
 ];
+const DIVIDES = {
+  name: "divides.rhai",
+  text: 'fn attack(a, d) { if chance(a.skill / 100) { "hit" } else { "miss" } }',
+};
 
 /** Runs the command beside some files, and gives a reader of what it wrote. */
 function command(files: ProjectFile[], words: string[]) {
@@ -61,9 +65,16 @@ test.for([
   "run duel.toml --luck bag(size=10),prd",
   "run karma.toml --set attacker.hit_chance=40%",
   "try d20.rhai attacker.bonus=3 attacker.advantage=false defender.armour_class=12",
+  "try divides.rhai attacker.skill=60.0",
 ])("the run.json of `%s` gives the same summary", (words) => {
-  const written = command(projects.flatMap(allFiles), [...words.split(" "), "--engine", "exact"]);
+  const written = command([...projects.flatMap(allFiles), DIVIDES], [...words.split(" "), "--engine", "exact"]);
   const { project, notices } = recordedRun(written("run.json"), catalogue, (edits) => edited("", edits));
   expect(notices).toEqual([]);
   expect(sure(engine("export", { project, simulate: false, file: "summary.csv" }))).toBe(written("summary.csv"));
+});
+
+test.for(["--precision 1%", "--engine dice", "--style paper"])("a run.json tells that %s is not kept", (flag) => {
+  const written = command([DIVIDES], `try divides.rhai attacker.skill=60.0 --fights 70 ${flag}`.split(" "));
+  const { notices } = recordedRun(written("run.json"), catalogue, (edits) => edited("", edits));
+  expect(notices).toEqual([expect.stringContaining(flag.split(" ")[0]!)]);
 });

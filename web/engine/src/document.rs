@@ -1,7 +1,7 @@
 //! A scenario's text as the form reads and changes it. A change keeps the comments and the layout around it.
 
 use serde::Deserialize;
-use serde_json::Value as Json;
+use serde_json::{Value as Json, json};
 use toml_edit::{Array, ArrayOfTables, DocumentMut, InlineTable, Item, Table, TableLike, Value};
 
 /// Sets the value at a path, or with `null`, takes it out. An index just past a list's end adds to it.
@@ -21,6 +21,9 @@ enum Step {
 /// The largest whole number that JavaScript holds exactly. A larger one, such as a seed, goes as text.
 const SAFE: u64 = (1 << 53) - 1;
 
+/// JavaScript cannot tell 60.0 from 60, and a script can. Such a decimal goes as a table of this one key.
+const DECIMAL: &str = "$decimal";
+
 /// `None` if the text is not TOML.
 pub fn read(text: &str) -> Option<Json> {
     let document: DocumentMut = text.parse().ok()?;
@@ -33,6 +36,7 @@ fn to_json(value: &Value) -> Json {
         Value::Integer(whole) if whole.value().unsigned_abs() > SAFE => whole.value().to_string().into(),
         Value::Integer(whole) => (*whole.value()).into(),
         Value::Float(number) if !number.value().is_finite() => number.value().to_string().into(),
+        Value::Float(number) if number.value().fract() == 0.0 => json!({ DECIMAL: number.value() }),
         Value::Float(number) => (*number.value()).into(),
         Value::Boolean(flag) => (*flag.value()).into(),
         Value::Datetime(date) => date.value().to_string().into(),
@@ -56,6 +60,7 @@ fn to_toml(json: &Json) -> Option<Value> {
             }
             list.into()
         }
+        Json::Object(_) if json[DECIMAL].is_number() => json[DECIMAL].as_f64()?.into(),
         Json::Object(entries) => {
             InlineTable::from_iter(entries.iter().filter_map(|(key, value)| Some((key, to_toml(value)?)))).into()
         }
@@ -83,7 +88,7 @@ fn in_table(table: &mut dyn TableLike, path: &[Step], value: Option<Value>, take
         (_, value) => {
             let mut item = match (key.as_str(), &rest[0]) {
                 ("matchup" | "chart", Step::Index(_)) if takes_sections => Item::ArrayOfTables(ArrayOfTables::new()),
-                ("sweep", _) if takes_sections => Item::Table(Table::new()),
+                ("sweep" | "roster", _) if takes_sections => Item::Table(Table::new()),
                 (_, Step::Index(_)) => Item::Value(Array::new().into()),
                 (_, Step::Key(_)) => Item::Value(InlineTable::new().into()),
             };

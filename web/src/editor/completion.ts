@@ -4,6 +4,7 @@ import type { Catalogue, Field, Side } from "../engine/protocol";
 
 export interface Suggestion {
   label: string;
+  detail?: string;
   info?: string;
 }
 

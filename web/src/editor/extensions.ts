@@ -1,6 +1,12 @@
 // How the editor looks and behaves, by the kind of file.
 
-import { type CompletionSource, autocompletion, closeBrackets, completeAnyWord } from "@codemirror/autocomplete";
+import {
+  type CompletionSource,
+  autocompletion,
+  closeBrackets,
+  completeAnyWord,
+  ifNotIn,
+} from "@codemirror/autocomplete";
 import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
 import { HighlightStyle, StreamLanguage, bracketMatching, syntaxHighlighting } from "@codemirror/language";
 import { rust } from "@codemirror/legacy-modes/mode/rust";
@@ -12,6 +18,7 @@ import { tags } from "@lezer/highlight";
 import { catalogue } from "../engine";
 import { isScript } from "../project/project";
 import { suggestions } from "./completion";
+import { scriptFunctions } from "./functions";
 
 const colours = HighlightStyle.define([
   { tag: tags.comment, color: "var(--muted)" },
@@ -27,6 +34,14 @@ const completeScenario: CompletionSource = (context) => {
   return { from: word.from, options, validFor: /^\w*$/ };
 };
 
+const completeScript: CompletionSource = async (context) => {
+  const words = await completeAnyWord(context);
+  if (!words) return null;
+  const own = words.options.filter(({ label }) => !scriptFunctions.some((known) => known.label === label));
+  // What follows a dot is a stat, or a method of Rhai's.
+  return { ...words, options: context.matchBefore(/\.\w*/) ? own : [...scriptFunctions, ...own] };
+};
+
 function language(name: string): Extension {
   const code = (source: CompletionSource) => [
     autocompletion({ override: [source], icons: false }),
@@ -34,7 +49,8 @@ function language(name: string): Extension {
     bracketMatching(),
   ];
   // Rhai is written much as Rust is.
-  if (isScript(name)) return [StreamLanguage.define(rust), code(completeAnyWord), EditorView.lineWrapping];
+  if (isScript(name))
+    return [StreamLanguage.define(rust), code(ifNotIn(["comment", "string"], completeScript)), EditorView.lineWrapping];
   return /\.toml$/i.test(name) ? [StreamLanguage.define(toml), code(completeScenario), EditorView.lineWrapping] : [];
 }
 

@@ -33,6 +33,8 @@ export type Side = "attacker" | "defender";
 
 export type Takes =
   | { kind: "whole" | "number"; min: number; max: number }
+  /** A script's stat that must stay a decimal. */
+  | { kind: "decimal"; min: number; max: number }
   | { kind: "oneOf"; names: string[] }
   | { kind: "anyOf"; names: string[] }
   | { kind: "flag" }

@@ -1,9 +1,9 @@
 // How the sides meet, how often, and what is asked of the result.
 
 import type { Field, Takes } from "../engine/protocol";
-import { edit } from "../state/work";
+import { edit, isExactOnly } from "../state/work";
 import { endDuel, startDuel } from "./changes";
-import { Box } from "./controls";
+import { Lines } from "./controls";
 import { type Path, type Toml, at, items, text } from "./document";
 import { luckKinds } from "./Lucks";
 import { type Matchup, field } from "./matchup";
@@ -58,37 +58,6 @@ export function Fight({ matchup }: { matchup: Matchup }) {
   );
 }
 
-function Lines({
-  matchup,
-  path,
-  label,
-  placeholder,
-}: {
-  matchup: Matchup;
-  path: Path;
-  label: string;
-  placeholder: string;
-}) {
-  const set = (typed: string) => {
-    const lines = typed
-      .split("\n")
-      .map((line) => line.trim())
-      .filter(Boolean);
-    edit([{ path, value: lines.length > 0 ? lines : null }]);
-  };
-  return (
-    <label class="lines">
-      {label}, one on a line
-      <Box
-        {...{ label, placeholder }}
-        lines={2}
-        value={items(at(matchup.root, path)).map(text).join("\n")}
-        onType={set}
-      />
-    </label>
-  );
-}
-
 export function More({ matchup }: { matchup: Matchup }) {
   const lucks: Takes = { kind: "oneOf", names: luckKinds(matchup).map(({ name }) => name) };
   const order = field(
@@ -100,21 +69,15 @@ export function More({ matchup }: { matchup: Matchup }) {
   const isInUse = ["crit_luck", "defenders", "defender_luck", "expect"].some(
     (key) => key in matchup.table || matchup.sweep(key),
   );
+  const list = (path: Path) => ({
+    value: at(matchup.root, path),
+    set: (value: Toml | null) => edit([{ path, value }]),
+  });
   return (
-    <details class="settings" open={isInUse || undefined}>
+    <details class="settings" open={isInUse || isExactOnly.value || undefined}>
       <summary>More settings</summary>
-      <Lines
-        {...{ matchup }}
-        path={matchup.to("expect")}
-        label="Targets"
-        placeholder={"hit_rate >= 65%\nmiss_streak_chance(5) < 1%"}
-      />
-      <Lines
-        {...{ matchup }}
-        path={["show"]}
-        label="Figures to lead with"
-        placeholder={"miss_streak_chance(5)\nat_least(hits_per_fight, 30)"}
-      />
+      <Lines {...list(matchup.to("expect"))} label="Targets" placeholder="Such as hit_rate >= 65%" />
+      <Lines {...list(["show"])} label="Figures to lead with" placeholder="Such as miss_streak_chance(5)" />
       {own(matchup, field("crit_luck", lucks, "Decides whether an attack that lands is a crit."))}
       {matchup.isDuel ? (
         own(
@@ -130,7 +93,7 @@ export function More({ matchup }: { matchup: Matchup }) {
         </>
       )}
       <Stat
-        {...inherited(matchup, "fights", "How many are simulated. Exact figures do not depend on it.", "100000")}
+        {...inherited(matchup, "fights", "How many are simulated: `--fights` in the notes.", "100000")}
         hasSlider={false}
       />
       <Stat
@@ -139,6 +102,10 @@ export function More({ matchup }: { matchup: Matchup }) {
         path={["seed"]}
         hasSlider={false}
       />
+      <label class="line">
+        <input type="checkbox" checked={isExactOnly.value} onChange={() => (isExactOnly.value = !isExactOnly.value)} />
+        Exact figures only <code class="help">--engine exact</code>
+      </label>
     </details>
   );
 }

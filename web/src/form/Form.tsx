@@ -1,22 +1,21 @@
 // The scenario as a form, one matchup at a time.
 
-import { catalogue } from "../engine";
 import { openMatchup, showFile } from "../state/view";
-import { MOST_FOR_FORM, edit, project, scenario } from "../state/work";
+import { MOST_FOR_FORM, edit, project } from "../state/work";
 import { copyMatchup } from "./changes";
 import { Box, Choice } from "./controls";
-import { at, isTable, itemPaths, text } from "./document";
+import { text } from "./document";
 import { Fight, More } from "./Fight";
 import { Game } from "./Game";
 import { Lucks } from "./Lucks";
-import { Matchup, SIDES } from "./matchup";
-import { Rosters, SideForm } from "./Sides";
+import { SIDES } from "./matchup";
+import { matchupInForm, matchups } from "./opened";
+import { RowsRoster } from "./Roster";
+import { SideForm } from "./Sides";
 
 export function Form() {
-  const [root, { scenario: file, files }] = [scenario.value, project.value];
-  const paths = root ? itemPaths(root, ["matchup"]).filter((path) => isTable(at(root, path))) : [];
-  const index = Math.min(openMatchup.value, paths.length - 1);
-  if (!root || !paths[index]) {
+  const [all, matchup, file] = [matchups.value, matchupInForm.value, project.value.scenario];
+  if (!matchup) {
     const isLong = file.text.length > MOST_FOR_FORM;
     return (
       <section>
@@ -27,10 +26,10 @@ export function Form() {
       </section>
     );
   }
-  const matchup = new Matchup(root, paths[index], catalogue, files);
+  const [root, index] = [matchup.root, all.indexOf(matchup)];
   const copy = () => {
     edit(copyMatchup(matchup));
-    openMatchup.value = paths.length;
+    openMatchup.value = all.length;
   };
   return (
     <div class="form">
@@ -41,34 +40,33 @@ export function Form() {
           value={text(root.title)}
           onType={(title) => edit([{ path: ["title"], value: title || null }])}
         />
-        {paths.length > 1 && (
-          <div class="matchups">
-            <Choice
-              label="Matchup"
-              value={String(index)}
-              options={paths.map((path, index) => [
-                String(index),
-                `Matchup ${index + 1} of ${paths.length}: ${text(at(root, [...path, "name"]))}`,
-              ])}
-              choose={(index) => (openMatchup.value = Number(index))}
-            />
-            <div class="line">
-              <Box
-                label="Matchup's name"
-                value={text(matchup.table.name)}
-                onType={(name) => edit([{ path: matchup.to("name"), value: name || null }])}
-              />
-              <button onClick={() => edit([{ path: matchup.path, value: null }])}>Remove</button>
-            </div>
-          </div>
+        {all.length > 1 && (
+          <Choice
+            label="Matchup"
+            value={String(index)}
+            options={all.map(({ table }, index) => [
+              String(index),
+              `Matchup ${index + 1} of ${all.length}: ${text(table.name)}`,
+            ])}
+            choose={(index) => (openMatchup.value = Number(index))}
+          />
         )}
+        <div class="line">
+          <Box
+            label="Matchup's name"
+            placeholder="Who fights whom (optional)"
+            value={text(matchup.table.name)}
+            onType={(name) => edit([{ path: matchup.to("name"), value: name || null }])}
+          />
+          {all.length > 1 && <button onClick={() => edit([{ path: matchup.path, value: null }])}>Remove</button>}
+        </div>
       </section>
       <div key={index}>
         <Game matchup={matchup} />
         {SIDES.map((side) => (
           <SideForm key={`${side} ${text(matchup.table.rules)} ${matchup.hasRoster(side)}`} {...{ matchup, side }} />
         ))}
-        <Rosters matchup={matchup} />
+        <RowsRoster matchup={matchup} />
         <Lucks matchup={matchup} />
         <Fight matchup={matchup} />
         <More matchup={matchup} />

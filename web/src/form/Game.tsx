@@ -1,38 +1,56 @@
 // The game and its edition.
 
-import { askNow } from "../engine";
-import { allFiles, freeName, isScript, withFile } from "../project/project";
+import { askNow, catalogue } from "../engine";
+import { exampleRules } from "../project/examples";
+import { type ProjectFile, allFiles, freeName, isScript, withFile } from "../project/project";
 import { showFile } from "../state/view";
 import { edit, project, read } from "../state/work";
 import { changeGame } from "./changes";
 import { Choice } from "./controls";
 import { type Table, inWords, plain, tableAt, text } from "./document";
-import { Matchup, field } from "./matchup";
+import { Matchup, field, matchupsOf } from "./matchup";
 import { Stat } from "./Stat";
 
 const NEW_SCRIPT = "a new script";
 
+const samples = matchupsOf(read(exampleRules.scenario.text) ?? {}, catalogue, exampleRules.files);
+const sampleOf = (rules: string) => samples.find(({ table }) => table.rules === rules)?.table;
+
+const isSample = (file: ProjectFile) =>
+  exampleRules.files.some((sample) => JSON.stringify(sample) === JSON.stringify(file));
+
+/** An example's script that was only tried goes when another game is chosen. */
+function setGame(matchup: Matchup, rules: string, starter: Table, script?: ProjectFile) {
+  const isLeft = ({ name }: ProjectFile) =>
+    name === matchup.table.rules && project.value.scenario.text.split(name).length === 2;
+  const rest = { ...project.value, files: matchup.files.filter((file) => !isSample(file) || !isLeft(file)) };
+  const base = script ? withFile(rest, script) : rest;
+  edit(changeGame(new Matchup(matchup.root, matchup.path, catalogue, base.files), rules, starter), base);
+}
+
 function choose(matchup: Matchup, rules: string) {
-  if (isScript(rules)) return edit(changeGame(matchup, rules, {}));
-  if (rules !== NEW_SCRIPT) {
-    const starter = tableAt(read(askNow("starter", { name: rules })) ?? {}, ["matchup", 0]);
-    return edit(changeGame(matchup, rules, starter));
-  }
+  const script = [...matchup.files, ...exampleRules.files].find(({ name }) => name === rules);
+  if (script) return setGame(matchup, rules, (isSample(script) && sampleOf(rules)) || {}, script);
+  if (rules !== NEW_SCRIPT)
+    return setGame(matchup, rules, tableAt(read(askNow("starter", { name: rules })) ?? {}, ["matchup", 0]));
   const taken = allFiles(project.value).map(({ name }) => name);
   const name = freeName(taken, (number) => (number > 1 ? `my_game_${number}.rhai` : "my_game.rhai"));
-  const base = withFile(project.value, { name, text: askNow("starter", { name: "script" }) });
   const starter: Table = { attacker: { bonus: 4 }, defender: { armour: 15 } };
-  edit(changeGame(new Matchup(matchup.root, matchup.path, matchup.catalogue, base.files), name, starter), base);
+  setGame(matchup, name, starter, { name, text: askNow("starter", { name: "script" }) });
+  // The starter has quirks that its stats do not show.
+  showFile(name);
 }
 
 export function Game({ matchup }: { matchup: Matchup }) {
-  const { ruleset, table, catalogue, files } = matchup;
-  const scripts = files.filter(({ name }) => isScript(name) && !/fn\s+check\b/.test(matchup.script(name)));
+  const { ruleset, table, files } = matchup;
+  const isRule = (name: string) => isScript(name) && !/fn\s+check\b/.test(matchup.script(name));
+  const scripts = new Set([...exampleRules.files, ...files].map(({ name }) => name).filter(isRule));
   const options: [string, string][] = [
     ...catalogue.rulesets.map(({ name, game }): [string, string] => [name, inWords(game)]),
-    ...scripts.map(({ name }): [string, string] => [name, name]),
-    [NEW_SCRIPT, "A rule of my own…"],
+    ...[...scripts].map((name): [string, string] => [name, `${text(sampleOf(name)?.name ?? name)} (a script)`]),
+    [NEW_SCRIPT, "Write a rule of my own…"],
   ];
+  const about = /^\/\/(.*\.)\n/.exec(matchup.script(table.rules))?.[1];
   const editions = ruleset?.editions ?? [];
   const names = editions.map(([name]) => name);
   const follows = editions.find(([name]) => plain(name) === plain(table.edition ?? names[0]))?.[1];
@@ -43,6 +61,7 @@ export function Game({ matchup }: { matchup: Matchup }) {
         <Choice label="Game" value={text(table.rules)} options={options} choose={(rules) => choose(matchup, rules)} />
         {matchup.script(table.rules) && <button onClick={() => showFile(text(table.rules))}>Edit the rule</button>}
       </div>
+      {about && <p class="help">{about}</p>}
       {names[0] && (
         <Stat
           matchup={matchup}

@@ -2,13 +2,12 @@
 
 import { useRef, useState } from "preact/hooks";
 import type { Side } from "../engine/protocol";
-import { isSheet } from "../project/project";
-import { showFile } from "../state/view";
 import { edit } from "../state/work";
-import { addDamage, endSweeps } from "./changes";
-import { Box, Choice } from "./controls";
-import { type Path, appended, at, inWords, isTable, itemPaths, tableAt, text } from "./document";
+import { addDamage, compare, removeRow } from "./changes";
+import { Box } from "./controls";
+import { type Edit, type Path, appended, at, inWords, isTable, itemPaths, tableAt, text } from "./document";
 import type { Matchup } from "./matchup";
+import { ChooseRoster, Roster } from "./Roster";
 import { Stat } from "./Stat";
 
 const MOST_TABLES = 12;
@@ -19,26 +18,13 @@ export function SideForm({ matchup, side }: { matchup: Matchup; side: Side }) {
   const rows = swept ? itemPaths(matchup.root, swept).filter((path) => isTable(at(matchup.root, path))) : [];
   const copy = (list: Path, last: Path, count: number) =>
     edit([appended(matchup.root, list, { ...tableAt(matchup.root, last), name: `${inWords(side)} ${count + 1}` })]);
-  const compare = () => {
-    const own = tableAt(matchup.root, tables[0]!);
-    const rows = [
-      { ...own, name: own.name ?? `${inWords(side)} 1` },
-      { ...own, name: `${inWords(side)} 2` },
-    ];
-    edit([
-      { path: matchup.to(side), value: null },
-      { path: matchup.to("sweep", side), value: rows },
-    ]);
-  };
-  const cards = (paths: Path[], noun: string) =>
+  const cards = (paths: Path[], noun: string, remove: (index: number) => Edit[]) =>
     paths.slice(0, MOST_TABLES).map((path, index) => (
       <div class="card" role="group" aria-label={`${noun} ${index + 1}`} key={`${paths.length} ${index}`}>
         <Stats {...{ matchup, side, path }} isRow={paths === rows} />
-        {paths.length > 1 && (
-          <button class="quiet" onClick={() => edit([{ path, value: null }])}>
-            Remove this one
-          </button>
-        )}
+        <button class="quiet" onClick={() => edit(remove(index))}>
+          Remove this one
+        </button>
       </div>
     ));
   const hasStakes =
@@ -48,11 +34,14 @@ export function SideForm({ matchup, side }: { matchup: Matchup; side: Side }) {
   return (
     <section aria-label={inWords(side)}>
       <h2>{inWords(side)}</h2>
-      {swept && (
-        <p class="help">These hold for all that {rows.length > 0 ? "are compared below" : "the roster lists"}.</p>
+      {cards(rows, "Row", (index) => removeRow(matchup, side, index))}
+      <Roster matchup={matchup} of={side} />
+      {matchup.hasRoster(side) && <p class="help">For every row that does not give its own:</p>}
+      {tables.length > 1 ? (
+        cards(tables, inWords(side), (index) => [{ path: tables[index]!, value: null }])
+      ) : (
+        <Stats {...{ matchup, side }} path={tables[0]!} />
       )}
-      {tables.length > 1 ? cards(tables, inWords(side)) : <Stats {...{ matchup, side }} path={tables[0]!} />}
-      {cards(rows, "Row")}
       {Math.max(tables.length, rows.length) > MOST_TABLES && <p class="help">The rest are under “Text”.</p>}
       <p class="actions">
         {side === "defender" && !hasStakes && (
@@ -61,7 +50,10 @@ export function SideForm({ matchup, side }: { matchup: Matchup; side: Side }) {
         {swept && rows.length > 0 && (
           <button onClick={() => copy(swept, rows.at(-1)!, rows.length)}>Compare one more</button>
         )}
-        {!swept && tables.length === 1 && !matchup.sweep("rows") && <button onClick={compare}>Compare several</button>}
+        {!swept && tables.length === 1 && !matchup.sweep("rows") && (
+          <button onClick={() => edit(compare(matchup, side))}>Compare several</button>
+        )}
+        <ChooseRoster {...{ matchup, side }} />
         {side === "attacker" && !matchup.isDuel && !swept && (
           <button title="They attack in turn" onClick={() => copy(matchup.to(side), tables.at(-1)!, tables.length)}>
             Add to the pack
@@ -132,40 +124,5 @@ function Stats({ matchup, side, path, isRow }: { matchup: Matchup; side: Side; p
         </details>
       )}
     </>
-  );
-}
-
-/** Spreadsheets, each row of which is a case. */
-export function Rosters({ matchup }: { matchup: Matchup }) {
-  const sheets = matchup.files.filter(({ name }) => isSheet(name));
-  const keys = { attacker: "Attackers", defender: "Defenders", rows: "Both sides in a row" };
-  const named = (key: string) => at(matchup.table, ["sweep", key]);
-  if (sheets.length === 0 && !Object.keys(keys).some((key) => typeof named(key) === "string")) return null;
-  return (
-    <section aria-label="Rosters">
-      <h2>Rosters</h2>
-      <p class="help">Each row is a case. The headers name the stats.</p>
-      {Object.entries(keys)
-        .filter(([key]) => typeof named(key) !== "object")
-        .map(([key, label]) => (
-          <div class="stat" key={key}>
-            <label for={`roster-${key}`}>{label}</label>
-            <Choice
-              id={`roster-${key}`}
-              label={label}
-              value={text(named(key))}
-              options={[["", "None"], ...sheets.map(({ name }): [string, string] => [name, name])]}
-              choose={(name) =>
-                edit(name ? [{ path: matchup.to("sweep", key), value: name }] : endSweeps(matchup, [key]))
-              }
-            />
-            {named(key) && (
-              <button class="quiet stat-tools" onClick={() => showFile(text(named(key)))}>
-                Edit
-              </button>
-            )}
-          </div>
-        ))}
-    </section>
   );
 }

@@ -1,14 +1,14 @@
 // One setting of the form: a single value, or a sweep over several.
 
-import { useEffect, useId } from "preact/hooks";
-import type { Field } from "../engine/protocol";
+import { useEffect, useId, useState } from "preact/hooks";
+import type { Field, Takes } from "../engine/protocol";
 import { Prose } from "../shell/Prose";
 import { edit, runner } from "../state/work";
 import { endSweeps } from "./changes";
 import { Box, Chips, Control, Slider, ValueBox } from "./controls";
 import { type Path, type Toml, at, inWords, isTable, items, text } from "./document";
 import type { Matchup } from "./matchup";
-import { firstSweep, fromTypedList, toTyped } from "./values";
+import { firstSweep, fromTypedList, isNumeric, takesNameOrNumber, toTyped } from "./values";
 
 interface Props {
   matchup: Matchup;
@@ -25,7 +25,10 @@ interface Props {
   remove?: () => void;
 }
 
-export function Stat({ matchup, field, path, through, sweepKey, title, hasSlider = true, isNew, remove }: Props) {
+export function Stat({ matchup, path, through, sweepKey, title, hasSlider = true, isNew, remove, ...props }: Props) {
+  // A script's stat is known by its value. A percent must still be one after its box is emptied to type another.
+  const [held, hold] = useState<Takes>();
+  const field = { ...props.field, takes: held ?? props.field.takes };
   const [id, label] = [useId(), title ?? inWords(field.name)];
   const { value, set } = through ?? { value: at(matchup.root, path), set: (value) => edit([{ path, value }]) };
   const swept = sweepKey === undefined ? undefined : matchup.sweep(sweepKey);
@@ -46,7 +49,11 @@ export function Stat({ matchup, field, path, through, sweepKey, title, hasSlider
   const canSweep = swept !== undefined || field.takes.kind !== "anyOf";
   const isAtFault = runner.fault.value?.problem.message.includes(`\`${field.name}\``);
   return (
-    <div class={isAtFault ? "stat at-fault" : "stat"}>
+    <div
+      class={isAtFault ? "stat at-fault" : "stat"}
+      onFocusIn={() => hold(props.field.takes)}
+      onFocusOut={() => hold(undefined)}
+    >
       <label for={id} title={field.takesInWords && `Takes ${field.takesInWords}`}>
         {label}
       </label>
@@ -86,7 +93,7 @@ export function Stat({ matchup, field, path, through, sweepKey, title, hasSlider
 function Sweep({ field, label, path, values }: { field: Field; label: string; path: Path; values: Toml | undefined }) {
   const { takes } = field;
   const set = (value: Toml | null, ...steps: Path) => edit([{ path: [...path, ...steps], value }]);
-  if (takes.kind === "oneOf" || takes.kind === "flag" || takes.kind === "anyOf") {
+  if (("names" in takes && !takesNameOrNumber(field)) || takes.kind === "flag") {
     const names =
       takes.kind === "flag" ? [false, true] : takes.kind === "anyOf" ? takes.names.map((name) => [name]) : takes.names;
     if (!isTable(values)) return <Chips label={`${label} values`} names={names} value={values} set={set} />;
@@ -121,7 +128,7 @@ function Sweep({ field, label, path, values }: { field: Field; label: string; pa
           onType={(typed) => set(fromTypedList(typed, takes))}
         />
       </label>
-      {["whole", "number", "chance"].includes(takes.kind) && (
+      {isNumeric(takes) && (
         <button class="quiet" onClick={() => set(firstSweep(takes, items(values).at(-1)))}>
           Range
         </button>

@@ -9,13 +9,14 @@ import {
   type Toml,
   appended,
   at,
+  inWords,
   isTable,
   itemPaths,
   items,
   tableAt,
   text,
 } from "./document";
-import { Matchup, SIDES, other } from "./matchup";
+import { Matchup, type RosterKey, SIDES, other } from "./matchup";
 
 const FIRST_DAMAGE = "d8+2";
 const FIRST_HEALTH = 40;
@@ -59,10 +60,7 @@ export function changeGame(matchup: Matchup, rules: string, starter: Table): Edi
   };
   const side = (side: Side): Edit => {
     // The first row of a roster stands for them all.
-    const old = {
-      ...tableAt(items(at(matchup.table, ["sweep", side]))[0], []),
-      ...tableAt(matchup.root, matchup.tables(side)[0]!),
-    };
+    const old = { ...tableAt(matchup.root, matchup.tables(side)[0]!), ...matchup.firstRow(side) };
     const kept = Object.fromEntries(Object.entries(old).filter(([key]) => isCommon(key)));
     return { path: [...path, side], value: { ...(takesBoth ? stats(other(side)) : {}), ...stats(side), ...kept } };
   };
@@ -103,8 +101,8 @@ export function startDuel(matchup: Matchup): Edit[] {
         const values = at(matchup.root, path);
         return [key.slice(side.length + 1), isTable(values) ? values.from : items(values)[0]];
       });
-    const row = tableAt(items(at(matchup.table, ["sweep", side]))[0], []);
-    return { ...(Object.fromEntries(sweeps) as Table), ...row, ...tableAt(matchup.root, matchup.tables(side)[0]!) };
+    const own = tableAt(matchup.root, matchup.tables(side)[0]!);
+    return { ...(Object.fromEntries(sweeps) as Table), ...own, ...matchup.firstRow(side) };
   };
   const mirrored = (side: Side) => {
     const isOfRole = (key: string) => matchup.roleFields(other(side)).some(({ name }) => name === key);
@@ -125,6 +123,36 @@ export function startDuel(matchup: Matchup): Edit[] {
     ...["attacks", "defenders", "order"].map((key) => removal(matchup.to(key))),
     ...endSweeps(matchup, ["attacks", "defenders", "attacker.count", "attacker.weight"]),
     ...SIDES.flatMap(mirrored),
+  ];
+}
+
+/** Two rows with a side's stats. Those that are swept stay with the side, since a row may not set them too. */
+export function compare(matchup: Matchup, side: Side): Edit[] {
+  const path = matchup.tables(side)[0]!;
+  const own = Object.entries(tableAt(matchup.root, path)).filter(([key]) => !matchup.sweep(`${side}.${key}`));
+  const row = (number: number) => ({ ...Object.fromEntries(own), name: `${inWords(side)} ${number}` });
+  const rows = [{ ...row(1), ...Object.fromEntries(own) }, row(2)];
+  return [...own.map(([key]) => removal([...path, key])), { path: matchup.to("sweep", side), value: rows }];
+}
+
+/** Gives a side the stats of one of its rows. */
+const adopt = (matchup: Matchup, side: Side, row: Table): Edit[] =>
+  matchup.tables(side).flatMap((path) => Object.entries(row).map(([key, value]) => ({ path: [...path, key], value })));
+
+/** The last row that is left becomes the side. */
+export function removeRow(matchup: Matchup, side: Side, index: number): Edit[] {
+  const rest = items(at(matchup.table, ["sweep", side])).toSpliced(index, 1);
+  if (rest.length > 1) return [removal(matchup.to("sweep", side, index))];
+  return [...adopt(matchup, side, tableAt(rest[0], [])), ...endSweeps(matchup, [side])];
+}
+
+/** Another file, or none. The options of the last one go, and rows that were compared leave their first's stats. */
+export function setRoster(matchup: Matchup, key: RosterKey, file: string): Edit[] {
+  const stats = key === "rows" ? [] : adopt(matchup, key, matchup.firstRow(key));
+  return [
+    ...stats.filter(({ path }) => path.at(-1) !== "name"),
+    removal(matchup.to("roster", key)),
+    ...(file ? [{ path: matchup.to("sweep", key), value: file }] : endSweeps(matchup, [key])),
   ];
 }
 

@@ -3,7 +3,7 @@
 import { useState } from "preact/hooks";
 import type { Field, Takes } from "../engine/protocol";
 import { type Toml, inWords, items, plain, text } from "./document";
-import { fromTyped, numberIn, scaleFor, toTyped } from "./values";
+import { fromTyped, isNumeric, numberIn, scaleFor, takesNameOrNumber, toTyped } from "./values";
 
 interface BoxProps {
   label: string;
@@ -78,9 +78,9 @@ export function Slider({ field: { takes, default: fallback }, label, value, set 
   );
 }
 
-function hasSlider({ kind }: Takes, value: Toml | undefined, number: number | undefined) {
-  if (kind === "dice") return number !== undefined;
-  return ["whole", "number", "chance"].includes(kind) && (number !== undefined || value === undefined);
+function hasSlider(takes: Takes, value: Toml | undefined, number: number | undefined) {
+  if (takes.kind === "dice") return number !== undefined;
+  return isNumeric(takes) && (number !== undefined || value === undefined);
 }
 
 interface ChoiceProps {
@@ -123,12 +123,45 @@ export function Chips({ label, names, value, set }: Omit<ControlProps, "field"> 
   );
 }
 
+function NameOrNumber({ options, ...props }: ControlProps & Pick<ChoiceProps, "options">) {
+  const { label, value, set, id } = props;
+  const name = options.find(([name]) => plain(name) === plain(value))?.[0];
+  return (
+    <span class="either">
+      <Choice
+        {...{ id, label }}
+        value={name ?? ""}
+        options={[["", "A number"], ...options]}
+        choose={(name) => set(name || null)}
+      />
+      {name === undefined && <ValueBox {...props} id={undefined} label={`${label} number`} />}
+    </span>
+  );
+}
+
+/** A list of texts. */
+export function Lines({ label, placeholder, value, set }: Omit<ControlProps, "field"> & { placeholder: string }) {
+  const onType = (typed: string) => {
+    const lines = typed.split("\n").flatMap((line) => line.trim() || []);
+    set(lines.length > 0 ? lines : null);
+  };
+  return (
+    <label class="lines">
+      {label}, one on a line
+      <Box {...{ label, placeholder, onType }} lines={2} value={items(value).map(text).join("\n")} />
+    </label>
+  );
+}
+
 export function Control(props: ControlProps) {
   const { field, label, value, set, id } = props;
   const { takes } = field;
   switch (takes.kind) {
     case "flag": {
-      const checked = text(value ?? field.default ?? false) === "true";
+      const shown = text(value ?? field.default ?? false);
+      // The engine knows other words for true, which a checkbox would show as false.
+      if (shown !== "true" && shown !== "false") return <ValueBox {...props} />;
+      const checked = shown === "true";
       return <input type="checkbox" id={id} aria-label={label} checked={checked} onChange={() => set(!checked)} />;
     }
     case "anyOf":
@@ -136,6 +169,7 @@ export function Control(props: ControlProps) {
     case "oneOf": {
       const isDefaultNamed = takes.names.includes(field.default ?? "");
       const options = takes.names.map((name): [string, string] => [name, inWords(name)]);
+      if (takesNameOrNumber(field)) return <NameOrNumber {...props} options={options} />;
       if (!isDefaultNamed) options.unshift(["", "Not set"]);
       const shown = text(value ?? (isDefaultNamed ? field.default! : ""));
       return <Choice {...{ id, label, options }} value={shown} choose={(name) => set(name || null)} />;

@@ -12,12 +12,26 @@ export interface Edit {
   value: Toml | null;
 }
 
+/** A decimal such as 60.0, which a script divides differently from 60. JavaScript has one number for both. */
+export const decimal = (number: number): Toml => (Number.isInteger(number) ? { $decimal: number } : number);
+
+export function decimalIn(value: Toml | undefined): number | undefined {
+  const number = at(value, ["$decimal"]) ?? (Number.isInteger(value) ? undefined : value);
+  return typeof number === "number" ? number : undefined;
+}
+
+/** JSON in which each such decimal is marked, so that it outlasts parsing. */
+export const withDecimals = (json: string) =>
+  json.replace(/"[^"\\]*(?:\\.[^"\\]*)*"|(-?\d+\.0)\b/g, (token, number) => (number ? `{"$decimal":${token}}` : token));
+
 export const isTable = (value: Toml | undefined): value is Table =>
-  typeof value === "object" && value !== null && !Array.isArray(value);
+  typeof value === "object" && value !== null && !Array.isArray(value) && decimalIn(value) === undefined;
 
 export function at(value: Toml | undefined, [step, ...rest]: Path): Toml | undefined {
   if (step === undefined) return value;
-  return typeof value === "object" && Object.hasOwn(value, step) ? at((value as Table)[step], rest) : undefined;
+  return value && typeof value === "object" && Object.hasOwn(value, step)
+    ? at((value as Table)[step], rest)
+    : undefined;
 }
 
 export function tableAt(value: Toml | undefined, path: Path): Table {
@@ -39,8 +53,10 @@ export function appended(root: Table, path: Path, value: Toml): Edit {
   return Array.isArray(old) ? { path: [...path, old.length], value } : { path, value: [...items(old), value] };
 }
 
-export const text = (value: Toml | undefined): string =>
-  value === undefined ? "" : typeof value === "object" ? JSON.stringify(value) : String(value);
+export function text(value: Toml | undefined): string {
+  if (typeof value !== "object") return String(value ?? "");
+  return decimalIn(value)?.toFixed(1) ?? JSON.stringify(value);
+}
 
 /** Names ignore letter case, and treat space, `-` and `_` alike. */
 export const plain = (value: Toml | undefined) => text(value).trim().toLowerCase().replace(/[ -]/g, "_");

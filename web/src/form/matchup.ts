@@ -2,10 +2,23 @@
 
 import type { Catalogue, Field, Ruleset, Side, Takes } from "../engine/protocol";
 import type { ProjectFile } from "../project/project";
-import { type Path, type Table, type Toml, at, isTable, itemPaths, items, plain, tableAt, text } from "./document";
+import {
+  type Path,
+  type Table,
+  type Toml,
+  at,
+  decimalIn,
+  isTable,
+  itemPaths,
+  items,
+  plain,
+  tableAt,
+  text,
+} from "./document";
 import { fromTyped } from "./values";
 
 export const SIDES = ["attacker", "defender"] as const;
+export type RosterKey = Side | "rows";
 export const other = (side: Side): Side => (side === "attacker" ? "defender" : "attacker");
 
 export function field(name: string, takes: Takes, help = "", fallback: string | null = null): Field {
@@ -15,8 +28,8 @@ export function field(name: string, takes: Takes, help = "", fallback: string | 
 /** A script's stat or option, which is known only by its value. */
 export function guessedField(name: string, value: Toml | undefined): Field {
   if (typeof value === "boolean") return field(name, { kind: "flag" });
-  if (typeof value === "number")
-    return field(name, { kind: Number.isInteger(value) ? "whole" : "number", min: -1e9, max: 1e9 });
+  if (decimalIn(value) !== undefined) return field(name, { kind: "decimal", min: -1e9, max: 1e9 });
+  if (typeof value === "number") return field(name, { kind: "whole", min: -1e9, max: 1e9 });
   return field(name, { kind: text(value).endsWith("%") ? "chance" : "dice" });
 }
 
@@ -46,6 +59,11 @@ export function luckTable(luck: Toml): Table {
 
 const unique = (fields: Field[]) =>
   fields.filter((field, index) => fields.findIndex(({ name }) => name === field.name) === index);
+
+export const matchupsOf = (root: Table, catalogue: Catalogue, files: ProjectFile[]) =>
+  itemPaths(root, ["matchup"])
+    .filter((path) => isTable(at(root, path)))
+    .map((path) => new Matchup(root, path, catalogue, files));
 
 export class Matchup {
   readonly table: Table;
@@ -90,6 +108,11 @@ export class Matchup {
     return this.sweep(side) !== undefined || this.sweep("rows") !== undefined;
   }
 
+  /** The first of the rows that a side's form compares. */
+  firstRow(side: Side): Table {
+    return tableAt(items(at(this.table, ["sweep", side]))[0], []);
+  }
+
   /** Where each table of a side is, or would be. */
   tables(side: Side): Path[] {
     const paths = itemPaths(this.root, this.to(side));
@@ -125,7 +148,9 @@ export class Matchup {
   private guessed(side: Side, name: string, table?: Table): Field {
     const [swept, rows] = [this.sweep(`${side}.${name}`), items(at(this.table, ["sweep", side]))];
     const values = swept && at(this.root, swept);
-    const own = [table, ...items(this.table[side]), ...rows].map((table) => at(table, [name]));
+    const tables = [table, ...items(this.table[side]), ...rows];
+    // A duel's side has the stats of both roles.
+    const own = [...tables, ...items(this.table[other(side)])].map((table) => at(table, [name]));
     return guessedField(
       name,
       [isTable(values) ? values.from : items(values)[0], ...own].find((value) => value !== undefined),

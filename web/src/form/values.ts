@@ -1,7 +1,7 @@
 // Values as they are typed and dragged. Whether one is valid is for the engine to say.
 
-import type { Takes } from "../engine/protocol";
-import { type Toml, text } from "./document";
+import type { Field, Takes } from "../engine/protocol";
+import { type Toml, decimal, text } from "./document";
 
 const NUMBER = /^[-+]?(\d[\d_]*\.?\d*|\.\d+)(e[-+]?\d+)?$/i;
 
@@ -11,6 +11,12 @@ export function numberIn(typed: string): number | undefined {
   const number = NUMBER.test(typed.trim()) ? Number(typed.replaceAll("_", "")) : NaN;
   return Math.abs(number) <= Number.MAX_SAFE_INTEGER ? number : undefined;
 }
+
+export const isNumeric = (takes: Takes) => "min" in takes || takes.kind === "chance";
+
+/** Whether a field of names takes a number too, as its default shows. */
+export const takesNameOrNumber = (field: Field) =>
+  field.takes.kind === "oneOf" && numberIn(field.default ?? "") !== undefined;
 
 /** A chance is shown and typed in percent, with the sign beside its box. */
 export function toTyped(value: Toml | undefined, { kind }: Takes): string {
@@ -23,13 +29,17 @@ export function fromTyped(typed: string, { kind }: Takes): Toml | null {
   const [trimmed, number] = [typed.trim(), numberIn(typed)];
   if (trimmed === "") return null;
   if (kind === "text") return trimmed;
-  if (number !== undefined) return kind === "chance" ? `${number}%` : number;
+  if (number !== undefined && kind === "chance") return `${number}%`;
+  if (number !== undefined) return kind === "decimal" || /\.\d+$/.test(trimmed) ? decimal(number) : number;
   return trimmed === "true" || trimmed === "false" ? trimmed === "true" : trimmed;
 }
 
-/** Commas within brackets, as in dice or a luck's options, do not part the items. */
-export const fromTypedList = (typed: string, takes: Takes): Toml[] =>
-  typed.split(/,(?![^([{]*[)\]}])/).flatMap((item) => fromTyped(item, takes) ?? []);
+/** Commas within brackets, as in dice or a luck's options, do not part the items. Nor do those of "1,000, 2,500". */
+export function fromTypedList(typed: string, takes: Takes): Toml[] {
+  const hasThousands = /, |\d,0\d\d\b/.test(typed);
+  const list = hasThousands ? typed.replace(/\b\d{1,3}(,\d{3})+\b/g, (number) => number.replaceAll(",", "")) : typed;
+  return list.split(/,(?![^([{]*[)\]}])/).flatMap((item) => fromTyped(item, takes) ?? []);
+}
 
 export interface Scale {
   min: number;
@@ -49,7 +59,7 @@ export function scaleFor(takes: Takes, value: number): Scale {
   const { min: least, max: most } = "min" in takes ? takes : { min: value < 0 ? -Infinity : 0, max: Infinity };
   const reach = most - least <= 100 ? Infinity : roundUp(Math.max(10, 2 * Math.abs(value)));
   const [min, max] = [Math.max(least, value < 0 || reach === Infinity ? -reach : 0), Math.min(most, reach)];
-  const isFine = takes.kind === "number" && (!Number.isInteger(value) || max - min <= 30);
+  const isFine = ["number", "decimal"].includes(takes.kind) && (!Number.isInteger(value) || max - min <= 30);
   return { min, max, step: Math.max(isFine ? 0.1 : 1, roundUp(Math.max(1, max - min) / 500)) };
 }
 

@@ -1,6 +1,7 @@
 // Which luck made a combat log?
 
 import { useEffect } from "preact/hooks";
+import { Box } from "../form/controls";
 import { download } from "../project/download";
 import { exampleLog } from "../project/examples";
 import { Figure } from "../results/Figure";
@@ -9,12 +10,13 @@ import { ChooseFiles } from "../shell/ChooseFiles";
 import { Prose } from "../shell/Prose";
 import {
   PASTED,
+  asked,
   changeLog,
   isBlank,
   isJudging,
   judge,
   logForm,
-  logProblem,
+  logFault,
   formerLog,
   replaceLog,
   stopJudging,
@@ -24,15 +26,16 @@ import {
 export function LogInputs() {
   const form = logForm.value;
   const [{ log }, former] = [form, formerLog.value];
+  // The engine's messages call each of these by the command's flag.
   const ask = (key: "chance" | "luck" | "errors" | "column" | "sheet", label: string, placeholder: string) => (
     <label class="lines">
-      {label}
-      <input
-        type="text"
-        placeholder={placeholder}
-        value={form[key]}
-        onInput={(event) => changeLog({ [key]: event.currentTarget.value })}
-      />
+      <span>
+        {label} <code class="help">--{key}</code>
+      </span>
+      <span class="box">
+        <Box {...{ label, placeholder }} value={form[key]} onType={(typed) => changeLog({ [key]: typed })} />
+        {["chance", "errors"].includes(key) && !/[%/]/.test(form[key]) && <span class="unit">%</span>}
+      </span>
     </label>
   );
   return (
@@ -60,23 +63,22 @@ export function LogInputs() {
           <ChooseFiles label="Choose a file…" />
           {former && <button onClick={() => replaceLog(former)}>Back to {former.name}</button>}
           {isBlank(form) && (
-            <button onClick={() => changeLog({ log: exampleLog, chance: "70%" })}>Try an example</button>
+            <button onClick={() => changeLog({ log: exampleLog, chance: "70" })}>Try an example</button>
           )}
           {log.name !== PASTED && (
             <button onClick={() => replaceLog({ name: PASTED, text: "" })}>Close {log.name}</button>
           )}
         </p>
-        {ask("chance", "The chance that the game showed", "Such as 70%. If empty, it is estimated")}
-        {ask("errors", "The chance that an entry is wrong (--errors)", "0%")}
+        {ask("chance", "The chance that the game showed", "If empty, it is estimated")}
+        {ask("errors", "The chance that an entry is wrong", "0")}
         <label class="line">
           <input type="checkbox" checked={form.midway} onChange={() => changeLog({ midway: !form.midway })} />
-          It began in the middle of play (--midway)
+          It began in the middle of play <code class="help">--midway</code>
         </label>
       </section>
       <details class="settings">
         <summary>More settings</summary>
         {ask("luck", "Lucks to try", "All, or such as: prd, bag(size=10)")}
-
         {ask("column", "The header of a table's outcomes", "outcome")}
         {ask("sheet", "The sheet of a workbook", "")}
       </details>
@@ -119,9 +121,10 @@ function Rows({ title, rows: [header = [], ...rows] }: { title: string; rows: st
 
 export function LogVerdict() {
   useEffect(judge, []);
-  const [shown, problem] = [verdict.value, logProblem.value];
-  const [isOld, contents] = [shown?.form !== logForm.value || problem !== undefined, shown?.fit.contents];
-  const isStopped = isOld && !problem && !isJudging.value && !isBlank(logForm.value);
+  const [shown, fault] = [verdict.value, logFault.value];
+  const isAtFault = fault?.asked === asked.value;
+  const [isOld, contents] = [shown?.asked !== asked.value || isAtFault, shown?.fit.contents];
+  const isStopped = isOld && !isAtFault && !isJudging.value && !isBlank(logForm.value);
   return (
     <>
       <div class="bar" aria-busy={isJudging.value}>
@@ -136,7 +139,7 @@ export function LogVerdict() {
         )}
         {isStopped && <button onClick={() => changeLog({})}>Run to the end</button>}
       </div>
-      {problem && <Trouble problem={problem} />}
+      {fault && <Trouble problem={fault.problem} isOld={!isAtFault} />}
       <div class="scroll">
         {isBlank(logForm.value) && (
           <p class="empty">Paste a log, and this says which luck fits it, and how unlucky it was.</p>

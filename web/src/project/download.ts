@@ -7,10 +7,11 @@ import { type Project, allFiles, baseName, bytesOf } from "./project";
 /** The page as it came, before anything was drawn in it. */
 const pristine = document.documentElement.cloneNode(true) as HTMLElement;
 
+/** Without the mark at its start, Excel would not read it as UTF-8. The command's own tables have none. */
+export const forExcel = (csv: string) => `\uFEFF${csv}`;
+
 export function download(name: string, content: BlobPart) {
-  // Without the mark at its start, Excel would not read the file as UTF-8.
-  const parts = name.endsWith(".csv") ? ["\uFEFF", content] : [content];
-  const href = URL.createObjectURL(new Blob(parts, { type: "application/octet-stream" }));
+  const href = URL.createObjectURL(new Blob([content], { type: "application/octet-stream" }));
   Object.assign(document.createElement("a"), { download: name, href }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }

@@ -24,5 +24,9 @@ export const examples: Example[] = files
     about: about(scenario.text),
   }));
 
-export const opening = examples.find(({ project }) => project.scenario.name === "entropy.toml")!.project;
+const named = (name: string) => examples.find(({ project }) => project.scenario.name === name)!.project;
+
+/** Rule scripts to start from, each with a matchup that uses it. */
+export const exampleRules = named("own-rules.toml");
+export const opening = named("entropy.toml");
 export const exampleLog = files.find(({ name }) => name === "shots.txt")!;

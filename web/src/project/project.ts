@@ -24,7 +24,8 @@ export const allFiles = (project: Project): ProjectFile[] => [project.scenario, 
 export const baseName = (path: string) => path.replace(/^.*[/\\]/, "");
 export const stem = (path: string) => baseName(path).replace(/\.[^.]*$/, "");
 export const isScript = (name: string) => /\.rhai$/i.test(name);
-export const isSheet = (name: string) => /\.(csv|tsv|xlsx)$/i.test(name);
+export const isWorkbook = (name: string) => /\.(xlsx|xlsm|xltx)$/i.test(name);
+export const isSheet = (name: string) => /\.(csv|tsv)$/i.test(name) || isWorkbook(name);
 
 /** Adds a file, or replaces the one of its name. */
 export function withFile(project: Project, file: ProjectFile): Project {

@@ -1,13 +1,36 @@
 // The project of a `run.json`.
 
 import type { Catalogue, Field } from "../engine/protocol";
-import { type Edit, type Table, type Toml, isTable, items, tableAt } from "../form/document";
-import { type Project, Refusal, checkedProject } from "./project";
+import {
+  type Edit,
+  type Table,
+  type Toml,
+  isTable,
+  items,
+  tableAt,
+  text as asText,
+  withDecimals,
+} from "../form/document";
+import { type Project, Refusal, checkedProject, isWorkbook } from "./project";
 import { readJson } from "./shelf";
+
+/** The flags that a scenario has no key for. */
+const LOST: [flag: RegExp, notice: string][] = [
+  [
+    / --precision /,
+    "That run chose its own number of fights with --precision. Here it is set under “More settings”, so simulated figures may differ.",
+  ],
+  [/ --engine dice/, "That run threw real dice with --engine dice, so the simulated figures here differ by chance."],
+  [/ --style paper/, "That run drew every chart for a paper with --style. Here a chart has its own style."],
+  [
+    / --set '?(attacker|defender)\.[^=]*\.[^=]*=/,
+    "That run changed a named row with --set. If the row is a roster's, make the change there by hand.",
+  ],
+];
 
 /** `write` makes a scenario's text from edits to an empty one. */
 export function recordedRun(text: string, catalogue: Catalogue, write: (edits: Edit[]) => string) {
-  const run = readJson(text) as Table;
+  const run = readJson(withDecimals(text)) as Table;
   if (run.tool !== "tohit" || typeof run.command !== "string" || !isTable(run.scenario) || !run.scenario.matchup) {
     throw new Refusal("That is not the run.json of a scenario. `tohit run` writes one beside its results.");
   }
@@ -15,7 +38,8 @@ export function recordedRun(text: string, catalogue: Catalogue, write: (edits: E
 
   const sources = Object.entries(tableAt(run, ["sources"])).map(([name, text]) => ({ name, text }));
   const written = run.command.startsWith("tohit run ") ? sources.shift() : undefined;
-  const notices: string[] = [];
+  const { command } = run;
+  const notices = LOST.filter(([flag]) => flag.test(command)).map(([, notice]) => notice);
   let scenario = written;
   // With flags, the file is not what ran.
   if (!written || / --(?!engine)/.test(run.command)) {
@@ -24,16 +48,13 @@ export function recordedRun(text: string, catalogue: Catalogue, write: (edits: E
       name: written?.name ?? "scenario.toml",
       text: `# As run by: ${run.command.replace(/\s/g, " ")}\n${write(edits)}`,
     };
-    if (/--set '?(attacker|defender)\.[^=]*\.[^=]*=/.test(run.command)) {
-      notices.push("That run changed a named row with --set. If the row is a roster's, make the change there by hand.");
-    }
   }
   // Of a workbook, a run keeps only the text of the cells that it read.
-  const files = sources.filter(({ name }) => !/\.xlsx(, sheet .*)?$/i.test(name));
+  const files = sources.filter(({ name }) => !isWorkbook(name.replace(/, sheet .*/s, "")));
   if (files.length < sources.length) notices.push("A run.json does not hold workbooks. Add the .xlsx file too.");
   const project: Project | undefined = checkedProject({ scenario, files });
   if (!project) throw new Refusal("That run.json is damaged: its sources are not the texts of files.");
-  return { project, notices };
+  return { project, notices, engine: asText(run.engine) };
 }
 
 function editsOf({ matchup, chart, ...top }: Table, catalogue: Catalogue): Edit[] {
@@ -60,11 +81,7 @@ function asWritten(matchup: Table, catalogue: Catalogue): Table {
   const without = (table: Toml, isFilledIn: (key: string, value: Toml) => boolean): Table =>
     Object.fromEntries(Object.entries(tableAt(table, [])).filter(([key, value]) => !isFilledIn(key, value)));
   const side = (table: Toml) =>
-    without(
-      table,
-      (key, value) =>
-        typeof value !== "object" && fields.some((field) => field.name === key && field.default === String(value)),
-    );
+    without(table, (key, value) => fields.some((field) => field.name === key && field.default === asText(value)));
   // A label such as `bag(size=10)` is the luck as it was given.
   const luck = (table: Toml) => {
     const { kind, label } = tableAt(table, []);

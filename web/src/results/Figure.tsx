@@ -2,9 +2,9 @@
 
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { Chart, ChartData } from "../engine/protocol";
-import { asPng, download } from "../project/download";
+import { asPng, download, forExcel } from "../project/download";
 import { attempt, isNarrow } from "../state/view";
-import { readOut } from "./readings";
+import { isShaded, readOut } from "./readings";
 
 /** The engine has escaped every text in it. */
 function drawn(svg: string): SVGSVGElement {
@@ -30,7 +30,11 @@ function wireLegend(svg: SVGSVGElement) {
       }
     };
     Object.assign(entry, { role: "button", tabIndex: 0, onclick: toggle });
-    entry.addEventListener("keydown", ({ key }) => key === "Enter" && toggle());
+    entry.addEventListener("keydown", (event) => {
+      if (event.key !== "Enter" && event.key !== " ") return;
+      event.preventDefault();
+      toggle();
+    });
   }
 }
 
@@ -52,10 +56,14 @@ export function Figure({ chart, isOld }: { chart: Chart; isOld: boolean }) {
   const saves = {
     SVG: () => download(`${chart.name}.svg`, chart.svg),
     PNG: () => void attempt(async () => download(`${chart.name}.png`, await asPng(chart.svg))),
-    CSV: () => download(`${chart.name}.csv`, data.csv),
+    CSV: () => download(`${chart.name}.csv`, forExcel(data.csv)),
   };
   return (
-    <figure data-name={chart.name} style={{ "--width": `${chart.width}px`, "--least": `${least}px` }}>
+    <figure
+      class={isShaded(data.readings) ? "shaded" : ""}
+      data-name={chart.name}
+      style={{ "--width": `${chart.width}px`, "--least": `${least}px` }}
+    >
       <div
         class="view"
         ref={view}

@@ -7,7 +7,8 @@ import { ChooseFiles } from "../shell/ChooseFiles";
 import { Prose } from "../shell/Prose";
 import { PATIENCE } from "../state/runner";
 import { showFile } from "../state/view";
-import { change, kept, project, runner } from "../state/work";
+import { change, kept, project, run, runner } from "../state/work";
+import { Advised } from "./Advised";
 import { Figure } from "./Figure";
 import { Table } from "./Table";
 import { Trouble } from "./Trouble";
@@ -16,12 +17,13 @@ const MOST_NOTES = 50;
 
 function Status({ isOld }: { isOld: boolean }) {
   const [phase, shown] = [runner.phase.value, runner.shown.value];
+  const scope = isOld ? "" : (shown?.run.contents.scope ?? "");
   const words = {
     solving: "Working out the exact figures…",
     simulating: "Exact figures. Simulating…",
-    stopped: "Stopped.",
-    tooLong: `Stopped after ${PATIENCE / 1000} seconds: this is a lot of work.`,
-    done: runner.fault.value ? "Mend the error to get new figures." : shown?.run.contents.scope,
+    stopped: `Stopped. ${scope}`,
+    tooLong: `Stopped after ${PATIENCE / 1000} seconds: this is a lot of work. ${scope}`,
+    done: runner.fault.value ? "Mend the error to get new figures." : scope,
   }[phase];
   const isBusy = phase === "solving" || phase === "simulating";
   return (
@@ -35,11 +37,7 @@ function Status({ isOld }: { isOld: boolean }) {
           Stop
         </button>
       )}
-      {!isBusy && phase !== "done" && (
-        <button onClick={() => void runner.run({ project: project.value, kept: kept.value }, Infinity)}>
-          Run to the end
-        </button>
-      )}
+      {!isBusy && phase !== "done" && <button onClick={() => run(Infinity)}>Run to the end</button>}
       <button
         disabled={isOld || kept.value === project.value}
         title="From now on, each figure shows how far it has moved"
@@ -56,7 +54,7 @@ function Fault() {
   const file = allFiles(project.value).find(({ name }) => name === problem?.place?.file);
   if (!problem) return null;
   return (
-    <Trouble problem={problem}>
+    <Trouble problem={problem} isOld={runner.fault.value?.project !== project.value}>
       {file && <button onClick={() => showFile(file.name)}>Show in the text</button>}
       {problem.message.startsWith("there is no file") && <ChooseFiles label="Add the file…" />}
     </Trouble>
@@ -116,14 +114,28 @@ function Findings({
   );
 }
 
-function Notes({ contents: { notices, cards, other_notes } }: { contents: Contents }) {
+/** What was left out of the input bears on every figure, so it comes before them. */
+function Notices({ notices: { shown, more }, isOld }: { notices: Excerpt<string>; isOld: boolean }) {
+  return shown.length === 0 ? null : (
+    <section class="finding missed notices" aria-label="Notices" tabIndex={0}>
+      {shown.slice(0, MOST_NOTES).map((text, index) => (
+        <p key={index}>
+          <Advised {...{ text, isOld }} />
+        </p>
+      ))}
+      {(more !== null || shown.length > MOST_NOTES) && <p class="help">There are more in the report.</p>}
+    </section>
+  );
+}
+
+function Notes({ contents: { cards, other_notes } }: { contents: Contents }) {
   const cases = new Map<string, number[]>();
   for (const { number, notes } of cards)
     for (const note of notes) cases.set(note, [...(cases.get(note) ?? []), number]);
   const ofCases = [...cases].map(
     ([note, numbers]) => `${numbers.length > 1 ? "Cases" : "Case"} ${numbers.join(", ")}: ${note}`,
   );
-  const all = [...notices.shown, ...ofCases, ...other_notes.shown];
+  const all = [...ofCases, ...other_notes.shown];
   const hasMore = all.length > MOST_NOTES || other_notes.more !== null;
   return all.length === 0 ? null : (
     <section class="notes" aria-label="Notes">
@@ -143,7 +155,9 @@ function Kept({ moves }: { moves: Moves | null }) {
           <b>Since you kept it:</b>{" "}
           {old === project.value
             ? "change something, and the table shows how far each figure moves."
-            : [moves?.headline, ...(moves?.notes ?? [])].join(" ")}
+            : moves
+              ? [moves.headline, ...moves.notes].join(" ")
+              : "waiting for new figures."}
         </p>
         {old !== project.value && <button onClick={() => change(old)}>Go back</button>}
         <button onClick={() => (kept.value = null)}>Let go</button>
@@ -170,6 +184,7 @@ export function Results() {
     return (
       <div class={isOld ? "report old" : "report"}>
         <h2>{contents.title}</h2>
+        <Notices notices={contents.notices} isOld={isOld} />
         {shown.kept && table}
         <div class="opening">
           <Findings contents={contents} />

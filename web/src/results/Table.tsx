@@ -2,7 +2,7 @@
 
 import { useState } from "preact/hooks";
 import type { Contents, Moves, SummaryRow } from "../engine/protocol";
-import { download } from "../project/download";
+import { download, forExcel } from "../project/download";
 import { dialog } from "../state/view";
 
 const collator = new Intl.Collator("en", { numeric: true });
@@ -76,7 +76,7 @@ export function Table({
           class="quiet"
           disabled={isOld}
           aria-label="Save the table as CSV"
-          onClick={() => download("table.csv", summary.csv)}
+          onClick={() => download("table.csv", forExcel(summary.csv))}
         >
           CSV
         </button>

@@ -6,8 +6,9 @@ import { Form } from "../form/Form";
 import { LogInputs, LogVerdict } from "../log/Log";
 import { Closer } from "../results/Closer";
 import { Results } from "../results/Results";
-import { dialog, mode, notice, tab } from "../state/view";
+import { dialog, mode, tab } from "../state/view";
 import { changes, opened, step } from "../state/work";
+import { Notice } from "./Notice";
 import { Open } from "./Open";
 import { Share } from "./Share";
 
@@ -57,6 +58,9 @@ export function App() {
   return (
     <>
       <header class="top">
+        <button class="skip" onClick={() => document.querySelector<HTMLElement>(".result")?.focus()}>
+          Go to the result
+        </button>
         <h1>tohit</h1>
         <Switch label="Job" state={mode} choices={{ scenario: "Scenario", log: "Combat log" }} />
         <button onClick={() => (dialog.value = "open")}>Open</button>
@@ -66,12 +70,7 @@ export function App() {
           </button>
         )}
       </header>
-      {notice.value && (
-        <div class="notice" role="alert">
-          <p>{notice.value}</p>
-          <button onClick={() => (notice.value = "")}>Dismiss</button>
-        </div>
-      )}
+      <Notice />
       <main class={`${isEnlarged ? "enlarged" : ""} ${!isLog && tab.value === "text" ? "writing" : ""}`}>
         <div class="pane inputs" role="region" aria-label="Inputs">
           {isLog ? <LogInputs /> : <Inputs />}
@@ -79,7 +78,7 @@ export function App() {
         <button class="handle" onClick={() => setEnlarged(!isEnlarged)}>
           {isEnlarged ? "▴ Show the inputs" : "▾ Enlarge the result"}
         </button>
-        <div class="pane result" role="region" aria-label="Result">
+        <div class="pane result" role="region" aria-label="Result" tabIndex={-1}>
           {isLog ? <LogVerdict /> : <Results key={opened.value} />}
         </div>
       </main>

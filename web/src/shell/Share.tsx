@@ -6,7 +6,7 @@ import { asPage, download, zipped } from "../project/download";
 import { toFragment } from "../project/link";
 import { Refusal, baseName, stem } from "../project/project";
 import { attempt } from "../state/view";
-import { project, runner } from "../state/work";
+import { isExactOnly, project, runner } from "../state/work";
 import { Dialog } from "./Dialog";
 
 /** Chat and mail programs cut longer links. */
@@ -88,14 +88,18 @@ export function Share() {
             ? "These wait for a finished result."
             : shown.simulated
               ? "The same files as the command line writes."
-              : "With exact figures only, since the simulation was stopped."}
+              : "With exact figures only, since nothing was simulated."}
         </p>
       </section>
       <section>
         <h3>For the command line</h3>
         <button onClick={saveFiles}>{isAlone ? "Save the scenario" : "Save the files as a zip"}</button>
         <p class="help">
-          Then: <code>tohit run {baseName(current.scenario.name)}</code>
+          Then:{" "}
+          <code>
+            tohit run {baseName(current.scenario.name)}
+            {isExactOnly.value && " --engine exact"}
+          </code>
         </p>
       </section>
     </Dialog>

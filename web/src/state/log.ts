@@ -1,6 +1,6 @@
 // The combat log that is being judged, and the verdict on it.
 
-import { effect, signal } from "@preact/signals";
+import { computed, effect, signal } from "@preact/signals";
 import { newLane } from "../engine";
 import type { Fit, Inquiry, Problem } from "../engine/protocol";
 import { type ProjectFile, checkedFile, isScript } from "../project/project";
@@ -32,8 +32,11 @@ function stored(): LogForm {
 }
 
 export const logForm = signal(stored());
-export const verdict = signal<{ form: LogForm; fit: Fit } | undefined>();
-export const logProblem = signal<Problem | undefined>();
+const files = computed(() => project.value.files);
+/** All that a verdict depends on: the form, and the luck scripts that it may name. */
+export const asked = computed(() => inquiry(logForm.value, files.value));
+export const verdict = signal<{ asked: Inquiry; fit: Fit } | undefined>();
+export const logFault = signal<{ asked: Inquiry; problem: Problem } | undefined>();
 export const isJudging = signal(false);
 
 export function changeLog(change: Partial<LogForm>) {
@@ -49,7 +52,7 @@ export function replaceLog(log: ProjectFile) {
   changeLog({ log });
 }
 
-export const isBlank = ({ log }: LogForm) => "text" in log && log.text.trim() === "";
+export const isBlank = ({ log }: { log: ProjectFile }) => "text" in log && log.text.trim() === "";
 
 function inquiry({ log, midway, ...form }: LogForm, files: ProjectFile[]): Inquiry {
   const given = (text: string) => text.trim() || null;
@@ -79,14 +82,14 @@ export function stopJudging() {
 /** Judges the log whenever it changes, until what this gives is called. */
 export function judge() {
   return effect(() => {
-    const [form, { files }] = [logForm.value, project.value];
-    if (isBlank(form)) return (verdict.value = logProblem.value = undefined);
+    const given = asked.value;
+    if (isBlank(given)) return (verdict.value = logFault.value = undefined);
     isJudging.value = true;
     const ask = async () => {
-      const reply = await lane.ask("fit", inquiry(form, files));
+      const reply = await lane.ask("fit", given);
       if (!reply) return;
-      if ("value" in reply) verdict.value = { form, fit: reply.value };
-      logProblem.value = "problem" in reply ? reply.problem : undefined;
+      if ("value" in reply) verdict.value = { asked: given, fit: reply.value };
+      logFault.value = "problem" in reply ? { asked: given, problem: reply.problem } : undefined;
       isJudging.value = false;
     };
     timer = window.setTimeout(() => void ask(), REST);

@@ -11,6 +11,11 @@ export interface Job {
   kept: Project | null;
 }
 
+export interface Manner {
+  isExactOnly?: boolean;
+  patience?: number;
+}
+
 export type Phase = "solving" | "simulating" | "done" | "stopped" | "tooLong";
 
 /** How long, in milliseconds, outdated work may go on. It lets figures follow a slider that never rests. */
@@ -37,7 +42,7 @@ export class Runner {
     private simulator: Lane,
   ) {}
 
-  async run({ project, kept }: Job, patience = PATIENCE) {
+  async run({ project, kept }: Job, { isExactOnly = false, patience = PATIENCE }: Manner = {}) {
     const job = (this.job = { project, kept });
     const isLatest = () => this.job === job;
     this.simulator.stop();
@@ -48,7 +53,7 @@ export class Runner {
 
     const limit = patience < Infinity ? setTimeout(() => isLatest() && this.stop("tooLong"), patience) : undefined;
     const solving = (this.solving = this.attempt(job, false));
-    if ((await solving) && isLatest()) {
+    if ((await solving) && isLatest() && !isExactOnly) {
       this.enter("simulating");
       await pause(REST);
       if (isLatest()) await this.attempt(job, true);
@@ -58,6 +63,8 @@ export class Runner {
   }
 
   stop(phase: Phase = "stopped") {
+    // An error of an earlier input may since have been mended.
+    if (this.fault.value?.project !== this.job?.project) this.fault.value = undefined;
     this.job = undefined;
     this.solver.stop();
     this.simulator.stop();

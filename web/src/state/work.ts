@@ -18,6 +18,7 @@ export const MOST_FOR_FORM = 100_000;
 export const changes = new History(opening);
 export const project = computed(() => changes.steps.value.present);
 export const kept = signal<Project | null>(null);
+export const isExactOnly = signal(false);
 /** Counts what was opened, so that views start afresh with each. */
 export const opened = signal(0);
 export const runner = new Runner(newLane(), newLane());
@@ -64,11 +65,19 @@ export function open(next: Project, shelfId?: string) {
     runner.clear();
     changes.reset(next);
     kept.value = null;
+    isExactOnly.value = false;
     opened.value++;
     mode.value = "scenario";
     openMatchup.value = 0;
     dialog.value = openFile.value = undefined;
   });
+}
+
+export function run(patience?: number) {
+  // What is opened again is run again, though it is the same project.
+  const job = { project: project.value, kept: kept.value, opened: opened.value };
+  const manner = { isExactOnly: isExactOnly.value, patience };
+  untracked(() => void runner.run(job, manner));
 }
 
 export function resume(shelfId: string): boolean {
@@ -94,8 +103,5 @@ export async function start() {
   for (const next of attempts) if (opened.value === 0) await next();
 
   addEventListener("hashchange", () => isLink(location.hash) && void openLink(location.hash));
-  effect(() => {
-    const job = { project: project.value, kept: kept.value, opened: opened.value };
-    untracked(() => void runner.run(job));
-  });
+  effect(() => run());
 }

@@ -33,7 +33,7 @@ describe.for(SETTINGS)("$name", (setting) => {
     expect((await user.saves("Save the table as CSV")).text).toContain("Hit rate (exact)");
     await user.press("Share");
     expect((await user.saves("report.html")).text).toContain("How entropy removes streaks");
-    expect((await user.saves("timeline.csv")).text).toContain("1,Ranger against a monster");
+    expect((await user.saves("timeline.csv")).text).toMatch(/^case,.*\n1,Ranger against a monster/);
   });
 
   test("a designer gets to their own game by the form alone", async () => {
@@ -85,8 +85,54 @@ describe.for(SETTINGS)("$name", (setting) => {
     await user.sees("Targets: 6 of 6 missed");
 
     await user.brings({ "foes.csv": "name,accuracy\nRat,100\nWolf,900" });
-    await page.getByLabel("Attackers", { exact: true }).selectOption("foes.csv");
+    await user.press("Attackers");
     await user.finds("Wolf");
+  });
+
+  test("a spreadsheet that is refused is mended without the text", async () => {
+    const user = await visit(setting);
+    const { page } = user;
+    await page.getByLabel("Game", { exact: true }).selectOption("d20.rhai");
+    await user.finds("50.00%");
+    const buffer = Buffer.from("Monster,AC,Guard\nGoblin,15,10\nGhost,VARIES,VARIES");
+    await user.region("Defender").locator("[type=file]").setInputFiles({ name: "foes.csv", mimeType: "", buffer });
+    await user.sees("column of foes.csv is a field");
+    await user.press("Do this for me");
+    await user.sees("foes.csv, row 3, column B");
+    await page.getByLabel("Skip rows").check();
+    await user.finds("55.00%");
+    expect(await user.region("Notices").textContent()).toContain("Ghost");
+    await user.box("Columns to leave out").fill("AC");
+    await user.box("Column of Armour class").fill("Guard");
+    await user.finds("80.00%");
+  });
+
+  test("a stat means what its box shows", async () => {
+    const user = await visit(setting);
+    const { page } = user;
+    const retype = async (name: string, typed: string) => {
+      await user.box(name).clear();
+      await page.keyboard.type(typed);
+    };
+    await user.brings({
+      "s.toml": '[[matchup]]\nrules = "r.rhai"\nattacker = { skill = 60.0, aim = "50%" }',
+      "r.rhai": 'fn attack(a, d) { if chance(a.skill / 100 * a.aim) { "hit" } else { "miss" } }',
+    });
+    await retype("Skill", "80");
+    await retype("Aim", "40");
+    await user.finds("32.00%");
+
+    await user.brings({
+      "s.toml":
+        '[[matchup]]\nrules = "dcss"\nattacker = { to_hit = 20, unseen = "yes" }\n' +
+        'defender = { dexterity = 20, strength = 10, dodging = 20, armour = "robe" }',
+    });
+    await user.finds("Hit rate");
+    expect(await user.box("Unseen").inputValue()).toBe("yes");
+    await page.getByLabel("Armour", { exact: true }).selectOption("A number");
+    await user.box("Armour number").fill("13");
+    await user.press("Text");
+    await user.sees("armour = 13");
   });
 
   test("the editor completes fields and marks errors, and the result is old meanwhile", async () => {
@@ -108,9 +154,10 @@ describe.for(SETTINGS)("$name", (setting) => {
     expect(await user.box("Crit chance").inputValue()).toBe("50");
 
     await page.getByLabel("Game", { exact: true }).selectOption("a new script");
-    await user.press("Edit the rule");
     await user.box("Text of my_game.rhai").fill('fn attack(a, d) { if roll(d(8)) == 1 { "hit" } else { "miss" } }');
     await user.finds("12.50%");
+    await page.keyboard.type("\nhealth_l");
+    await page.getByRole("option", { name: "health_left" }).waitFor();
   });
 
   test("work survives a reload and a link, and travels in a link and a page", async () => {
@@ -172,6 +219,9 @@ describe.for(SETTINGS)("$name", (setting) => {
     await user.page.getByRole("progressbar").waitFor();
     await user.press("Stop");
     await user.button("Run to the end").waitFor();
+    await user.page.getByText("More settings").click();
+    await user.page.getByLabel("Exact figures only").check();
+    await user.sees(/^\s*1 case in 1 matchup · exact figures only$/);
     await user.brings({ "s.toml": '[[matchup]]\nrules = "r.rhai"', "r.rhai": "fn attack(a, d) { attack(a, d) }" });
     await user.page.locator(".trouble", { hasText: "r.rhai" }).waitFor();
     await user.page.getByLabel("Game", { exact: true }).selectOption("flat");
@@ -192,5 +242,27 @@ describe.for(SETTINGS)("$name", (setting) => {
     await user.sees("4 attacks in 1 fight");
     await user.press("Back to log.txt");
     expect(await user.box("Log").inputValue()).toBe("HM what");
+  });
+
+  test("a verdict is old once its luck script has changed", async () => {
+    const user = await visit(setting);
+    await user.brings({ "l.rhai": "fn check(p, options) { chance(p) }", "log.txt": "HHMH" });
+    await user.page.getByText("More settings").click();
+    await user.box("Lucks to try").fill("l.rhai");
+    await user.finds("l");
+    await user.press("Scenario");
+    await user.brings({ "l.rhai": "fn check(p, options) { nothing }" });
+    // Read in the same turn as the first drawing, before any new answer can come.
+    const watch = await user.page.evaluateHandle(() => ({
+      kind: new Promise((seen) => {
+        const look = () => {
+          const report = document.querySelector(".report:has([aria-label=Verdict])");
+          if (report) seen(report.className);
+        };
+        new MutationObserver(look).observe(document.body, { childList: true, subtree: true });
+      }),
+    }));
+    await user.press("Combat log");
+    expect(await watch.evaluate(({ kind }) => kind)).toBe("report old");
   });
 });

@@ -1,10 +1,22 @@
 import { expect, test } from "vitest";
 import { suggestions } from "../../src/editor/completion";
+import { scriptFunctions } from "../../src/editor/functions";
 import { sure } from "../../src/engine/instance";
-import { addDamage, changeGame, copyMatchup, endDuel, endSweeps, startDuel } from "../../src/form/changes";
+import { adviceIn } from "../../src/form/advice";
+import {
+  addDamage,
+  changeGame,
+  compare,
+  copyMatchup,
+  endDuel,
+  endSweeps,
+  removeRow,
+  setRoster,
+  startDuel,
+} from "../../src/form/changes";
 import { type Edit, tableAt } from "../../src/form/document";
-import { Matchup, luckTable, namesRead } from "../../src/form/matchup";
-import { firstSweep, fromTyped, fromTypedList, scaleFor, toTyped } from "../../src/form/values";
+import { Matchup, SIDES, luckTable, matchupsOf, namesRead } from "../../src/form/matchup";
+import { firstSweep, fromTyped, fromTypedList, scaleFor, takesNameOrNumber, toTyped } from "../../src/form/values";
 import { examples } from "../../src/project/examples";
 import type { Project } from "../../src/project/project";
 import { catalogue, edited, engine, read } from "../built";
@@ -56,6 +68,85 @@ test("a chart goes with the sweep that it is drawn along", () => {
     { path: matchup.to("defender", "evasion"), value: 1 },
   ];
   expect(changed(example("poe-evasion"), end).scenario.text).not.toContain("[[chart]]");
+});
+
+const hitRates = (project: Project) => {
+  const { metrics, rows } = sure(engine("run", { project, simulate: false, kept: null })).contents.summary;
+  return [...new Set(rows.map(({ figures }) => figures[metrics.indexOf("Hit rate")]?.exact))];
+};
+const projectOf = (text: string, files: Record<string, string> = {}): Project => ({
+  scenario: { name: "s.toml", text: `[[matchup]]\n${text}\n` },
+  files: Object.entries(files).map(([name, text]) => ({ name, text })),
+});
+
+test.for([
+  projectOf('rules = "r.rhai"\nattacker.skill = 60.0', {
+    "r.rhai": 'fn attack(a, d) { if chance(a.skill / 100) { "hit" } else { "miss" } }',
+  }),
+  projectOf('rules = "poe"\nattacker.accuracy = 300\ndefender.evasion = 9\nsweep."attacker.accuracy" = [20, 40]'),
+])("a change that only rearranges the stats keeps the hit rates: %#", (project) => {
+  const several = (matchup: Matchup) => compare(matchup, "attacker");
+  for (const changes of [
+    [copyMatchup],
+    [several],
+    [several, (matchup: Matchup) => removeRow(matchup, "attacker", 0)],
+    [several, (matchup: Matchup) => setRoster(matchup, "attacker", "")],
+    [addDamage, startDuel, endDuel],
+  ])
+    expect(hitRates(changes.reduce(changed, project))).toEqual(hitRates(project));
+});
+
+test("the fields that take a name or a number are known", () => {
+  for (const ruleset of catalogue.rulesets) {
+    for (const side of SIDES) {
+      for (const field of ruleset[side].filter(({ takes }) => takes.kind === "oneOf")) {
+        const text = edited(starter(ruleset.name), [{ path: ["matchup", 0, side, field.name], value: 5 }]);
+        const reply = engine("explain", { project: { scenario: { name: "s.toml", text }, files: [] }, case: 1 });
+        const isRefused = "problem" in reply && reply.problem.message.startsWith("unknown");
+        expect(takesNameOrNumber(field), field.name).toBe(!isRefused);
+      }
+    }
+  }
+});
+
+test.for([
+  ["a misspelt header", "name,hit_chanse\nAxe,30%", 1],
+  ["other words for the fields", "Weapon,Accuracy,Cost\nAxe,30%,9", 1],
+  ["a bad row", "name,hit_chance\nAxe,30%\nBow,VARIES", 1],
+  ["chances from 0 to 100", "name,hit_chance\nAxe,30\nBow,30", 1],
+  ["a header twice", "name,hit_chance,hit_chance\nAxe,30%,40%", 1],
+  ["nothing to go by", "name,foo\nAxe,30%", 0],
+] as const)("a roster with %s is mended by the advice, if there is any", ([, sheet, steps]) => {
+  const project = projectOf('rules = "flat"\nsweep.attacker = "w.csv"', { "w.csv": sheet });
+  const reply = engine("run", { project, simulate: false, kept: null });
+  const { message, notes, help } = "problem" in reply ? reply.problem : expect.unreachable();
+  const matchups = matchupsOf(read(project.scenario.text), catalogue, project.files);
+  const advice = adviceIn([message, ...notes, help].join("\n"), "", matchups, read).slice(0, 1);
+  expect(advice).toHaveLength(steps);
+  for (const { edits } of advice) expect(hitRates(changed(project, () => edits))).toEqual(["30.00%"]);
+});
+
+test("advice goes only to the matchup that it can be about", () => {
+  const matchup = (rules: string, file: string) => ({ rules, sweep: { defender: file } });
+  const paths = (...matchups: ReturnType<typeof matchup>[]) =>
+    adviceIn(
+      '[matchup.roster.defender]:\nbad_rows = "skip"',
+      "b.csv",
+      matchupsOf({ matchup: matchups }, catalogue, []),
+      read,
+    ).flatMap(({ edits }) => edits.map(({ path }) => path[1]));
+  expect(paths(matchup("poe", "a.csv"), matchup("poe", "b.csv"))).toEqual([1]);
+  expect(paths(matchup("wod", "b.csv"), matchup("poe", "b.csv"))).toEqual([]);
+});
+
+test("a list may have commas in its thousands", () => {
+  const list = (typed: string) => fromTypedList(typed, { kind: "dice" });
+  expect(["1,000, 12,500", "5,000", "100,200,300"].map(list)).toEqual([[1000, 12_500], [5000], [100, 200, 300]]);
+});
+
+test("the manual gives the editor a script's functions", () => {
+  const labels = scriptFunctions.map(({ label }) => label);
+  expect(labels).toEqual(expect.arrayContaining(["d", "highest", "roll", "chance", "deal", "health_left"]));
 });
 
 test("a chance is typed in percent", () => {

@@ -52,10 +52,17 @@ test("an error leaves the last result", async () => {
   expect([runner.fault.value?.problem, runner.phase.value, simulator.waiting]).toEqual(["why", "done", []]);
 });
 
+test("an error does not outlast its input once work is stopped", async () => {
+  await solver.answer({ problem: "why" });
+  void runner.run(job("mended"));
+  runner.stop();
+  expect(runner.fault.value).toBeUndefined();
+});
+
 test("endless work is stopped, unless it was asked for", async () => {
   await vi.advanceTimersByTimeAsync(PATIENCE + 1);
   expect([runner.phase.value, solver.waiting]).toEqual(["tooLong", []]);
-  void runner.run(job("first"), Infinity);
+  void runner.run(job("first"), { patience: Infinity });
   await vi.advanceTimersByTimeAsync(10 * PATIENCE);
   expect(runner.phase.value).toBe("solving");
 });

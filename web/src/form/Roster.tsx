@@ -1,0 +1,102 @@
+// A spreadsheet, each row of which is a case, and how it is read.
+
+import { useState } from "preact/hooks";
+import type { Side } from "../engine/protocol";
+import { isSheet, isWorkbook } from "../project/project";
+import { ChooseFiles } from "../shell/ChooseFiles";
+import { showFile } from "../state/view";
+import { edit } from "../state/work";
+import { setRoster } from "./changes";
+import { Box, Choice, Lines } from "./controls";
+import { type Path, type Toml, at, inWords, plain, tableAt, text } from "./document";
+import { type Matchup, type RosterKey, SIDES } from "./matchup";
+
+interface Props {
+  matchup: Matchup;
+  of: RosterKey;
+}
+
+const LABELS = { attacker: "Attackers", defender: "Defenders", rows: "Both sides" };
+
+const sheetsOf = ({ files }: Matchup) => files.map(({ name }) => name).filter(isSheet);
+
+function fileOf({ matchup, of }: Props): string {
+  const swept = at(matchup.table, ["sweep", of]);
+  return typeof swept === "string" ? swept : "";
+}
+
+/** Once there is a spreadsheet, each side has the list of them in place of this. */
+export const ChooseRoster = ({ matchup, side }: { matchup: Matchup; side: Side }) =>
+  sheetsOf(matchup).length === 0 && <ChooseFiles label="From a spreadsheet…" rosterOf={side} />;
+
+export function Roster({ matchup, of }: Props) {
+  const [sheets, file] = [sheetsOf(matchup), fileOf({ matchup, of })];
+  if (sheets.length === 0 && !file) return null;
+  return (
+    <div class={file ? "roster card" : "roster"} role="group" aria-label={`Roster of ${LABELS[of].toLowerCase()}`}>
+      <div class="line">
+        <Choice
+          label={LABELS[of]}
+          value={file}
+          options={[["", "No spreadsheet"], ...sheets.map((name): [string, string] => [name, `Each row of ${name}`])]}
+          choose={(name) => edit(setRoster(matchup, of, name))}
+        />
+        {file && !isWorkbook(file) && <button onClick={() => showFile(file)}>Edit</button>}
+        {!file && <ChooseFiles label="Add…" rosterOf={of} />}
+      </div>
+      {file && <Options key={file} {...{ matchup, of }} />}
+    </div>
+  );
+}
+
+export const RowsRoster = ({ matchup }: { matchup: Matchup }) =>
+  (sheetsOf(matchup).length > 0 || matchup.sweep("rows") !== undefined) && (
+    <details class="settings" open={matchup.sweep("rows") ? true : undefined}>
+      <summary>Both sides from one spreadsheet</summary>
+      <Roster matchup={matchup} of="rows" />
+      <p class="help">Each row sets both, under headers such as “defender.health”.</p>
+    </details>
+  );
+
+function Options({ matchup, of }: Props) {
+  const option = (...steps: Path) => {
+    const path = matchup.to("roster", of, ...steps);
+    return { value: at(matchup.root, path), set: (value: Toml | null) => edit([{ path, value }]) };
+  };
+  const box = (label: string, placeholder: string, { value, set }: ReturnType<typeof option>) => (
+    <Box {...{ label, placeholder }} value={text(value)} onType={(typed) => set(typed.trim() || null)} />
+  );
+  // A stat stays in the list while its box is empty.
+  const [listed] = useState(new Set<string>());
+  const [, setLatest] = useState("");
+  for (const name of Object.keys(tableAt(option("columns").value, []))) listed.add(name);
+  const names = (side: Side) => matchup.fields(side, {}).map(({ name }) => name);
+  const stats = of === "rows" ? SIDES.flatMap((side) => names(side).map((name) => `${side}.${name}`)) : names(of);
+  const rest = [...new Set(["name", ...stats])].filter((name) => !listed.has(name));
+  const badRows = option("bad_rows");
+  const skips = plain(badRows.value) === "skip";
+  return (
+    <>
+      {isWorkbook(fileOf({ matchup, of })) && (
+        <label class="pair">Sheet {box("Sheet", "The one that fits", option("sheet"))}</label>
+      )}
+      <p class="help">A column is read as the stat that its header names, or as you say here.</p>
+      {[...listed].map((name) => (
+        <label class="pair" key={name}>
+          {inWords(name)} {box(`Column of ${inWords(name)}`, "Its column's header", option("columns", name))}
+        </label>
+      ))}
+      <Choice
+        label="Name a stat's column"
+        value=""
+        options={[["", "Name a stat's column…"], ...rest.map((name): [string, string] => [name, inWords(name)])]}
+        choose={(name) => (listed.add(name), setLatest(name))}
+      />
+      <Lines label="Columns to leave out" placeholder="" {...option("ignore")} />
+      <label class="line">
+        <input type="checkbox" checked={skips} onChange={() => badRows.set(skips ? null : "skip")} />
+        Skip rows that cannot be played
+      </label>
+    </>
+  );
+}
