@@ -93,7 +93,7 @@ export function More({ matchup }: { matchup: Matchup }) {
         </>
       )}
       <Stat
-        {...inherited(matchup, "fights", "How many are simulated: `--fights` in the notes.", "100000")}
+        {...inherited(matchup, "fights", "How many are simulated. Notes call it `--fights`.", "100000")}
         hasSlider={false}
       />
       <Stat

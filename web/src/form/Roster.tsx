@@ -27,7 +27,7 @@ function fileOf({ matchup, of }: Props): string {
 
 /** Once there is a spreadsheet, each side has the list of them in place of this. */
 export const ChooseRoster = ({ matchup, side }: { matchup: Matchup; side: Side }) =>
-  sheetsOf(matchup).length === 0 && <ChooseFiles label="From a spreadsheet…" rosterOf={side} />;
+  sheetsOf(matchup).length === 0 && <ChooseFiles label="Spreadsheet…" rosterOf={side} />;
 
 export function Roster({ matchup, of }: Props) {
   const [sheets, file] = [sheetsOf(matchup), fileOf({ matchup, of })];
@@ -49,14 +49,18 @@ export function Roster({ matchup, of }: Props) {
   );
 }
 
-export const RowsRoster = ({ matchup }: { matchup: Matchup }) =>
-  (sheetsOf(matchup).length > 0 || matchup.sweep("rows") !== undefined) && (
-    <details class="settings" open={matchup.sweep("rows") ? true : undefined}>
+export function RowsRoster({ matchup }: { matchup: Matchup }) {
+  const rows = at(matchup.table, ["sweep", "rows"]);
+  if (typeof rows === "object") return <section class="help">Rows that set both sides are under “Text”.</section>;
+  if (rows === undefined && sheetsOf(matchup).length === 0) return null;
+  return (
+    <details class="settings" open={rows !== undefined || undefined}>
       <summary>Both sides from one spreadsheet</summary>
       <Roster matchup={matchup} of="rows" />
       <p class="help">Each row sets both, under headers such as “defender.health”.</p>
     </details>
   );
+}
 
 function Options({ matchup, of }: Props) {
   const option = (...steps: Path) => {

@@ -83,7 +83,7 @@ export function Stat({ matchup, path, through, sweepKey, title, hasSlider = true
       )}
       {field.help && (
         <p class="help">
-          <Prose text={field.help} />
+          <Prose text={takesNameOrNumber(field) ? `${field.help} Takes ${field.takesInWords}.` : field.help} />
         </p>
       )}
     </div>

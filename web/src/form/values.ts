@@ -14,9 +14,9 @@ export function numberIn(typed: string): number | undefined {
 
 export const isNumeric = (takes: Takes) => "min" in takes || takes.kind === "chance";
 
-/** Whether a field of names takes a number too, as its default shows. */
-export const takesNameOrNumber = (field: Field) =>
-  field.takes.kind === "oneOf" && numberIn(field.default ?? "") !== undefined;
+/** Whether a field of names takes a number too, as it does if its default is a number and none of them. */
+export const takesNameOrNumber = ({ takes, default: fallback }: Field) =>
+  takes.kind === "oneOf" && numberIn(fallback ?? "") !== undefined && !takes.names.includes(fallback ?? "");
 
 /** A chance is shown and typed in percent, with the sign beside its box. */
 export function toTyped(value: Toml | undefined, { kind }: Takes): string {

@@ -17,13 +17,13 @@ const MOST_NOTES = 50;
 
 function Status({ isOld }: { isOld: boolean }) {
   const [phase, shown] = [runner.phase.value, runner.shown.value];
-  const scope = isOld ? "" : (shown?.run.contents.scope ?? "");
+  const lack = isOld || shown?.simulated ? "" : ", with exact figures only";
   const words = {
     solving: "Working out the exact figures…",
     simulating: "Exact figures. Simulating…",
-    stopped: `Stopped. ${scope}`,
-    tooLong: `Stopped after ${PATIENCE / 1000} seconds: this is a lot of work. ${scope}`,
-    done: runner.fault.value ? "Mend the error to get new figures." : scope,
+    stopped: `Stopped${lack}.`,
+    tooLong: `Stopped after ${PATIENCE / 1000} seconds${lack}.`,
+    done: runner.fault.value ? "Mend the error to get new figures." : shown?.run.contents.scope,
   }[phase];
   const isBusy = phase === "solving" || phase === "simulating";
   return (

@@ -25,7 +25,7 @@ export function Trouble({ problem: { message, notes, help, place }, isOld = fals
   return (
     <div class={isOld ? "trouble old" : "trouble"} role="alert">
       {[message, ...notes, help ?? ""].filter(Boolean).map((text, index) => (
-        <p key={index}>
+        <p key={index} class={text.startsWith("`") ? "" : "sentence"}>
           <Advised {...{ text, isOld }} about={`${message} ${place?.file ?? ""}`} />
         </p>
       ))}

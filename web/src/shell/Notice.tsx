@@ -5,7 +5,10 @@ import { notice } from "../state/view";
 import { project } from "../state/work";
 
 export function Notice() {
-  const sheet = unplaced.value.find((sheet) => project.value.files.some(({ name }) => name === sheet));
+  const { scenario, files } = project.value;
+  const sheet = unplaced.value.find(
+    (sheet) => files.some(({ name }) => name === sheet) && !scenario.text.includes(`"${sheet}"`),
+  );
   return (
     <>
       {notice.value && (

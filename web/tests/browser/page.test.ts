@@ -72,6 +72,7 @@ describe.for(SETTINGS)("$name", (setting) => {
   test("the form makes packs, comparisons, rosters and targets", async () => {
     const user = await visit(setting);
     const { page } = user;
+    expect(await page.getByLabel("Edition", { exact: true }).inputValue()).toBe("3.15");
     await page.getByLabel("Edition", { exact: true }).selectOption("3.16");
     await user.finds("16.00%");
     await user.press("Add to the pack");
