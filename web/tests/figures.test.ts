@@ -6,10 +6,12 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { sure } from "../src/engine/instance";
+import type { ChartData } from "../src/engine/protocol";
 import { itemPaths } from "../src/form/document";
 import { exampleLog, examples } from "../src/project/examples";
 import { type Project, type ProjectFile, allFiles, bytesOf } from "../src/project/project";
 import { recordedRun } from "../src/project/recorded";
+import { isShaded } from "../src/results/readings";
 import { PAGE, catalogue, edited, engine, inRepository, read } from "./built";
 
 const wide = (name: string) => ({ name, text: readFileSync(inRepository(`web/tests/wide/${name}`), "utf8") });
@@ -49,6 +51,15 @@ test.for(projects)("$scenario.name gives the command's tables and report", (exam
   for (const file of [...catalogue.tables.map((table) => `${table}.csv`), "report.html"]) {
     expect(sure(engine("export", { project, simulate: true, file })), file).toBe(written(file));
   }
+});
+
+test.for([
+  ["tournament.toml", true],
+  ["entropy.toml", false],
+] as const)("the leading chart of %s is told by its shades: %s", ([name, shaded]) => {
+  const project = projects.find(({ scenario }) => scenario.name === name)!;
+  const { lead } = sure(engine("run", { project, simulate: false, kept: null })).contents;
+  expect(isShaded((JSON.parse(lead!.data) as ChartData).readings)).toBe(shaded);
 });
 
 test("a log gets the command's tables and report", () => {

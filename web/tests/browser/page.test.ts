@@ -250,7 +250,7 @@ describe.for(SETTINGS)("$name", (setting) => {
     await user.brings({ "l.rhai": "fn check(p, options) { chance(p) }", "log.txt": "HHMH" });
     await user.page.getByText("More settings").click();
     await user.box("Lucks to try").fill("l.rhai");
-    await user.finds("l");
+    await user.finds("belief");
     await user.press("Scenario");
     await user.brings({ "l.rhai": "fn check(p, options) { nothing }" });
     // Read in the same turn as the first drawing, before any new answer can come.
