@@ -4,6 +4,9 @@ use super::place::CasePlace;
 use crate::metric::Metric;
 use crate::number::{decimals_for, grouped, mean_text, significant};
 
+/// Of a chance, or of the highest figure of another metric.
+pub(super) const NEGLIGIBLE: f64 = 1e-6;
+
 /// A figure that differs between two runs, by more than float error and chance.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -30,6 +33,11 @@ impl Change {
         let amount = significant(self.new - self.old);
         let decimals = decimals_for(larger, 12);
         if decimals < 12 || larger >= 0.1 { format!("{amount:.decimals$}").parse().unwrap_or(amount) } else { amount }
+    }
+
+    /// Such as the chance that a duel outlasts its rounds, which any change moves.
+    pub(crate) fn is_far_in_a_tail(&self) -> bool {
+        self.metric.is_chance() && self.amount().abs() < NEGLIGIBLE
     }
 
     /// The old figure, the new and the change, with the decimals that it takes to tell the two apart.

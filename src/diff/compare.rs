@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use indexmap::{IndexMap, IndexSet};
 
-use super::change::Change;
+use super::change::{Change, NEGLIGIBLE};
 use super::noise::{Estimate, Noise, Strictness};
 use super::pairing::{Pairing, pair};
 use super::place::CasePlace;
@@ -164,8 +164,6 @@ fn nothing_to_compare(metric: Metric, old: &Snapshot, new: &Snapshot) -> Error {
 /// So that metrics of different units can be ranked, a change is measured against the whole of a chance, or against
 /// the highest figure of its metric.
 fn rank(changes: &mut [Change], new: &Snapshot) -> usize {
-    // Such as the far tail of a duel's draws, which any change moves.
-    const NEGLIGIBLE: f64 = 1e-6;
     let are_duels = new.cases.iter().all(|case| case.estimate(Metric::WinChance).is_some());
     let mut scales = IndexMap::<Metric, f64>::new();
     for Change { metric, old, new, .. } in &*changes {

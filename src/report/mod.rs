@@ -77,7 +77,8 @@ impl Diff {
     /// any release.
     #[doc(hidden)]
     pub fn in_brief(&self) -> serde_json::Value {
-        let changes = self.changes.iter().map(|change| {
+        let (leading, rest) = self.changes.split_at(self.leading);
+        let changes = leading.iter().chain(rest.iter().filter(|change| !change.is_far_in_a_tail())).map(|change| {
             let ([old, _, amount], metric) = (change.texts(), words::metric_title(change.metric));
             json!({ "case": change.number, "metric": metric, "old": old, "change": amount })
         });

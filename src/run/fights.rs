@@ -24,7 +24,7 @@ pub(super) fn afford(case: &mut Case, work_of_a_fight: f64) -> Option<String> {
     (!case.fights_are_given && fights < usual).then(|| {
         case.set_fights(fights);
         format!(
-            "It played {} in place of {}, to take only seconds; --fights N plays more.",
+            "It played {} in place of {}, to take only seconds; a larger `fights` plays more.",
             counted(fights, "fight"),
             grouped(usual)
         )

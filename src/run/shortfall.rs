@@ -142,6 +142,7 @@ pub(super) fn coarse(exact: &Exact) -> Option<String> {
 /// A fight says nothing of the attack that would have killed those who outlive it.
 pub(super) fn outlived(figures: &CaseFigures, named: &[Metric]) -> Option<String> {
     let looks_further = |metric: &&Metric| match metric.plain() {
+        _ if **metric == Metric::DeathChance => false,
         Metric::AtLeast(Measure::AttacksToKill, attack) => attack > figures.attacks + 1,
         Metric::AtMost(Measure::AttacksToKill, attack) => attack > figures.attacks,
         Metric::Percentile(Measure::AttacksToKill, _) => figures.comparable(**metric).best() == Some(f64::INFINITY),

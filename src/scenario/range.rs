@@ -35,7 +35,9 @@ impl Range {
             [number("from", from, is_chance)?, number("to", to, is_chance)?, number("step", step, is_chance)?];
 
         let decimals_of = |number: &f64| number.to_string().split_once('.').map_or(0, |(_, fraction)| fraction.len());
-        let decimals = numbers.iter().map(decimals_of).max().unwrap_or(0).min(MOST_DECIMALS);
+        // A script divides 60.0 as it does not divide 60. A larger one may only be short for its zeros, as 1e4 is.
+        let starts_decimal = matches!(from.value, Value::Decimal(from) if from.abs() < 1000.0);
+        let decimals = numbers.iter().map(decimals_of).max().unwrap_or(0).clamp(starts_decimal.into(), MOST_DECIMALS);
         let [from, to, step] = numbers.map(|number| in_units(number, decimals));
         if step == 0 {
             return Err(table

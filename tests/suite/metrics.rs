@@ -163,7 +163,7 @@ fn a_figure_that_the_fights_end_decides_says_so() {
     for show in ["at_most(attacks_to_kill, 6)", "at_least(attacks_to_kill, 7)", "median_attacks_to_kill"] {
         assert_has(&notes(show), "outlives the fight's 5 attacks as endless");
     }
-    assert_eq!(notes("at_most(attacks_to_kill, 5), at_least(attacks_to_kill, 6)"), "");
+    assert_eq!(notes("death_chance, at_most(attacks_to_kill, 5), at_least(attacks_to_kill, 6)"), "");
 }
 
 #[test]

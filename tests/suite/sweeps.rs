@@ -82,3 +82,10 @@ fn a_large_sweep_prints_a_digest_that_fits_the_terminal() {
     let cases: Vec<usize> = rows(&desk.read("o/summary.csv")).iter().map(|row| row["case"].parse().unwrap()).collect();
     assert_eq!(cases, Vec::from_iter(1..=1600));
 }
+
+#[test]
+fn a_range_that_starts_at_a_decimal_gives_a_script_decimals() {
+    let desk = Desk::with("[[matchup]]\nrules = 'r.rhai'\nsweep.attacker.skill = { from = 60.0, to = 70, step = 10 }")
+        .and("r.rhai", r#"fn attack(a, b) { if chance(a.skill / 100) { "hit" } else { "miss" } }"#);
+    assert_eq!(column(&desk.summary(""), "hit_rate_exact"), ["0.6", "0.7"]);
+}

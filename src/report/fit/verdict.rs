@@ -102,11 +102,11 @@ impl Fit {
     /// What may have ruled a luck out unjustly.
     fn doubts(&self) -> Option<String> {
         let remedies = [
-            (self.errors == 0.0).then_some("--errors 1% if an entry may be wrong"),
-            (!self.midway).then_some("--midway if the log began in the middle of play"),
+            (self.errors == 0.0).then_some("an entry may be wrong (--errors 1%)"),
+            (!self.midway).then_some("the log began in the middle of play (--midway)"),
         ];
         let remedies = Vec::from_iter(remedies.into_iter().flatten());
-        (!remedies.is_empty()).then(|| format!("Add {}.", remedies.join(", and ")))
+        (!remedies.is_empty()).then(|| format!("Say so if {}.", remedies.join(", or if ")))
     }
 }
 
