@@ -8,8 +8,10 @@ import { render } from "preact";
 import { App } from "./app/App";
 import { importFiles } from "./state/importFiles";
 import { start } from "./state/currentProject";
+import { runOnChange } from "./state/results";
 
 await start();
+runOnChange();
 document.getElementById("loading")?.remove();
 render(<App />, document.getElementById("app")!);
 

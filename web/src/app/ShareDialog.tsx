@@ -7,7 +7,8 @@ import { toFragment } from "../project/link";
 import { InputError, baseName, stem } from "../project/project";
 import { runCommand, zipped } from "../project/zip";
 import { reportingErrors } from "../state/view";
-import { isExactOnly, project, runner } from "../state/currentProject";
+import { isExactOnly, project } from "../state/currentProject";
+import { runner } from "../state/results";
 import { Dialog } from "./Dialog";
 
 /** Chat and mail programs cut longer links. */

@@ -5,7 +5,8 @@ import { Select } from "../form/controls";
 import { allFiles, freeName, withFile } from "../project/project";
 import { ChooseFiles } from "../app/ChooseFiles";
 import { openFile } from "../state/view";
-import { changeProject, project, runner } from "../state/currentProject";
+import { changeProject, project } from "../state/currentProject";
+import { runner } from "../state/results";
 import { Editor } from "./Editor";
 
 const NEW_FILES = [

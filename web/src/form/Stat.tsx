@@ -3,7 +3,8 @@
 import { useEffect, useId, useState } from "preact/hooks";
 import type { Field, Takes } from "../engine/protocol";
 import { TextWithCode } from "../app/TextWithCode";
-import { edit, runner } from "../state/currentProject";
+import { edit } from "../state/currentProject";
+import { runner } from "../state/results";
 import { removeSweeps } from "./changes";
 import { TextBox, Chips, Control, Slider, ValueBox } from "./controls";
 import { type Path, type Toml, valueAt, inWords, isTable, items, text } from "./toml";

@@ -6,7 +6,8 @@ import { newWorkerClient } from "../engine";
 import type { ResponseOf, Reply } from "../engine/protocol";
 import { Dialog } from "../app/Dialog";
 import { dialog } from "../state/view";
-import { project, runner } from "../state/currentProject";
+import { project } from "../state/currentProject";
+import { runner } from "../state/results";
 import { ErrorMessage } from "./ErrorMessage";
 
 interface EngineResponseProps<M extends "explain" | "trace"> {

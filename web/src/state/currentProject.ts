@@ -1,14 +1,13 @@
 // The project that is being worked on: changing it, storing it, and opening another.
 
-import { batch, computed, effect, signal, untracked } from "@preact/signals";
-import { editToml, parseToml, newWorkerClient } from "../engine";
+import { batch, computed, signal } from "@preact/signals";
+import { editToml, parseToml } from "../engine";
 import type { Edit } from "../form/toml";
 import { defaultExample } from "../project/examples";
 import { fromLink, isLink } from "../project/link";
 import { type Project, checkedProject, withFile } from "../project/project";
 import { ProjectStore } from "../project/store";
 import { UndoHistory } from "./undo";
-import { Runner } from "./runner";
 import { withStorage } from "./storage";
 import { reportingErrors, dialog, mode, notice, openFile, openMatchup } from "./view";
 
@@ -21,7 +20,6 @@ export const baseline = signal<Project | null>(null);
 export const isExactOnly = signal(false);
 /** Counts what was opened, so that views start afresh with each. */
 export const openCount = signal(0);
-export const runner = new Runner(newWorkerClient(), newWorkerClient());
 
 export const readScenario = (text: string) => (text.length > MOST_FOR_FORM ? null : parseToml(text));
 /** The scenario's keys and values, if its text is TOML. */
@@ -62,7 +60,6 @@ export function openProject(next: Project, id?: string) {
   // A reload finds the tab's own project here, and no longer in a link that it may have come from.
   history.replaceState(storedId ? { id: storedId } : { project: next }, "", location.href.replace(/#.*/s, ""));
   batch(() => {
-    runner.clear();
     undoHistory.reset(next);
     baseline.value = null;
     isExactOnly.value = false;
@@ -71,13 +68,6 @@ export function openProject(next: Project, id?: string) {
     openMatchup.value = 0;
     dialog.value = openFile.value = undefined;
   });
-}
-
-export function run(timeLimit?: number) {
-  // What is opened again is run again, though it is the same project.
-  const job = { project: project.value, baseline: baseline.value, opened: openCount.value };
-  const settings = { isExactOnly: isExactOnly.value, timeLimit };
-  untracked(() => void runner.run(job, settings));
 }
 
 export function openStored(id: string): boolean {
@@ -103,5 +93,4 @@ export async function start() {
   for (const next of attempts) if (openCount.value === 0) await next();
 
   addEventListener("hashchange", () => isLink(location.hash) && void openLink(location.hash));
-  effect(() => run());
 }
