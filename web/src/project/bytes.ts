@@ -16,20 +16,19 @@ export function fromBase64(text: string): Bytes {
   return bytes;
 }
 
-const readAll = async (stream: ReadableStream) => new Uint8Array(await new Response(stream).arrayBuffer());
+async function transformed(bytes: Bytes, transform: GenericTransformStream, most = Infinity): Promise<Bytes> {
+  const reader = new Blob([bytes]).stream().pipeThrough<Bytes>(transform).getReader();
+  const chunks = [];
+  for (let length = 0; length <= most;) {
+    const { value } = await reader.read();
+    if (!value) break;
+    chunks.push(value);
+    length += value.length;
+  }
+  return new Uint8Array(await new Blob(chunks).arrayBuffer());
+}
 
-export const deflate = (bytes: Bytes) =>
-  readAll(new Blob([bytes]).stream().pipeThrough(new CompressionStream("deflate")));
+export const deflate = (bytes: Bytes) => transformed(bytes, new CompressionStream("deflate"));
 
 /** Stops soon after `most` bytes, since a few can unpack to any size. */
-export async function inflate(bytes: Bytes, most = Infinity): Promise<Bytes> {
-  let length = 0;
-  const limit = new TransformStream<Bytes, Bytes>({
-    transform(chunk, controller) {
-      controller.enqueue(chunk);
-      length += chunk.length;
-      if (length > most) controller.terminate();
-    },
-  });
-  return readAll(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate")).pipeThrough(limit));
-}
+export const inflate = (bytes: Bytes, most?: number) => transformed(bytes, new DecompressionStream("deflate"), most);

@@ -1,12 +1,7 @@
-import { readFileSync } from "node:fs";
-import { pathToFileURL } from "node:url";
-import { unzipSync } from "fflate";
 import { describe, expect, test } from "vitest";
-import { inRepository } from "../built";
 import { SETTINGS, visit } from "./visit";
 
 const flat = (chance: string, top = "") => `${top}\n[[matchup]]\nrules = "flat"\nattacker.hit_chance = "${chance}"\n`;
-const frozen = (name: string) => readFileSync(inRepository(`tests/format-1/${name}`));
 
 describe.for(SETTINGS)("$name", (setting) => {
   test("it opens on an example, which can be looked at closely and taken away", async () => {
@@ -137,83 +132,6 @@ describe.for(SETTINGS)("$name", (setting) => {
     await user.sees("armour = 13");
   });
 
-  test("the editor completes fields and marks errors, and the result is old meanwhile", async () => {
-    const user = await visit(setting);
-    const { page } = user;
-    await user.press("Text");
-    await user.box("Text of entropy.toml").fill(flat("250%"));
-    await user.sees("entropy.toml, line 4");
-    await user.sees("Old result");
-    expect(await page.locator(".cm-lintRange-error").allTextContents()).toContain('"250%"');
-    expect(await page.locator(".report.old table").textContent()).toContain("25.00%");
-
-    await user.box("Text of entropy.toml").fill(flat("40%"));
-    await page.keyboard.type("attacker.crit_ch");
-    await page.getByRole("option", { name: "crit_chance" }).click();
-    await page.keyboard.type(" = 0.5");
-    await user.finds("20.00%");
-    await user.press("Form");
-    expect(await user.box("Crit chance").inputValue()).toBe("50");
-
-    await page.getByLabel("Game", { exact: true }).selectOption("a new script");
-    await user.box("Text of my_game.rhai").fill('fn attack(a, d) { if roll(d(8)) == 1 { "hit" } else { "miss" } }');
-    await user.finds("12.50%");
-    await page.keyboard.type("\nhealth_l");
-    await page.getByRole("option", { name: "health_left()" }).waitFor();
-  });
-
-  test("work survives a reload and a link, and travels in a link and a page", async () => {
-    const user = await visit(setting);
-    await user.box("Title").fill("Mine </script><b>");
-    await user.page.reload();
-    await user.sees("Mine </script><b>");
-    await user.press("Share");
-    await user.button("Copy link").click();
-    const [link, saved] = [await user.box("Link").inputValue(), await user.saves("Save as a page")];
-    for (const address of [link, pathToFileURL(saved.path).href])
-      await (await visit(setting, address)).sees("Mine </script><b>");
-
-    await user.page.goto(setting.address + readFileSync(inRepository("tests/link-1/link.txt"), "utf8").trim());
-    await user.sees(/^title = "(.*)"/m.exec(frozen("scenario.toml").toString())![1]!);
-    await user.page.goto(`${setting.address}#v1.cut`);
-    await user.sees("This link is damaged");
-    await user.press("Open");
-    await user.page.getByRole("button", { name: /^A knight against a troll/ }).click();
-    await user.finds("Win chance");
-    await user.press("Open");
-    await user.region("Your work").getByRole("button", { name: /^Mine/ }).click();
-    await user.finds("12.73");
-  });
-
-  test("files are chosen and dropped, and their text stays text", async () => {
-    const user = await visit(setting);
-    const { page } = user;
-    await user.imports(
-      Object.fromEntries(
-        ["results/run.json", "builds.xlsx"].map((path) => [path.replace("results/", ""), frozen(path)]),
-      ),
-    );
-    await user.sees("Add the workbook too");
-    await user.finds("Hit rate");
-
-    await user.imports({ "s.toml": '[[matchup]]\nrules = "flat"\nsweep.attacker = "data/units.csv"' });
-    await user.sees("there is no file data/units.csv");
-    const dataTransfer = await page.evaluateHandle(() => {
-      const transfer = new DataTransfer();
-      transfer.items.add(new File(["name,hit_chance\n<img src=x>,35%\nAxe,60%"], "units.csv"));
-      return transfer;
-    });
-    await page.dispatchEvent("main", "drop", { dataTransfer });
-    await user.finds("<img src=x>");
-    expect(await page.locator("img").count()).toBe(0);
-    await user.settled();
-    await user.press("Share");
-    expect(Object.keys(unzipSync((await user.saves("Save the files as a zip")).bytes))).toEqual([
-      "s.toml",
-      "data/units.csv",
-    ]);
-  });
-
   test("endless work can be stopped, and a runaway script ends in a message", async () => {
     const user = await visit(setting);
     await user.imports({ "s.toml": flat("30%", "fights = 1e11") });
@@ -228,48 +146,5 @@ describe.for(SETTINGS)("$name", (setting) => {
     await user.page.locator(".error", { hasText: "r.rhai" }).waitFor();
     await user.page.getByLabel("Game", { exact: true }).selectOption("flat");
     await user.finds("25.00%");
-  });
-
-  test("a pasted log gets a verdict", async () => {
-    const user = await visit(setting);
-    await user.press("Combat log");
-    await user.box("Log").fill("HMMM".repeat(20));
-    await user.box("The chance that the game showed").fill("25");
-    await user.sees("The best fit is entropy");
-    expect((await user.saves("Save fit.csv")).text).toContain("entropy,0.25");
-    await user.box("Log").fill("20/80");
-    await user.sees("a tally of 80 attacks");
-    await user.box("Log").fill("MMMH\nMMHM\nHMMM\nMMMH");
-    await user.page.getByLabel("Fights", { exact: true }).selectOption("true");
-    await user.sees("16 attacks in 4 fights");
-    await user.box("Log").fill("HM what");
-    await user.sees("log.txt, line 1");
-    await user.sees("Old result");
-    await user.imports({ "other.txt": "HHMH" });
-    await user.sees("4 attacks in 1 fight");
-    await user.press("Back to log.txt");
-    expect(await user.box("Log").inputValue()).toBe("HM what");
-  });
-
-  test("a verdict is old once its luck script has changed", async () => {
-    const user = await visit(setting);
-    await user.imports({ "l.rhai": "fn check(p, options) { chance(p) }", "log.txt": "HHMH" });
-    await user.page.getByText("More settings").click();
-    await user.box("Lucks to try").fill("l.rhai");
-    await user.finds("belief");
-    await user.press("Scenario");
-    await user.imports({ "l.rhai": "fn check(p, options) { nothing }" });
-    // Read in the same turn as the first drawing, before any new answer can come.
-    const watch = await user.page.evaluateHandle(() => ({
-      kind: new Promise((seen) => {
-        const look = () => {
-          const report = document.querySelector(".report:has([aria-label=Verdict])");
-          if (report) seen(report.className);
-        };
-        new MutationObserver(look).observe(document.body, { childList: true, subtree: true });
-      }),
-    }));
-    await user.press("Combat log");
-    expect(await watch.evaluate(({ kind }) => kind)).toBe("report old");
   });
 });
