@@ -1,0 +1,6 @@
+fn start() { false }
+
+fn check(p, options) {
+    this = !chance(if this { min(p * vars.growth, 1.0) } else { p });
+    !this
+}
