@@ -1,14 +1,17 @@
 // Starts the page, and takes dropped files.
 
 import "./project/download";
+// The database opens while the engine compiles.
+import "./project/store";
 import "./styles/base.css";
 import "./styles/form.css";
 import "./styles/results.css";
 import { render } from "preact";
 import { App } from "./app/App";
+import { droppedFiles } from "./project/drop";
 import { importFiles } from "./state/importFiles";
-import { start } from "./state/currentProject";
 import { runOnChange } from "./state/results";
+import { start } from "./state/tab";
 
 await start();
 runOnChange();
@@ -21,7 +24,7 @@ function handleFileDrag(event: DragEvent) {
   event.preventDefault();
   event.stopPropagation();
   document.body.classList.toggle("dropping", event.type === "dragover");
-  if (event.type === "drop") void importFiles([...event.dataTransfer.files]);
+  if (event.type === "drop") void importFiles(droppedFiles(event.dataTransfer));
 }
 for (const type of ["dragover", "dragleave", "drop"] as const)
   addEventListener(type, handleFileDrag, { capture: true });

@@ -1,13 +1,12 @@
 // The page: inputs on one side, and what comes of them on the other.
 
-import { useState } from "preact/hooks";
 import { Files } from "../editor/Files";
 import { Form } from "../form/Form";
 import { LogInputs, LogResult } from "../log/Log";
 import { CaseDialog } from "../results/CaseDialog";
 import { Results } from "../results/Results";
-import { dialog, mode, tab } from "../state/view";
-import { undoHistory, openCount, undoOrRedo } from "../state/currentProject";
+import { dialog, isEnlarged, mode, tab } from "../state/view";
+import { duplicateProject, undoHistory, openCount, undoOrRedo } from "../state/currentProject";
 import { Notice } from "./Notice";
 import { OpenDialog } from "./OpenDialog";
 import { ShareDialog } from "./ShareDialog";
@@ -44,6 +43,9 @@ function Inputs() {
         <button class="quiet" disabled={future.length === 0} onClick={() => undoOrRedo(1)}>
           Redo
         </button>
+        <button class="quiet" title="Keep this as it is, and go on in a copy" onClick={duplicateProject}>
+          Duplicate
+        </button>
       </div>
       <div class="scroll" key={`${openCount.value} ${tab.value}`}>
         {tab.value === "form" ? <Form /> : <Files />}
@@ -53,7 +55,6 @@ function Inputs() {
 }
 
 export function App() {
-  const [isEnlarged, setEnlarged] = useState(false);
   const [isLog, shown] = [mode.value === "log", dialog.value];
   return (
     <>
@@ -71,12 +72,12 @@ export function App() {
         )}
       </header>
       <Notice />
-      <main class={`${isEnlarged ? "enlarged" : ""} ${!isLog && tab.value === "text" ? "writing" : ""}`}>
+      <main class={`${isEnlarged.value ? "enlarged" : ""} ${!isLog && tab.value === "text" ? "writing" : ""}`}>
         <div class="pane inputs" role="region" aria-label="Inputs">
           {isLog ? <LogInputs /> : <Inputs />}
         </div>
-        <button class="handle" onClick={() => setEnlarged(!isEnlarged)}>
-          {isEnlarged ? "▴ Show the inputs" : "▾ Enlarge the result"}
+        <button class="handle" onClick={() => (isEnlarged.value = !isEnlarged.value)}>
+          {isEnlarged.value ? "▴ Show the inputs" : "▾ Enlarge the result"}
         </button>
         <div class="pane result" role="region" aria-label="Result" tabIndex={-1}>
           {isLog ? <LogResult /> : <Results key={openCount.value} />}

@@ -1,16 +1,41 @@
 // The notices and questions at the top of the page.
 
 import { assignSheet, unassignedSheets } from "../state/importFiles";
-import { notice } from "../state/view";
-import { project } from "../state/currentProject";
+import { logAutosave } from "../state/log";
+import { notice, questions } from "../state/view";
+import { project, scenarioAutosave } from "../state/currentProject";
 
 export function Notice() {
   const { scenario, files } = project.value;
+  const [question] = questions.value;
   const sheet = unassignedSheets.value.find(
     (sheet) => files.some(({ name }) => name === sheet) && !scenario.text.includes(`"${sheet}"`),
   );
   return (
     <>
+      {scenarioAutosave.hasFailed.value && (
+        <p class="notice" role="alert">
+          This browser cannot store your scenario, so a reload may lose it. Save it under “Share”.
+        </p>
+      )}
+      {logAutosave.hasFailed.value && (
+        <p class="notice" role="alert">
+          This browser cannot store your log, so a reload may lose it. Keep a copy of it elsewhere.
+        </p>
+      )}
+      {question && (
+        <div class="notice" role="alert">
+          <p>{question.text}</p>
+          <span class="actions">
+            {question.choices.map((choice) => (
+              <button key={choice} onClick={() => question.answer(choice)}>
+                {choice}
+              </button>
+            ))}
+            <button onClick={() => question.answer()}>Cancel</button>
+          </span>
+        </div>
+      )}
       {notice.value && (
         <div class="notice" role="alert">
           <p>{notice.value}</p>

@@ -1,24 +1,17 @@
 // Examples, earlier work, files and links.
 
-import { useMemo, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
 import { starterText } from "../engine";
-import { text } from "../form/toml";
 import { examples } from "../project/examples";
-import { type Project, stem } from "../project/project";
-import { withStore, openProject, openLink, readScenario, openStored } from "../state/currentProject";
+import { openProject, titleOf } from "../state/currentProject";
+import { openLink } from "../state/tab";
+import { reportingErrors } from "../state/view";
 import { ChooseFiles } from "./ChooseFiles";
 import { Dialog } from "./Dialog";
-
-const titleOf = ({ scenario }: Project) => text(readScenario(scenario.text)?.title ?? stem(scenario.name));
+import { YourWork } from "./YourWork";
 
 export function OpenDialog() {
-  const [removals, setRemovals] = useState(0);
   const [link, setLink] = useState("");
-  const stored = useMemo(() => withStore((store) => store.list()) ?? [], [removals]);
-  const remove = (id: string, title: string) => {
-    if (confirm(`Delete “${title}” from this browser?`)) withStore((store) => store.remove(id));
-    setRemovals(removals + 1);
-  };
   const blank = () => openProject({ scenario: { name: "flat.toml", text: starterText("flat") }, files: [] });
   return (
     <Dialog title="Open">
@@ -29,7 +22,7 @@ export function OpenDialog() {
           class="line"
           onSubmit={(event) => {
             event.preventDefault();
-            void openLink(link.trim());
+            void reportingErrors(() => openLink(link));
           }}
         >
           <input
@@ -43,30 +36,10 @@ export function OpenDialog() {
         </form>
       </div>
       <p class="help">
-        You can also drop a scenario, scripts, rosters, a run.json or a log on the page. Nothing leaves this device.
+        You can also drop a scenario, scripts, rosters, a folder, a zip, a saved page, a run.json or a log on the page.
+        Nothing leaves this device.
       </p>
-      {stored.length > 0 && (
-        <section aria-label="Your work">
-          <h3>Your work</h3>
-          <div class="gallery">
-            {stored.map(({ id, project, time }) => (
-              <div key={id}>
-                <button onClick={() => openStored(id)}>
-                  <b>{titleOf(project)}</b>{" "}
-                  {new Date(time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" })}
-                </button>
-                <button
-                  class="quiet"
-                  aria-label={`Delete ${titleOf(project)}`}
-                  onClick={() => remove(id, titleOf(project))}
-                >
-                  ×
-                </button>
-              </div>
-            ))}
-          </div>
-        </section>
-      )}
+      <YourWork />
       <section aria-label="Examples">
         <h3>Examples</h3>
         <div class="gallery">

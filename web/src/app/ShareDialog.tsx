@@ -11,8 +11,8 @@ import { isExactOnly, project } from "../state/currentProject";
 import { runner } from "../state/results";
 import { Dialog } from "./Dialog";
 
-/** Chat and mail programs cut longer links. */
-const LONG_LINK = 8_000;
+/** All that a message holds in Discord. */
+const LONG_LINK = 2_000;
 
 const save = (file: string) =>
   reportingErrors(async () => {
@@ -51,7 +51,8 @@ function Link() {
         <b role="status">{status}</b> It holds the scenario and its files.
         {location.protocol === "file:" &&
           " It points to your own disk, so others must paste it under “Open” in their explorer. A page is easier for them."}
-        {link.length > LONG_LINK && " It is so long that some programs will cut it."}
+        {link.length > LONG_LINK &&
+          ` It has ${link.length.toLocaleString("en")} characters, too many for a message in some chats. Send a page there.`}
       </p>
     </section>
   );

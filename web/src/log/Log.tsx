@@ -1,39 +1,48 @@
 // Which luck made a combat log?
 
+import { Fragment } from "preact";
 import { useEffect } from "preact/hooks";
+import { catalogue } from "../engine";
 import { Select, TextBox } from "../form/controls";
 import { download } from "../project/download";
 import { exampleLog } from "../project/examples";
+import { type TextOption, isBlank, logWork } from "../project/work";
 import { ChartFigure } from "../results/ChartFigure";
 import { ErrorMessage } from "../results/ErrorMessage";
 import { TextTable } from "../results/TextTable";
 import { ChooseFiles } from "../app/ChooseFiles";
 import { TextWithCode } from "../app/TextWithCode";
 import {
+  BLANK_LOG,
   PASTED_LOG_NAME,
-  type TextOption,
+  openLog,
   fitRequest,
   changeLog,
-  isBlank,
   isFitting,
   fitOnChange,
   logForm,
   fitError,
-  previousLog,
   replaceLog,
   stopFitting,
   fitResult,
 } from "../state/log";
+import { LABELS, problemWithLabels, withLabels } from "./labels";
+
+/** What is pasted over the whole of a log is another log. */
+function pasteAsNewLog(event: ClipboardEvent) {
+  const { value, selectionStart, selectionEnd } = event.currentTarget as HTMLTextAreaElement;
+  const text = event.clipboardData?.getData("text/plain");
+  if (!text || !value || selectionEnd - selectionStart < value.length) return;
+  event.preventDefault();
+  replaceLog({ name: PASTED_LOG_NAME, text: text.replace(/\r\n?/g, "\n") });
+}
 
 export function LogInputs() {
   const form = logForm.value;
-  const [{ log }, former] = [form, previousLog.value];
-  // The engine's messages call each of these by the command's flag.
-  const textOption = (key: TextOption, label: string, placeholder: string) => (
+  const { log } = form;
+  const textOption = (key: TextOption, placeholder: string, label = LABELS[key]) => (
     <label class="lines">
-      <span>
-        {label} <code class="help">--{key}</code>
-      </span>
+      {label}
       <span class="box">
         <TextBox {...{ label, placeholder }} value={form[key]} onType={(typed) => changeLog({ [key]: typed })} />
         {["chance", "errors"].includes(key) && !/[%/]/.test(form[key]) && <span class="unit">%</span>}
@@ -56,6 +65,7 @@ export function LogInputs() {
             spellcheck={false}
             placeholder="HHMHMMHHHM…"
             value={log.text}
+            onPaste={pasteAsNewLog}
             onInput={(event) => changeLog({ log: { name: log.name, text: event.currentTarget.value } })}
           />
         ) : (
@@ -63,52 +73,66 @@ export function LogInputs() {
         )}
         <p class="actions">
           <ChooseFiles label="Choose a file…" />
-          {former && <button onClick={() => replaceLog(former)}>Back to {former.name}</button>}
-          {isBlank(form) && (
-            <button onClick={() => changeLog({ log: exampleLog, chance: "70" })}>Try an example</button>
-          )}
-          {log.name !== PASTED_LOG_NAME && (
-            <button onClick={() => replaceLog({ name: PASTED_LOG_NAME, text: "" })}>Close {log.name}</button>
+          {isBlank(form) ? (
+            <button onClick={() => openLog(logWork(exampleLog, { chance: "70" }))}>Try an example</button>
+          ) : (
+            <button onClick={() => openLog(BLANK_LOG)}>Close {log.name}</button>
           )}
         </p>
-        {textOption("chance", "The chance that the game showed", "If empty, it is estimated")}
-        {textOption("hit", "What counts as a hit", "For rarities or rolls: 5, legendary or >=11")}
-        {textOption("errors", "The chance that an entry is wrong", "0")}
+        {textOption("chance", "If empty, it is estimated")}
+        {textOption("hit", "For rarities or rolls: 5, legendary or >=11")}
+        {textOption("errors", "0")}
         <label class="line">
           <input type="checkbox" checked={form.midway} onChange={() => changeLog({ midway: !form.midway })} />
-          It began in the middle of play <code class="help">--midway</code>
+          {LABELS.midway}
         </label>
         <Select
           label="Fights"
           value={String(form.fightPerLine ?? "")}
           options={[
             ["", "An empty line starts a new fight"],
-            ["true", "Each line is a fight (--fight-per-line)"],
-            ["false", "It is all one fight (--one-fight)"],
+            ["true", LABELS["fight-per-line"]],
+            ["false", LABELS["one-fight"]],
           ]}
           choose={(choice) => changeLog({ fightPerLine: choice ? choice === "true" : null })}
         />
       </section>
       <details class="settings">
         <summary>More settings</summary>
-        {textOption("luck", "Lucks to try", "All, or such as: prd, bag(size=10), pity(after=?)")}
-        {textOption("column", "The header of a table's outcomes", "outcome")}
-        {textOption("chance-column", "The header of its shown chances", "chance")}
-        {textOption("fight-column", "The header of its fights", "fight")}
-        {textOption("by", "The headers of its players or banners", "player")}
-        {textOption("sheet", "The sheet of a workbook", "")}
+        {textOption("luck", "All, or such as: prd, bag(size=10), pity(after=?)")}
+        {textOption("column", "outcome")}
+        {textOption("chance-column", "chance")}
+        {textOption("fight-column", "fight")}
+        {textOption("by", "player")}
+        {textOption("sheet", "")}
         <Select
           label="Order"
           value={String(form.newestFirst ?? "")}
           options={[
             ["", "As a column of times shows it"],
-            ["false", "Oldest first (--oldest-first)"],
-            ["true", "Newest first (--newest-first)"],
+            ["false", LABELS["oldest-first"]],
+            ["true", LABELS["newest-first"]],
           ]}
           choose={(choice) => changeLog({ newestFirst: choice ? choice === "true" : null })}
         />
       </details>
     </div>
+  );
+}
+
+function Lucks() {
+  return (
+    <section class="glossary" aria-label="The lucks">
+      <h3>The lucks that a log is held against</h3>
+      <dl>
+        {catalogue.lucks.map(({ name, about }) => (
+          <Fragment key={name}>
+            <dt>{name}</dt>
+            <dd>{about}</dd>
+          </Fragment>
+        ))}
+      </dl>
+    </section>
   );
 }
 
@@ -132,10 +156,13 @@ export function LogResult() {
         )}
         {isStopped && <button onClick={() => changeLog({})}>Run to the end</button>}
       </div>
-      {error && <ErrorMessage problem={error.problem} isOld={!hasError} />}
+      {error && <ErrorMessage problem={problemWithLabels(error.problem)} isOld={!hasError} />}
       <div class="scroll">
         {isBlank(logForm.value) && (
-          <p class="empty">Paste a log, and this says which luck fits it, and how unlucky it was.</p>
+          <div class="report">
+            <p class="empty">Paste a log, and this says which luck fits it, and how unlucky it was.</p>
+            <Lucks />
+          </div>
         )}
         {shown && contents && (
           <div class={isOld ? "report old" : "report"}>
@@ -143,12 +170,12 @@ export function LogResult() {
               <section class="findings" aria-label="Verdict">
                 <div class="finding">
                   {contents.verdict.map((sentence) => (
-                    <p key={sentence}>{sentence}</p>
+                    <p key={sentence}>{withLabels(sentence)}</p>
                   ))}
                 </div>
                 {contents.notes.map((note) => (
                   <p class="help" key={note}>
-                    <TextWithCode text={note} />
+                    <TextWithCode text={withLabels(note)} />
                   </p>
                 ))}
               </section>
@@ -157,6 +184,7 @@ export function LogResult() {
             {contents.tables.map(([title, rows]) => (
               <TextTable key={title} {...{ title, rows }} />
             ))}
+            <Lucks />
             <p class="actions">
               {shown.fit.files.map(([name, text]) => (
                 <button key={name} disabled={isOld} onClick={() => download(name, text)}>

@@ -6,6 +6,9 @@ import type { Project } from "./project";
 /** The page as it came, before anything was drawn in it. */
 const originalPage = document.documentElement.cloneNode(true) as HTMLElement;
 
+/** The link that this page opens on, if it is a saved one. */
+export const savedPageLink = originalPage.querySelector("#opening")!.textContent;
+
 /** Without the mark at its start, Excel would not read it as UTF-8. The command's own tables have none. */
 export const forExcel = (csv: string) => `\uFEFF${csv}`;
 

@@ -20,6 +20,15 @@ export const isLuckScript = (text: string) => /fn\s+check\b/.test(text);
 export const isWorkbook = (name: string) => /\.(xlsx|xlsm|xltx|xlsb|xls|ods)$/i.test(name);
 export const isSheet = (name: string) => /\.(csv|tsv|json|jsonl|ndjson)$/i.test(name) || isWorkbook(name);
 
+export const contentOf = (file: ProjectFile) => ("text" in file ? file.text : file.base64);
+
+export function isSameProject(a: Project, b: Project): boolean {
+  const [first, second] = [allFiles(a), allFiles(b)];
+  const isInSecond = (file: ProjectFile) =>
+    second.some((other) => other.name === file.name && contentOf(other) === contentOf(file));
+  return first.length === second.length && first.every(isInSecond);
+}
+
 /** Adds a file, or replaces the one of its name. */
 export function withFile(project: Project, file: ProjectFile): Project {
   if (file.name === project.scenario.name && "text" in file) return { ...project, scenario: file };
@@ -41,6 +50,15 @@ export function fileOf(name: string, bytes: Bytes): ProjectFile {
 
 export const bytesOf = (file: ProjectFile): Bytes =>
   "text" in file ? new TextEncoder().encode(file.text) : fromBase64(file.base64);
+
+/** What is not a JSON object reads as an empty one. */
+export function readJson(text: string, reviver?: (key: string, value: unknown) => unknown): Record<string, unknown> {
+  try {
+    return Object(JSON.parse(text, reviver)) as Record<string, unknown>;
+  } catch {
+    return {};
+  }
+}
 
 export function checkedFile(value: unknown): ProjectFile | undefined {
   const { name, text, base64 } = Object(value) as Record<string, unknown>;

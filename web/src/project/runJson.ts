@@ -11,8 +11,7 @@ import {
   text as asText,
   withDecimals,
 } from "../form/toml";
-import { type Project, type ProjectFile, InputError, checkedProject, isWorkbook } from "./project";
-import { readJson } from "./store";
+import { type Project, type ProjectFile, InputError, checkedProject, isWorkbook, readJson } from "./project";
 
 /** The flags that a scenario has no key for. */
 const UNSUPPORTED_FLAGS: [flag: RegExp, notice: string][] = [

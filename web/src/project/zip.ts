@@ -30,4 +30,9 @@ export const zipped = (project: Project) =>
 /** The command that runs the scenario, where the zip was unpacked. */
 export const runCommand = (project: Project) => `tohit run ${forShell(zipLayout(project)[0]!.name)}`;
 
-const forShell = (word: string) => (/^[\w./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
+function forShell(path: string): string {
+  const word = path.replace(/^-/, "./-");
+  if (/^[\w./-]+$/.test(word)) return word;
+  // Windows knows only double quotes, and other shells read these few characters within them.
+  return /["$`!\\]/.test(word) ? `'${word.replaceAll("'", "'\\''")}'` : `"${word}"`;
+}

@@ -1,26 +1,37 @@
 // Importing files that are dropped or chosen.
 
-import { signal } from "@preact/signals";
+import { batch, signal } from "@preact/signals";
 import { editToml, catalogue } from "../engine";
 import { setRoster } from "../form/changes";
 import type { RosterKey } from "../form/matchup";
-import { matchupInForm } from "./matchups";
+import { type IncomingFile, filesInZip, isPage, isZip, projectInPage, readFile } from "../project/incoming";
+import { pathsMeaning, relativePath } from "../project/paths";
 import {
-  MOST_BYTES,
-  MOST_FILES,
+  type Project,
   type ProjectFile,
   InputError,
   baseName,
-  fileOf,
+  isSameProject,
   isScript,
   isSheet,
   withFile,
 } from "../project/project";
-import type { Project } from "../project/project";
 import { isRunJson, projectFromRunJson } from "../project/runJson";
+import {
+  baseline,
+  changeProject,
+  edit,
+  isExactOnly,
+  openProject,
+  project,
+  scenarioAutosave,
+  uneditedFiles,
+} from "./currentProject";
 import { replaceLog } from "./log";
-import { reportingErrors, dialog, mode, notice } from "./view";
-import { changeProject, edit, isExactOnly, openProject, project } from "./currentProject";
+import { matchupInForm } from "./matchups";
+import { placeFiles } from "./placeFiles";
+import { runner } from "./results";
+import { ask, reportingErrors, dialog, mode, notice } from "./view";
 
 /** Spreadsheets that were imported, and have no side yet. */
 export const unassignedSheets = signal<string[]>([]);
@@ -30,14 +41,43 @@ export function assignSheet(file: string, key?: RosterKey) {
   unassignedSheets.value = unassignedSheets.value.filter((other) => other !== file);
 }
 
-async function readFile(file: File): Promise<ProjectFile> {
-  if (file.size > MOST_BYTES) throw new InputError(`${file.name} is larger than the limit of ${MOST_BYTES >> 20} MB.`);
-  return fileOf(file.name, new Uint8Array(await file.arrayBuffer()));
+/** A scenario or a run is opened with the files that come with it. Other files join what is open. */
+export const importFiles = (incoming: IncomingFile[] | Promise<IncomingFile[]>, rosterOf?: RosterKey) =>
+  reportingErrors(async () => {
+    const given = await incoming;
+    const [first] = given;
+    if (!first) throw new InputError("That holds no files.");
+    if (given.length === 1 && isPage(first.path)) return openAndStore(await projectInPage(first));
+
+    const isZipped = given.length === 1 && isZip(first.path);
+    const files = isZipped ? await filesInZip(first) : given;
+    const scenarios = await scenariosAmong(files);
+    if (scenarios.length === 0) return importBesideOpen(files, rosterOf);
+
+    const main = await chooseScenario(scenarios);
+    const others = files.filter((file) => !scenarios.includes(file));
+    const isFolder = !isZipped && main.path.includes("/");
+    return importScenario(main, others, { isZipped, namedOnly: isFolder || scenarios.length > 1 });
+  });
+
+function openAndStore(next: Project) {
+  openProject(next);
+  void scenarioAutosave.save();
 }
 
-/** The path by which a scenario names a file, which comes without its folder. */
-function referencedPath({ scenario }: Project, name: string): string | undefined {
-  return scenario.text.split(/["'(]/).find((quoted) => baseName(quoted) === name);
+/** A run counts only where there is no scenario, whose folder may hold its results. */
+async function scenariosAmong(files: IncomingFile[]): Promise<IncomingFile[]> {
+  const scenarios = files.filter(({ path }) => /\.toml$/i.test(path));
+  if (scenarios.length > 0) return scenarios;
+  for (const file of files.filter(({ path }) => /\.json$/i.test(path)))
+    if (isRunJson(await readFile(file, baseName(file.path)))) scenarios.push(file);
+  return scenarios;
+}
+
+async function chooseScenario(scenarios: IncomingFile[]): Promise<IncomingFile> {
+  const paths = scenarios.map(({ path }) => path).sort();
+  const chosen = paths.length > 1 ? await ask("Which scenario do you want to open?", paths) : paths[0];
+  return scenarios.find(({ path }) => path === chosen)!;
 }
 
 function projectOf(file: ProjectFile): { project: Project; notices: string[]; engine?: string } {
@@ -46,37 +86,64 @@ function projectOf(file: ProjectFile): { project: Project; notices: string[]; en
   return projectFromRunJson(file.text, catalogue, (edits) => editToml("", edits) ?? "");
 }
 
-/** A scenario or a run is opened with the files that come with it. Other files join what is open. */
-export const importFiles = (chosen: File[], rosterOf?: RosterKey) =>
-  reportingErrors(async () => {
-    if (chosen.length + project.value.files.length > MOST_FILES)
-      throw new InputError(`The limit is ${MOST_FILES} files.`);
-    const files = await Promise.all(chosen.map(readFile));
-    const [main, another] = files.filter((file) => /\.toml$/i.test(file.name) || isRunJson(file));
-    if (main && another) throw new InputError(`Bring one scenario at a time: ${main.name} or ${another.name}.`);
-    const { project: base, notices, engine } = main ? projectOf(main) : { project: project.value, notices: [] };
+async function importScenario(
+  main: IncomingFile,
+  others: IncomingFile[],
+  { isZipped, namedOnly }: { isZipped: boolean; namedOnly: boolean },
+) {
+  const file = await readFile(main, baseName(main.path));
+  const { project: brought, notices, engine } = projectOf(file);
+  const isSameWork = !isZipped && file.name === project.value.scenario.name;
+  const base = isSameWork ? withFile(project.value, file) : brought;
+  const beside = others.map((other) => ({ ...other, path: relativePath(other.path, main.path) }));
+  const placed = await placeFiles(beside, base, { namedOnly, mayReplace: (old) => !isSameWork || isUnedited(old) });
 
-    let next = base;
-    const sheets: string[] = [];
-    for (const file of files.filter((file) => file !== main)) {
-      const path = referencedPath(base, file.name);
-      const mayBeLog = !main && (mode.value === "log" || !path);
-      if (mayBeLog && (/\.(txt|log)$/i.test(file.name) || (mode.value === "log" && isSheet(file.name)))) {
-        replaceLog(file);
-        mode.value = "log";
-      } else if (path ?? (isScript(file.name) || isSheet(file.name))) {
-        next = withFile(next, { ...file, name: path ?? file.name });
-        if (isSheet(file.name) && (rosterOf ?? !path)) sheets.push(path ?? file.name);
-        else if (!path) notices.push(`Added ${file.name}. Choose it as the game or a luck in the form.`);
-      } else {
-        notices.push(`${file.name} was left out. Bring .toml, .rhai, .csv, .json, a workbook, or a log as .txt.`);
-      }
-    }
-    if (main) openProject(next);
-    if (main ?? next !== base) changeProject(next);
-    if (engine === "exact") isExactOnly.value = true;
-    unassignedSheets.value = [...new Set([...(main ? [] : unassignedSheets.value), ...sheets])];
-    if (rosterOf && sheets[0]) assignSheet(sheets[0], rosterOf);
-    dialog.value = undefined;
-    notice.value = notices.join(" ");
+  uneditedFiles.add(brought.scenario);
+  const next = placed.files.reduce(withFile, base);
+  if (isSameWork) notices.push(...updateScenario(next));
+  else openAndStore(next);
+  if (engine === "exact") isExactOnly.value = true;
+  unassignedSheets.value = placed.unnamed.filter(isSheet);
+  report([...notices, ...placed.notices]);
+}
+
+const isUnedited = (file: ProjectFile) => uneditedFiles.has(file);
+
+/** Goes on with a newer text of the open scenario, and shows what moved. Gives what there is to say of it. */
+function updateScenario(next: Project): string[] {
+  const previous = project.value;
+  mode.value = "scenario";
+  if (isSameProject(previous, next)) return [`${next.scenario.name} has not changed.`];
+  const wasEditedHere = scenarioAutosave.id.value !== undefined && !isUnedited(previous.scenario);
+  batch(() => {
+    if (runner.error.value?.project !== previous) baseline.value ??= previous;
+    changeProject(next);
+    if (wasEditedHere) scenarioAutosave.branch();
   });
+  return wasEditedHere ? [`${next.scenario.name} as you had changed it here is under “Open”.`] : [];
+}
+
+async function importBesideOpen(files: IncomingFile[], rosterOf?: RosterKey) {
+  const isNamed = (path: string) => pathsMeaning(path, project.value.scenario).length > 0;
+  const isText = (path: string) => /\.(txt|log)$/i.test(path);
+  const isLog = ({ path }: IncomingFile) =>
+    mode.value === "log" ? isText(path) || isSheet(path) : isText(path) && !isNamed(path);
+  const logs = await Promise.all(files.filter(isLog).map((file) => readFile(file, baseName(file.path))));
+  const others = files.filter((file) => !isLog(file));
+  // A script of the same name is a newer version of it, but many sheets are called the same.
+  const mayReplace = (old: ProjectFile) => isUnedited(old) && isScript(old.name);
+  const placed = await placeFiles(others, project.value, { mayReplace, keepsBoth: rosterOf !== undefined });
+
+  if (placed.files.length > 0) changeProject(placed.files.reduce(withFile, project.value));
+  unassignedSheets.value = [...new Set([...unassignedSheets.value, ...placed.unnamed.filter(isSheet)])];
+  const roster = placed.files.find(({ name }) => isSheet(name));
+  if (rosterOf && roster) assignSheet(roster.name, rosterOf);
+  notice.value = "";
+  logs.forEach(replaceLog);
+  report([notice.value, ...placed.notices]);
+}
+
+function report(notices: string[]) {
+  dialog.value = undefined;
+  notice.value = notices.join(" ").trim();
+}

@@ -1,52 +1,21 @@
 // The combat log that is open, and the fit of each luck to it.
 
-import { computed, effect, signal } from "@preact/signals";
+import { batch, computed, effect, signal } from "@preact/signals";
 import { newWorkerClient } from "../engine";
 import type { Fit, FitRequest, Problem } from "../engine/protocol";
-import { type ProjectFile, checkedFile, isScript } from "../project/project";
-import { readJson } from "../project/store";
-import { withStorage } from "./storage";
+import { type ProjectFile, isScript } from "../project/project";
+import type { StoredWork } from "../project/store";
+import { type LogWork, isBlank, logWork } from "../project/work";
 import { project } from "./currentProject";
+import { Autosave } from "./storage";
+import { notice, showOpened } from "./view";
 
 export const PASTED_LOG_NAME = "log.txt";
-const KEY = "tohit.log";
+export const BLANK_LOG = logWork({ name: PASTED_LOG_NAME, text: "" });
 const DEBOUNCE_MS = 250;
 
-/** The options that are typed, by the command's flags. */
-const TEXT_OPTIONS = [
-  "chance",
-  "hit",
-  "luck",
-  "errors",
-  "column",
-  "chance-column",
-  "fight-column",
-  "by",
-  "sheet",
-] as const;
-export type TextOption = (typeof TEXT_OPTIONS)[number];
-
-export interface LogForm extends Record<TextOption, string> {
-  log: ProjectFile;
-  midway: boolean;
-  fightPerLine: boolean | null;
-  newestFirst: boolean | null;
-}
-
-function storedForm(): LogForm {
-  const form = readJson(withStorage((storage) => storage.getItem(KEY)) ?? "");
-  const text = (key: string) => (typeof form[key] === "string" ? form[key] : "");
-  const choice = (key: string) => (typeof form[key] === "boolean" ? form[key] : null);
-  return {
-    log: checkedFile(form.log) ?? { name: PASTED_LOG_NAME, text: "" },
-    midway: form.midway === true,
-    fightPerLine: choice("fightPerLine"),
-    newestFirst: choice("newestFirst"),
-    ...(Object.fromEntries(TEXT_OPTIONS.map((key) => [key, text(key)])) as Record<TextOption, string>),
-  };
-}
-
-export const logForm = signal(storedForm());
+export const logForm = signal(BLANK_LOG);
+export const logAutosave = new Autosave(logForm);
 const files = computed(() => project.value.files);
 /** All that a verdict depends on: the form, and the luck scripts that it may name. */
 export const fitRequest = computed(() => toFitRequest(logForm.value, files.value));
@@ -54,22 +23,29 @@ export const fitResult = signal<{ request: FitRequest; fit: Fit } | undefined>()
 export const fitError = signal<{ request: FitRequest; problem: Problem } | undefined>();
 export const isFitting = signal(false);
 
-export function changeLog(change: Partial<LogForm>) {
+export function changeLog(change: Partial<LogWork>) {
   logForm.value = { ...logForm.value, ...change };
-  withStorage((storage) => storage.setItem(KEY, JSON.stringify(logForm.value)));
 }
 
-/** The log that a file took the place of, or that was closed. */
-export const previousLog = signal<ProjectFile | undefined>();
+export function openLog(work: LogWork, stored?: StoredWork) {
+  batch(() => {
+    logForm.value = work;
+    showOpened("log");
+    logAutosave.opened(stored);
+  });
+}
 
+/** The log that was open stays in the store. Its options are its own, so they do not go to another log. */
 export function replaceLog(log: ProjectFile) {
-  previousLog.value = isBlank(logForm.value) ? undefined : logForm.value.log;
-  changeLog({ log, fightPerLine: null, newestFirst: null });
+  const previous = logForm.value;
+  const isNewerFile = log.name === previous.log.name && log.name !== PASTED_LOG_NAME;
+  const wasStored = logAutosave.id.value !== undefined && !isBlank(previous);
+  openLog(isBlank(previous) || isNewerFile ? { ...previous, log } : logWork(log));
+  void logAutosave.save();
+  if (wasStored) notice.value = "The log that was here is under “Open”.";
 }
 
-export const isBlank = ({ log }: { log: ProjectFile }) => "text" in log && log.text.trim() === "";
-
-function toFitRequest({ log, midway, ...form }: LogForm, files: ProjectFile[]): FitRequest {
+function toFitRequest({ log, midway, ...form }: LogWork, files: ProjectFile[]): FitRequest {
   const given = (text: string) => text.trim() || null;
   const percent = (text: string) => given(text)?.replace(/^[\d.]+$/, "$&%") ?? null;
   const tally = "text" in log && /^\s*\d[\d,_ ]*\/[\d,_ ]*\d\s*$/.test(log.text) ? log.text.trim() : null;

@@ -17,10 +17,6 @@ describe.for(SETTINGS)("$name", (setting) => {
     await user.box("Log").fill("HM what");
     await user.sees("log.txt, line 1");
     await user.sees("Old result");
-    await user.imports({ "other.txt": "HHMH" });
-    await user.sees("4 attacks in 1 fight");
-    await user.press("Back to log.txt");
-    expect(await user.box("Log").inputValue()).toBe("HM what");
   });
 
   test("a verdict is old once its luck script has changed", async () => {
@@ -43,5 +39,29 @@ describe.for(SETTINGS)("$name", (setting) => {
     }));
     await user.press("Combat log");
     expect(await watch.evaluate(({ kind }) => kind)).toBe("report old");
+  });
+
+  test("the screen explains its lucks, names its own controls, and forgets the example's chance", async () => {
+    const user = await visit(setting);
+    const { page } = user;
+    await page.setViewportSize({ width: 320, height: 740 });
+    const [log, open] = [await user.button("Combat log").boundingBox(), await user.button("Open").boundingBox()];
+    expect(log!.x + log!.width).toBeLessThanOrEqual(open!.x);
+    await page.setViewportSize(setting.viewport);
+
+    await user.press("Combat log", "Try an example");
+    await user.finds("belief");
+    expect(await user.region("The lucks").textContent()).toMatch(/prd.*the chance starts low.*each miss in a row/);
+    const filter = await page.locator("figure svg").evaluate((chart) => getComputedStyle(chart).filter);
+    expect(filter.includes("invert")).toBe(setting.colorScheme === "dark");
+    await user.press("Close shots.txt");
+    expect(await user.box("The chance that the game showed").inputValue()).toBe("");
+
+    await user.box("Log").fill("HHMH");
+    await user.box("The chance that an entry is wrong").fill("60");
+    await user.sees("“The chance that an entry is wrong” must be below 50%");
+    await user.box("The chance that an entry is wrong").fill("much");
+    await page.getByRole("alert").getByText("much").first().waitFor();
+    expect(await page.getByRole("main").textContent()).not.toMatch(/--[a-z]/);
   });
 });

@@ -119,6 +119,18 @@ export class User {
   /** Another tab of the same browser. */
   opensTab = (address: string): Promise<User> => openTab(this.page.context(), address);
 
+  async reloads() {
+    await this.page.reload();
+    await this.page.getByRole("main").waitFor();
+  }
+
+  /** The text of each card under Open, which stays open. */
+  async storedWork() {
+    await this.press("Open");
+    await this.region("Your work").waitFor();
+    return this.region("Your work").locator("button:not(.quiet)").allTextContents();
+  }
+
   async press(...names: string[]) {
     for (const name of names) await this.button(name).click();
   }

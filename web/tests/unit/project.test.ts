@@ -1,10 +1,13 @@
 import { readFileSync } from "node:fs";
 import { deflateSync } from "node:zlib";
 import { expect, test } from "vitest";
+import { withLabels } from "../../src/log/labels";
 import { defaultExample } from "../../src/project/examples";
 import { fromLink, toFragment } from "../../src/project/link";
+import { pathsMeaning } from "../../src/project/paths";
 import { MOST_BYTES, fileOf } from "../../src/project/project";
-import { ProjectStore } from "../../src/project/store";
+import { fromRecord, referenceTo, toRecord } from "../../src/project/record";
+import { logWork } from "../../src/project/work";
 import { UndoHistory } from "../../src/state/undo";
 import { engine, inRepository, unwrap } from "../built";
 
@@ -36,19 +39,45 @@ test.for([
   await expect(fromLink(link)).rejects.toThrow(message);
 });
 
-test("two tabs do not overwrite each other's work", () => {
-  const stored = new Map<string, string>();
-  const storage = { getItem: (key: string) => stored.get(key) ?? null, setItem: stored.set.bind(stored) };
-  const [first, second] = [
-    new ProjectStore(storage as unknown as Storage),
-    new ProjectStore(storage as unknown as Storage),
-  ];
-  const named = (name: string) => ({ scenario: { name, text: "" }, files: [] });
-  const id = first.save(undefined, named("shared"));
-  second.load(id);
-  expect(first.save(id, named("first"))).toBe(id);
-  const forked = second.save(id, named("second"));
-  expect([id, forked].map((id) => first.load(id)?.project)).toEqual([named("first"), named("second")]);
+test("no link ends in what is taken for punctuation, and an older one that lost it opens", async () => {
+  const projects = Array.from({ length: 200 }, (_, n) => ({ scenario: { name: "s", text: `${n ** 5}` }, files: [] }));
+  const fragments = await Promise.all(projects.map(toFragment));
+  expect(fragments.filter((fragment) => /[_-]$/.test(fragment))).toEqual([]);
+  const older = projects.find((project) => /[_-]$/.test(linkOf(JSON.stringify(project))));
+  expect(await fromLink(linkOf(JSON.stringify(older)).slice(0, -1))).toEqual(older);
+});
+
+test.for(["(LINK)", "<LINK>", "See LINK.", "LINK and tell me", "[here](LINK)", "LINK%29"])(
+  "a link opens in %s",
+  async (text) => {
+    expect(await fromLink(text.replace("LINK", await toFragment(defaultExample)))).toEqual(defaultExample);
+  },
+);
+
+test("a change to a long text is recorded as a short splice", () => {
+  const stored = "HM".repeat(100_000);
+  const texts = new Map([["key", stored]]);
+  const work = logWork({ name: "log.txt", text: `${stored.slice(0, 9)}😀${stored.slice(20)}` });
+  const record = toRecord(work, 1, (text) => referenceTo(text, texts));
+  expect(record.length).toBeLessThan(1000);
+  expect(fromRecord(record, (key) => texts.get(key))).toEqual(work);
+  expect(fromRecord(record, () => undefined)).toBeUndefined();
+});
+
+test.for([
+  ["units.csv", ["heroes/units.csv", "../monsters/units.csv"]],
+  ["monsters/units.csv", ["../monsters/units.csv"]],
+  ["game/heroes/units.csv", ["heroes/units.csv"]],
+  ["old/units.csv", []],
+] as const)("the file %s may be %s", ([path, meanings]) => {
+  const text = '# See a/units.csv\nsweep = { attacker = "heroes/units.csv", defender = "../monsters/units.csv" }';
+  expect(pathsMeaning(path, { name: "s.toml", text })).toEqual(meanings);
+});
+
+test("a log's messages name controls, and leave the user's text alone", () => {
+  expect(withLabels("`--hit` is no outcome; add --one-fight, or give --chance-column")).toBe(
+    "`--hit` is no outcome; choose “It is all one fight”, or give “The header of its shown chances”",
+  );
 });
 
 test("a drag is one step to undo", () => {
