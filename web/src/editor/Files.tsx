@@ -2,7 +2,8 @@
 
 import { starterText } from "../engine";
 import { Select } from "../form/controls";
-import { allFiles, freeName, withFile } from "../project/project";
+import { freePath } from "../project/paths";
+import { allFiles, withFile } from "../project/project";
 import { ChooseFiles } from "../app/ChooseFiles";
 import { openFile } from "../state/view";
 import { changeProject, project } from "../state/currentProject";
@@ -10,9 +11,9 @@ import { runner } from "../state/results";
 import { Editor } from "./Editor";
 
 const NEW_FILES = [
-  { words: "Rule script", stem: "my_game", ending: "rhai", text: () => starterText("script") },
-  { words: "Luck script", stem: "my_luck", ending: "rhai", text: () => starterText("luck") },
-  { words: "Roster", stem: "roster", ending: "csv", text: () => "name,health\nScout,30\nGuard,50\n" },
+  { words: "Rule script", name: "my_game.rhai", text: () => starterText("script") },
+  { words: "Luck script", name: "my_luck.rhai", text: () => starterText("luck") },
+  { words: "Roster", name: "roster.csv", text: () => "name,health\nScout,30\nGuard,50\n" },
 ];
 
 export function Files() {
@@ -20,12 +21,12 @@ export function Files() {
   const files = allFiles(current);
   const file = files.find(({ name }) => name === openFile.value) ?? current.scenario;
   const add = (words: string) => {
-    const { stem, ending, text } = NEW_FILES.find((kind) => kind.words === words)!;
-    const name = freeName(
+    const kind = NEW_FILES.find((kind) => kind.words === words)!;
+    const name = freePath(
+      kind.name,
       files.map(({ name }) => name),
-      (number) => `${stem}${number > 1 ? `_${number}` : ""}.${ending}`,
     );
-    changeProject(withFile(current, { name, text: text() }));
+    changeProject(withFile(current, { name, text: kind.text() }));
     openFile.value = name;
   };
   return (
@@ -41,7 +42,9 @@ export function Files() {
         <Editor
           file={file}
           problem={error?.project === current ? error.problem : undefined}
-          onType={(text) => changeProject(withFile(project.value, { name: file.name, text }), file.name)}
+          onType={(text, step) =>
+            changeProject(withFile(project.value, { name: file.name, text }), `${file.name} ${step}`)
+          }
         />
       ) : (
         <p class="editor help">
@@ -61,6 +64,7 @@ export function Files() {
             Remove this file
           </button>
         )}
+        <span class="help keys">Ctrl+Space completes. Escape, then Tab, leaves the text.</span>
       </p>
     </div>
   );

@@ -2,17 +2,18 @@
 
 import {
   type CompletionSource,
+  acceptCompletion,
   autocompletion,
   closeBrackets,
   completeAnyWord,
   ifNotIn,
 } from "@codemirror/autocomplete";
-import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
+import { defaultKeymap, history, historyKeymap, indentWithTab, insertTab } from "@codemirror/commands";
 import { HighlightStyle, StreamLanguage, bracketMatching, syntaxHighlighting } from "@codemirror/language";
 import { rust } from "@codemirror/legacy-modes/mode/rust";
 import { toml } from "@codemirror/legacy-modes/mode/toml";
 import { lintGutter } from "@codemirror/lint";
-import type { Extension } from "@codemirror/state";
+import { type Extension, Prec } from "@codemirror/state";
 import { EditorView, keymap, lineNumbers } from "@codemirror/view";
 import { tags } from "@lezer/highlight";
 import { catalogue } from "../engine";
@@ -44,17 +45,31 @@ const completeScript: CompletionSource = async (context) => {
 
 function language(name: string): Extension {
   const code = (source: CompletionSource) => [
-    autocompletion({ override: [source], icons: false }),
+    // Nothing is selected until an arrow key asks for it, so Enter stays a new line.
+    autocompletion({ override: [source], icons: false, selectOnOpen: false }),
+    keymap.of([{ key: "Tab", run: acceptCompletion }, indentWithTab]),
     closeBrackets(),
     bracketMatching(),
   ];
   // Rhai is written much as Rust is.
   if (isScript(name))
     return [StreamLanguage.define(rust), code(ifNotIn(["comment", "string"], completeScript)), EditorView.lineWrapping];
-  return /\.toml$/i.test(name) ? [StreamLanguage.define(toml), code(completeScenario), EditorView.lineWrapping] : [];
+  if (/\.toml$/i.test(name)) return [StreamLanguage.define(toml), code(completeScenario), EditorView.lineWrapping];
+  // In a sheet, a tab may stand between cells.
+  return keymap.of([{ key: "Tab", run: insertTab }]);
+}
+
+/** For this many milliseconds after Escape, Tab leaves the editor. */
+const WAY_OUT_MS = 2000;
+
+/** The editor's own way out is lost where Escape has something to close too. */
+function openWayOut(view: EditorView) {
+  view.setTabFocusMode(WAY_OUT_MS);
+  return false;
 }
 
 export const extensions = (name: string): Extension => [
+  Prec.highest(keymap.of([{ key: "Escape", run: openWayOut }])),
   lineNumbers(),
   lintGutter(),
   history(),
