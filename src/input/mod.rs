@@ -1,5 +1,7 @@
 //! What users write, in files, cells and arguments, as values that remember where they were written.
 
+mod choices;
+mod field_types;
 mod fields;
 #[cfg(feature = "system")]
 mod folder;
@@ -8,8 +10,10 @@ mod names;
 mod toml_error;
 mod value;
 
+pub(crate) use choices::{Named, named};
+pub(crate) use field_types::{Chance, Multiplier};
 pub use fields::Takes;
-pub(crate) use fields::{Chance, Field, FieldType, Fields, Multiplier, Named, fields, named};
+pub(crate) use fields::{Field, FieldType, Fields, fields};
 #[cfg(feature = "system")]
 pub use folder::FolderLoader;
 #[cfg(feature = "system")]
