@@ -6,7 +6,7 @@ mod duel_turns;
 mod flow;
 mod graph;
 mod odds;
-mod size;
+mod state_count;
 
 pub(crate) use duel::{DuelOdds, DuelRequest};
 pub(crate) use duel_turns::Turns;
@@ -34,7 +34,7 @@ pub(crate) struct BattleRequest<'a> {
 pub(crate) fn by_states(battle: &Battle, cache: CallCache, request: BattleRequest<'_>) -> Result<BattleOdds, Halt> {
     const FIRST_ROUNDS: u64 = 32;
     let (mut player, mut budget) = (Player::new(battle, Method::Cached, cache), Budget(request.work));
-    if size::is_too_large(battle, &mut player, request.most_states, &mut budget)? {
+    if state_count::is_too_large(battle, &mut player, request.most_states, &mut budget)? {
         return Err(Halt::States);
     }
     let (mut graph, mut rounds) = (Graph::new(battle, player, request, budget)?, FIRST_ROUNDS);

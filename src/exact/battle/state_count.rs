@@ -19,7 +19,7 @@ pub(super) fn is_too_large(
     most_states: usize,
     budget: &mut Budget,
 ) -> Result<bool, Halt> {
-    let mut sample = Sample::new(battle, *budget);
+    let mut sample = StateSample::new(battle, *budget);
     player.restart();
     for steps in (0..).map(|times| FIRST_STEPS << (2 * times)).take_while(|steps| *steps <= MOST_STEPS) {
         sample.play(player, steps, budget)?;
@@ -30,27 +30,25 @@ pub(super) fn is_too_large(
             return Ok(false);
         }
     }
-    let states = sample.states_by_sides();
+    let states = sample.states_by_sides(player);
     Ok(states > most_states as f64 || states * sample.work_per_state(player)? > budget.0 as f64)
 }
 
 /// The states that some battles went through.
-struct Sample<'a> {
+struct StateSample<'a> {
     battle: &'a Battle,
     dice: RealDice,
     states: StateSet,
     visits: Vec<u32>,
-    /// The visits to each list of a side's healths.
-    healths: PerSide<FxHashMap<Vec<i64>, u32>>,
     steps: usize,
     /// Of the battle that is being played.
     length: usize,
 }
 
-impl<'a> Sample<'a> {
+impl<'a> StateSample<'a> {
     fn new(battle: &'a Battle, budget: Budget) -> Self {
         let (dice, states) = (RealDice(battle.streams.apart().samples()), StateSet::new(battle, usize::MAX, budget));
-        Self { battle, dice, states, visits: Vec::new(), healths: PerSide::default(), steps: 0, length: 0 }
+        Self { battle, dice, states, visits: Vec::new(), steps: 0, length: 0 }
     }
 
     /// Goes on until it has so many steps in all.
@@ -74,25 +72,33 @@ impl<'a> Sample<'a> {
         let number = self.states.number_of(self.battle, state)? as usize;
         self.visits.resize(self.states.len(), 0);
         self.visits[number] += 1;
-        for side in Side::BOTH {
-            let healths = self.battle.lineups.of(side).map(|unit| state.health(unit)).collect();
-            *self.healths[side].entry(healths).or_default() += 1;
-        }
         (self.steps, self.length) = (self.steps + 1, self.length + 1);
         Ok(())
     }
 
+    /// The visits to each list of a side's healths.
+    fn visits_by_healths(&self, player: &mut Player) -> PerSide<FxHashMap<Vec<i64>, u32>> {
+        let mut by_healths = PerSide::<FxHashMap<_, _>>::default();
+        for (number, visits) in (0..).zip(&self.visits) {
+            self.states.load(number, self.battle, player);
+            for side in Side::BOTH {
+                let healths = self.battle.lineups.of(side).map(|unit| player.state.health(unit)).collect();
+                *by_healths[side].entry(healths).or_default() += visits;
+            }
+        }
+        by_healths
+    }
+
     /// Where states are many, nearly any healths of one side can meet any of the other's, at the turn of any who lives.
     /// A sample covers one side's far better than it does the pairs.
-    fn states_by_sides(&self) -> f64 {
-        let lineups = &self.battle.lineups;
-        let turns = Side::BOTH.map(|side| {
-            let takes_turns = |(unit, health): &(u16, &i64)| **health > 0 && lineups.kind(*unit).profile.rounds > 0;
-            let turns =
-                self.healths[side].keys().map(|healths| lineups.of(side).zip(healths).filter(takes_turns).count());
-            turns.sum::<usize>() as f64 / self.healths[side].len() as f64
+    fn states_by_sides(&self, player: &mut Player) -> f64 {
+        let (lineups, visits) = (&self.battle.lineups, self.visits_by_healths(player));
+        let takes_turns = |(unit, health): &(u16, &i64)| **health > 0 && lineups.kind(*unit).profile.rounds > 0;
+        let mean_turns = Side::BOTH.map(|side| {
+            let turns = visits[side].keys().map(|healths| lineups.of(side).zip(healths).filter(takes_turns).count());
+            turns.sum::<usize>() as f64 / visits[side].len() as f64
         });
-        self.healths.iter().map(|visits| chao1(visits.values())).product::<f64>() * turns.iter().sum::<f64>()
+        visits.iter().map(|visits| chao1(visits.values())).product::<f64>() * mean_turns.iter().sum::<f64>()
     }
 
     /// Of finding a state's steps, and of moving chances along them.
