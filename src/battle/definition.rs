@@ -1,5 +1,6 @@
 //! A battle as its scenario sets it up.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -11,7 +12,7 @@ use crate::input::Table;
 use crate::luck::NamedLuck;
 use crate::metric::Need;
 use crate::model::battle::{LuckHolder, TurnOrder};
-use crate::model::side::{PerSide, Side};
+use crate::model::side::{PerSide, Side, unit_names};
 use crate::rules::{BattleRule, Derivation, RuleTraits};
 
 /// A case of either kind, ready to be played.
@@ -123,21 +124,18 @@ impl Lineups {
 
     /// What a log calls each unit: its name, with a number among those of that name, and its side if both have such.
     pub fn labels(&self) -> Vec<String> {
-        let label = |unit: u16| {
-            let Kind { side, name, .. } = self.kind(unit);
-            let namesakes = |side: Side| self.of(side).filter(|other| self.kind(*other).name == *name);
-            let mut label = match name {
-                Some(name) if namesakes(side.other()).next().is_some() => format!("{side}'s {name}"),
-                Some(name) => name.clone(),
-                None if self.of(*side).len() > 1 => return format!("{side} {}", self.number(unit)),
+        let names = |side: Side| self.of(side).map(|unit| self.kind(unit).name.as_deref());
+        let mut labels = Vec::new();
+        for side in Side::BOTH {
+            let names_of_foes = BTreeSet::from_iter(names(side.other()).flatten());
+            labels.extend(names(side).zip(unit_names(names(side))).map(|(name, called)| match name {
+                Some(name) if names_of_foes.contains(name) => format!("{side}'s {called}"),
+                Some(_) => called.to_string(),
+                None if self.of(side).len() > 1 => format!("{side} {called}"),
                 None => side.to_string(),
-            };
-            if namesakes(*side).count() > 1 {
-                label += &format!(" {}", namesakes(*side).take_while(|other| *other <= unit).count());
-            }
-            label
-        };
-        self.all().map(label).collect()
+            }));
+        }
+        labels
     }
 
     /// The name that all of a side's units have, if there is one.

@@ -366,7 +366,7 @@ fn count(text: &str) -> Result<u64, &'static str> {
 
 fn precision(text: &str) -> Result<f64, &'static str> {
     let value = Value::typed(text);
-    value.as_percent().or(value.as_number()).ok_or("give a percent or a fraction, such as 0.1% or 0.001")
+    value.as_number_or_percent().ok_or("give a percent or a fraction, such as 0.1% or 0.001")
 }
 
 fn one_of<T: Named + Send + Sync>() -> impl TypedValueParser<Value = T> {

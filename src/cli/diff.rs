@@ -39,7 +39,7 @@ pub(super) fn diff(arguments: DiffArguments) -> Result<Passed> {
     // A fault in the second side must not wait until the first has run.
     let sides = [Operand::open(&old, &for_old, &metrics)?, Operand::open(&new, &for_new, &metrics)?];
     let notices = sides.iter().flat_map(|Operand(_, scenario)| scenario).flat_map(Scenario::notices);
-    IndexSet::<_>::from_iter(notices).into_iter().for_each(|notice| terminal::notice(notice));
+    terminal::notices(IndexSet::<_>::from_iter(notices));
     let flags = RunFlags {
         out: None,
         show: Vec::new(),
@@ -111,7 +111,7 @@ impl Operand {
         if let Some(scenario) = scenario {
             let (results, _) =
                 run::play(&scenario, None, flags, Default::default(), |batch| snapshot.add_batch(batch))?;
-            scenario.unread_sets(|index| &results.cases[index].unread).for_each(|notice| terminal::notice(&notice));
+            terminal::notices(scenario.unread_sets(|index| &results.cases[index].unread));
             run::tell_disagreements(&results);
         }
         Ok(snapshot)

@@ -72,13 +72,13 @@ fn perform(command: Command) -> Result<Passed> {
                 );
             }
             let scenario = source::load(&scenario, &changes.into())?;
-            scenario.notices().iter().for_each(|notice| terminal::notice(notice));
+            terminal::notices(scenario.notices());
             terminal::print(&explanation(&scenario, case)?)?;
         }
         Command::Trace { scenario, case, changes } => {
             let (fights, attacks) = (changes.fights, changes.attacks);
             let scenario = source::load(&scenario, &changes.into())?;
-            scenario.notices().iter().for_each(|notice| terminal::notice(notice));
+            terminal::notices(scenario.notices());
             trace::trace(&scenario, case, fights, attacks).map_err(|error| scenario.with_bad_rows(error))?;
         }
         Command::Sample(arguments) => sample::sample(arguments)?,

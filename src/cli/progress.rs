@@ -1,5 +1,6 @@
 //! The progress of a long run: a bar on a terminal, and a line now and then in a pipe or a log.
 
+use std::sync::Once;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
 
@@ -13,6 +14,7 @@ use crate::run::Progress;
 pub(super) struct Bar {
     bar: ProgressBar,
     lines_printed: AtomicU64,
+    warned: Once,
 }
 
 impl Bar {
@@ -32,12 +34,13 @@ impl Bar {
         let bar =
             ProgressBar::with_draw_target(None, ProgressDrawTarget::stderr()).with_finish(ProgressFinish::AndClear);
         let style = ProgressStyle::with_template(template);
-        Self { bar: bar.with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar())), lines_printed: 0.into() }
+        let bar = bar.with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
+        Self { bar, lines_printed: 0.into(), warned: Once::new() }
     }
 
-    /// Prints without tearing the bar.
-    pub fn above(&self, print: impl FnOnce()) {
-        self.bar.suspend(print);
+    /// Prints a run's first warning, without tearing the bar.
+    pub fn warn_once(&self, warning: &str) {
+        self.warned.call_once(|| self.bar.suspend(|| terminal::remark("notice", warning)));
     }
 
     pub fn show(&self, progress: Progress) {

@@ -1,7 +1,6 @@
 //! `run` and `try`.
 
 use std::path::{Path, PathBuf};
-use std::sync::Once;
 
 use super::args::RunFlags;
 use super::progress::Bar;
@@ -28,7 +27,7 @@ pub(super) fn default_folder(scenario: &Path) -> PathBuf {
 
 pub(super) fn run(scenario: &Scenario, flags: &RunFlags) -> Result<Passed> {
     let folder = folder(flags, scenario.formats())?;
-    scenario.notices().iter().for_each(|notice| terminal::notice(notice));
+    terminal::notices(scenario.notices());
     let (results, written) = play(scenario, folder, flags, RunOptions::default(), |_| Ok(()))?;
     show_summary(&results, flags)?;
     conclude(scenario, &results, folder.zip(written), flags);
@@ -67,7 +66,7 @@ pub(super) fn conclude(scenario: &Scenario, results: &Results, written: Option<(
     if !flags.quiet {
         tell_notes(results.cases.iter().map(|case| (case.number, &case.notes)));
     } else {
-        scenario.unread_sets(|index| &results.cases[index].unread).for_each(|notice| terminal::notice(&notice));
+        terminal::notices(scenario.unread_sets(|index| &results.cases[index].unread));
     }
     if let Some((folder, written)) = written {
         announce(folder, &written, scenario.formats(), flags.open, flags.quiet);
@@ -84,8 +83,7 @@ pub(super) fn play(
 ) -> Result<(Results, Option<Written>)> {
     let bar = Bar::new();
     let show = |progress| bar.show(progress);
-    let first = Once::new();
-    let warn = |warning: &str| first.call_once(|| bar.above(|| terminal::remark("notice", warning)));
+    let warn = |warning: &str| bar.warn_once(warning);
     let RunFlags { threads, quiet, .. } = *flags;
     let options = RunOptions { threads, progress: (!quiet).then_some(&show), warn: Some(&warn), ..options };
     let pass_on = |cases: &[CaseFigures]| pass_on(scenario.batch(cases));

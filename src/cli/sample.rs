@@ -10,7 +10,7 @@ use crate::sample::SampleOptions;
 pub(super) fn sample(SampleArguments { scenario, case, out, threads, quiet, changes }: SampleArguments) -> Result<()> {
     let fights = changes.fights.unwrap_or(SampleOptions::default().fights);
     let scenario = source::load(&scenario, &changes.into())?;
-    scenario.notices().iter().for_each(|notice| terminal::notice(notice));
+    terminal::notices(scenario.notices());
     let options = SampleOptions { fights, case, threads, ..SampleOptions::default() };
     let Some(path) = out.filter(|out| out != "-") else {
         return match scenario.sample(&options)?.write_csv(terminal::print_part) {

@@ -2,7 +2,6 @@
 
 use std::io::Write;
 use std::path::Path;
-use std::sync::Once;
 
 use indexmap::IndexSet;
 
@@ -26,7 +25,7 @@ pub(super) fn solve(
 ) -> Result<Passed> {
     let search = Search::read(vary, until)?;
     let scenario = super::source::load(path, &search.overrides(overrides))?;
-    scenario.notices().iter().for_each(|notice| terminal::notice(notice));
+    terminal::notices(scenario.notices());
     let found = search_all(&scenario, &search, threads)?;
 
     match out {
@@ -47,8 +46,8 @@ pub(super) fn solve(
 }
 
 fn search_all(scenario: &Scenario, search: &Search, threads: Option<usize>) -> Result<Answers> {
-    let (bar, first) = (Bar::new(), Once::new());
-    let warn = |warning: &str| first.call_once(|| bar.above(|| terminal::remark("notice", warning)));
+    let bar = Bar::new();
+    let warn = |warning: &str| bar.warn_once(warning);
     let show = |progress| bar.show(progress);
     search.answers(scenario, &RunOptions { threads, progress: Some(&show), warn: Some(&warn), ..RunOptions::default() })
 }

@@ -41,6 +41,10 @@ pub(super) fn remark(kind: &str, text: &str) {
     eprint(&wrapped(&format!("{kind}: "), text));
 }
 
+pub(super) fn notices(all: impl IntoIterator<Item = impl AsRef<str>>) {
+    all.into_iter().for_each(|text| notice(text.as_ref()));
+}
+
 /// The lines after a notice's first are to be copied, so they are not wrapped.
 pub(super) fn notice(text: &str) {
     let mut lines = text.lines();

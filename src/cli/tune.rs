@@ -1,7 +1,6 @@
 //! `tune`: the smallest change that makes every target hold.
 
 use std::io::Write;
-use std::sync::Once;
 
 use indexmap::IndexMap;
 
@@ -30,7 +29,7 @@ pub(super) fn tune(arguments: TuneArguments) -> Result<Passed> {
     }
     let scenario = source::load(&path, &changes.into())?;
     folder.map(Diff::check_folder).transpose()?;
-    scenario.notices().iter().for_each(|notice| terminal::notice(notice));
+    terminal::notices(scenario.notices());
 
     // Ctrl-C ends the search, and ends the command once the best so far is printed.
     let prints_csv = out.is_some() && folder.is_none();
@@ -53,8 +52,8 @@ pub(super) fn tune(arguments: TuneArguments) -> Result<Passed> {
 }
 
 fn search(scenario: &Scenario, vary: Vec<String>, tries: Option<u64>, threads: Option<usize>) -> Result<Tuning> {
-    let (bar, first) = (Bar::without_end(), Once::new());
-    let warn = |warning: &str| first.call_once(|| bar.above(|| terminal::remark("notice", warning)));
+    let bar = Bar::without_end();
+    let warn = |warning: &str| bar.warn_once(warning);
     let show = |TuneProgress { tries, most_tries, missed }| {
         let best = if missed == 0 {
             "meets every target".into()

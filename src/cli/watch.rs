@@ -56,7 +56,7 @@ fn run_once(
     is_stale: &(dyn Fn() -> bool + Sync),
 ) -> Result<Snapshot> {
     let folder = run::folder(flags, scenario.formats())?;
-    scenario.notices().iter().for_each(|notice| terminal::notice(notice));
+    terminal::notices(scenario.notices());
     let mut snapshot = Snapshot::new(scenario.title.clone(), &scenario.inputs.scenario, &[]);
     let options = RunOptions { cancel: Some(is_stale), cache: Some(cache), ..RunOptions::default() };
     let (results, written) = run::play(scenario, folder, flags, options, |batch| snapshot.add_batch(batch))?;

@@ -51,6 +51,17 @@ pub enum Location {
     Described(String),
 }
 
+impl Place {
+    /// Whether it is in a row of a roster. A JSON file's rows have no cells to point at, so they are described.
+    pub fn is_in_row(&self) -> bool {
+        match self {
+            Self::Cell { .. } => true,
+            Self::Described(description) => description.contains(", row "),
+            Self::Span(..) => false,
+        }
+    }
+}
+
 impl From<&Place> for Location {
     fn from(place: &Place) -> Self {
         match place {

@@ -4,6 +4,7 @@ use std::fmt;
 
 use super::Figure;
 use crate::metric::Metric;
+use crate::statistics::estimate::Estimate;
 use crate::statistics::interval::Interval;
 
 /// All that a run knows of one metric of one case.
@@ -20,6 +21,25 @@ pub struct FigureRow {
     pub interval: Option<Interval>,
     /// Why the exact figure is missing or, if it is there, why the simulated one is.
     pub missing: Option<Missing>,
+}
+
+impl FigureRow {
+    /// `missing` tells why the figure lacks what it lacks.
+    pub(crate) fn new(
+        metric: Metric,
+        estimate: Option<Estimate>,
+        exact: Option<f64>,
+        missing: impl FnOnce(Figure) -> Option<Missing>,
+    ) -> Self {
+        let figure = Figure { simulated: estimate.map(|estimate| estimate.value), exact };
+        Self {
+            metric,
+            figure,
+            standard_error: estimate.and_then(|estimate| estimate.standard_error),
+            interval: estimate.and_then(|estimate| estimate.interval),
+            missing: missing(figure),
+        }
+    }
 }
 
 /// Why a figure is missing. It displays as the reason in words.

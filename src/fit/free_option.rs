@@ -83,7 +83,7 @@ impl FreeOption {
     }
 
     pub fn has_order(&self) -> bool {
-        self.values[0].as_number().or(self.values[0].as_percent()).is_some()
+        self.values[0].as_number_or_percent().is_some()
     }
 
     /// So many of its lowest values: `from 2 to 200, 250 or 256`.
@@ -149,13 +149,13 @@ fn chances(first_power: i32, numbers: Range<i32>, most: f64) -> (Vec<Value>, Vec
 fn range(name: &str, ends: [&str; 2], node: &Node, field: Option<&Field>) -> Result<Vec<Value>> {
     let end = |text: &str| {
         let end = Node::argument(text.trim_start_matches('='), &node.place)?;
-        match end.value.as_percent().or(end.value.as_number()) {
+        match end.value.as_number_or_percent() {
             Some(_) => field.map_or(Ok(end.value.clone()), |field| field.normalize(&end)),
             None => Err(node.mismatch(name, "a range of numbers such as 60..80 or 1%..10%, or ?")),
         }
     };
     let ends = [end(ends[0])?, end(ends[1])?];
-    let number = |end: &Value| end.as_percent().or(end.as_number());
+    let number = |end: &Value| end.as_number_or_percent();
     let (Some(from), Some(to)) = (number(&ends[0]), number(&ends[1])) else {
         return Err(node.mismatch(name, "one value, or ? for any"));
     };

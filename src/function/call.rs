@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::attack::Attack;
-use super::definition::{OPTIONAL_FIELDS, RuleFunction};
+use super::definition::RuleFunction;
 use super::memory::{from_memory, to_memory};
 use super::paths::{End, Situation};
 use super::stats::Stats;
@@ -12,7 +12,7 @@ use crate::common::error::{Error, Result};
 use crate::common::limits;
 use crate::common::number::{grouped, significant};
 use crate::dice::{Dice, Die, Halt, Operator};
-use crate::rules::AttackResult;
+use crate::rules::{AttackResult, OPTIONAL_FIELDS};
 
 struct Call<'a> {
     function: &'a RuleFunction,

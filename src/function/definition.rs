@@ -8,6 +8,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use super::attack::Attack;
 use crate::common::error::Error;
 use crate::model::outcome::Outcome;
+use crate::rules::OPTIONAL_FIELDS;
 
 type Play = dyn Fn(&mut dyn Attack) -> Result<Outcome, Error> + Send + Sync;
 
@@ -73,9 +74,6 @@ impl RuleFunction {
         OPTIONAL_FIELDS.contains(&field) && self.uses(field)
     }
 }
-
-/// tohit applies these unless the function does.
-pub(super) const OPTIONAL_FIELDS: [&str; 2] = ["soak", "crit_damage"];
 
 impl fmt::Debug for RuleFunction {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -11,10 +11,8 @@ use super::stats::Stats;
 use super::throw::Step;
 use crate::common::error::Result;
 use crate::dice::{Dice, Halt};
-use crate::rules::{AttackResult, Deals, Derivation, Memory, Rule, Setup, StatReads};
+use crate::rules::{AttackResult, DAMAGE_FIELDS, Deals, Derivation, Memory, Rule, Setup, StatReads};
 
-/// The fields in whose place `deal` stands.
-const DAMAGE_FIELDS: [&str; 3] = ["damage", "crit_multiplier", "crit_damage"];
 const WORK_PER_ATTACK: u64 = 3_000;
 /// Every path is played again as a check, and a case's first this often: a rule with no dice has no other.
 const FIRST_CHECKS: usize = 32;

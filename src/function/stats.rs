@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use indexmap::IndexMap;
 
 use crate::common::error::{Error, Result};
-use crate::input::{Node, Place, Table, Value, listed, nearest};
+use crate::input::{Node, Table, Value, listed, nearest};
 use crate::model::side::Side;
 
 pub(super) struct Stats {
@@ -20,7 +20,7 @@ impl Stats {
         let mut stats = IndexMap::new();
         for entry in &table.entries {
             let is_read = own.contains(&entry.key.as_str())
-                || is_cell(&entry.node.place)
+                || entry.node.place.is_in_row()
                 || table.read_by_formulas.contains(&entry.key);
             stats.insert(entry.key.clone(), (converted(&entry.key, &entry.node)?, is_read.into()));
         }
@@ -52,10 +52,6 @@ impl Stats {
     pub fn reads(&self) -> impl Iterator<Item = (&'static str, &str, bool)> {
         self.stats.iter().map(|(name, (_, is_read))| (self.side.name(), name.as_str(), is_read.load(Relaxed)))
     }
-}
-
-fn is_cell(place: &Place) -> bool {
-    matches!(place, Place::Cell { .. }) || matches!(place, Place::Described(place) if place.contains(", row "))
 }
 
 fn converted(name: &str, node: &Node) -> Result<serde_json::Value> {

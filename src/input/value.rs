@@ -83,6 +83,10 @@ impl Value {
         format!("{percent}e-2").parse().ok()
     }
 
+    pub fn as_number_or_percent(&self) -> Option<f64> {
+        self.as_number().or_else(|| self.as_percent())
+    }
+
     /// The fraction that text such as `"4/6"` stands for.
     pub fn as_ratio(&self) -> Option<f64> {
         let Self::Text(text) = self else { return None };

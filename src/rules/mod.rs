@@ -136,6 +136,11 @@ impl From<Outcome> for AttackResult {
     }
 }
 
+/// The fields in whose place a rule's `deal` stands.
+pub(crate) const DAMAGE_FIELDS: [&str; 3] = ["damage", "crit_multiplier", "crit_damage"];
+/// The fields that tohit applies unless a script or a function does.
+pub(crate) const OPTIONAL_FIELDS: [&str; 2] = ["soak", "crit_damage"];
+
 /// How often a rule decides an attacker's damage itself.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Deals {

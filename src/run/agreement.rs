@@ -35,7 +35,11 @@ fn of_hit_rate(case: &CaseFigures) -> Option<String> {
     let variance = (case.figure(Metric::HitsSd).exact? / case.attacks as f64).powi(2);
     let gap = ((simulated - exact).abs() - case.attacks as f64 / f64::from(u32::MAX)).max(0.0);
     let is_beyond_chance = case.fights as f64 * gap * gap > 2.0 * BEYOND_CHANCE * (variance + gap / 3.0);
-    is_beyond_chance.then(|| format!("hit_rate is {} simulated, {} exact", percent(simulated, 4), percent(exact, 4)))
+    is_beyond_chance.then(|| hit_rates(simulated, exact))
+}
+
+fn hit_rates(simulated: f64, exact: f64) -> String {
+    format!("hit_rate is {} simulated, {} exact", percent(simulated, 4), percent(exact, 4))
 }
 
 /// By their standard errors, where there are battles enough to trust those.
@@ -44,8 +48,7 @@ fn of_rates_in_battle(case: &CaseFigures) -> Option<String> {
     let row = case.row(Metric::HitRate).filter(|_| case.fights >= FEWEST_BATTLES)?;
     let (simulated, exact) = row.figure.simulated.zip(row.figure.exact)?;
     let allowed = (2.0 * BEYOND_CHANCE).sqrt() * row.standard_error? + BEYOND_CHANCE / case.fights as f64;
-    ((simulated - exact).abs() > allowed)
-        .then(|| format!("hit_rate is {} simulated, {} exact", percent(simulated, 4), percent(exact, 4)))
+    ((simulated - exact).abs() > allowed).then(|| hit_rates(simulated, exact))
 }
 
 /// Streaks are not independent of each other, but a fight's count of them, out of the most that fit, is.

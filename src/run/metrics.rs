@@ -28,14 +28,7 @@ pub(super) fn row(metric: Metric, case: &Case, found: EngineResults<'_>, figures
         Some(_) => figures.of_distribution(canonical),
         None => (simulated(canonical, case, found), exact(canonical, case, found)),
     };
-    let figure = Figure { simulated: estimate.map(|estimate| estimate.value), exact };
-    FigureRow {
-        metric,
-        figure,
-        standard_error: estimate.and_then(|estimate| estimate.standard_error),
-        interval: estimate.and_then(|estimate| estimate.interval),
-        missing: missing(canonical, figure, found, figures),
-    }
+    FigureRow::new(metric, estimate, exact, |figure| missing(canonical, figure, found, figures))
 }
 
 fn simulated(metric: Metric, case: &Case, found: EngineResults<'_>) -> Option<Estimate> {

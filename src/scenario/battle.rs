@@ -7,7 +7,10 @@ use super::game::Game;
 use super::keys::{BattleKey, MatchupKeys};
 use super::luck::LuckChoice;
 use super::pairing::Pairing;
-use super::sides::{AttackTime, Attacker, CritDamage, DamageFields, Defender, Health, Seconds, Side, Soak, UnitFields};
+use super::sides::{
+    AttackTime, Attacker, CritDamage, DamageFields, Defender, Health, Seconds, Side, Soak, UnitFields,
+    check_crit_damage,
+};
 use crate::battle::{Battle, HeldLuck, Kind, Lineups, PairRules, Profile, ProfileReader};
 use crate::case::{CaseName, Streams};
 use crate::common::error::{Error, Result};
@@ -166,10 +169,7 @@ fn kind(side: Side, table: &Table, fields: OwnFields) -> Result<Kind> {
         return Err(error.help("give it such as health = 30"));
     };
     let profile = fields.read(table)?;
-    if profile.crit_damage.is_some() && table.has("crit_multiplier") {
-        let error = table.error("crit_damage", "`crit_damage` and `crit_multiplier` cannot both be given");
-        return Err(error.help("keep one: `crit_damage` is all that a crit deals"));
-    }
+    check_crit_damage(profile.crit_damage.as_ref(), table)?;
     Ok(Kind { side, name, count: count as usize, health, table: table.clone(), profile, steps: Vec::new() })
 }
 

@@ -26,7 +26,7 @@ impl Overrides {
             "attacks" => self.attacks = Some(node.whole_number(flag)?),
             "precision" => {
                 let value = Value::typed(text);
-                let within = value.as_percent().or(value.as_number());
+                let within = value.as_number_or_percent();
                 self.precision = Some(within.ok_or_else(|| node.mismatch(flag, "a percent or a fraction"))?);
             }
             "format" => self.formats.extend(text.split(',').map(str::parse).collect::<Result<Vec<Format>, _>>()?),

@@ -1,6 +1,8 @@
 //! A case's attackers in their order, with their damage and their time, and the defender's health.
 
-use super::sides::{AttackTime, Attacker, CritDamage, CritMultiplier, DamageFields, Defender, Health, Seconds, Soak};
+use super::sides::{
+    AttackTime, Attacker, CritDamage, CritMultiplier, DamageFields, Defender, Health, Seconds, Soak, check_crit_damage,
+};
 use crate::case::{Damage, Defenders, Weapon};
 use crate::common::error::Result;
 use crate::input::{Fields, Table};
@@ -63,10 +65,8 @@ impl<'a> Lineup<'a> {
             }
             let DamageFields { damage, crit_multiplier: CritMultiplier(crit_multiplier) } = DamageFields::read(table)?;
             let crit_damage = if rule.takes_over("crit_damage") { None } else { CritDamage::read(table)?.crit_damage };
-            if crit_damage.is_some() && table.has("crit_multiplier") {
-                let error = table.error("crit_damage", "`crit_damage` and `crit_multiplier` cannot both be given");
-                return Err(error.help("keep one: `crit_damage` is all that a crit deals"));
-            } else if crit_damage.is_some() && damage.is_none() && rule.deals(attacker) == Deals::Never {
+            check_crit_damage(crit_damage.as_ref(), table)?;
+            if crit_damage.is_some() && damage.is_none() && rule.deals(attacker) == Deals::Never {
                 derivation.note("An attacker has crit_damage and no damage, so only its crits hurt.");
             }
             Ok(Weapon::new(damage, crit_damage, crit_multiplier, soak.as_ref()))

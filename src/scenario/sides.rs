@@ -4,7 +4,7 @@ use crate::common::error::Result;
 use crate::common::limits;
 use crate::common::number::{grouped, significant};
 use crate::dice::Die;
-use crate::input::{Field, FieldType, Fields, Multiplier, Node, Takes, Value, fields};
+use crate::input::{Field, FieldType, Fields, Multiplier, Node, Table, Takes, Value, fields};
 use crate::model::battle::Targets;
 pub(crate) use crate::model::side::Side;
 
@@ -56,6 +56,15 @@ fields! {
         /// What a crit deals, in place of `damage` × `crit_multiplier`.
         crit_damage: Option<Die> [0..],
     }
+}
+
+/// `crit_damage` is what tohit read of it from the table.
+pub(super) fn check_crit_damage(crit_damage: Option<&Die>, table: &Table) -> Result<()> {
+    if crit_damage.is_some() && table.has("crit_multiplier") {
+        let error = table.error("crit_damage", "`crit_damage` and `crit_multiplier` cannot both be given");
+        return Err(error.help("keep one: `crit_damage` is all that a crit deals"));
+    }
+    Ok(())
 }
 
 fields! {

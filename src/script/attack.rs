@@ -10,13 +10,10 @@ use super::runtime::stats::Stats;
 use super::runtime::{ValueKind, number_in};
 use crate::common::error::Result;
 use crate::dice::{Dice, Die, Halt};
-use crate::input::{Place, Table, unknown};
+use crate::input::{Table, unknown};
 use crate::model::outcome::Outcome;
 use crate::model::side::{PerSide, Side};
-use crate::rules::{AttackResult, Deals, Memory, Scene};
-
-/// The fields in whose place `deal` stands.
-const DAMAGE_FIELDS: [&str; 3] = ["damage", "crit_multiplier", "crit_damage"];
+use crate::rules::{AttackResult, DAMAGE_FIELDS, Deals, Memory, Scene};
 
 impl Script {
     pub(super) fn attack(
@@ -45,11 +42,7 @@ impl Script {
     pub(super) fn stats(&self, side: Side, table: &Table, own_fields: &[&str]) -> Result<Stats> {
         let applied = own_fields.iter().copied().filter(|field| !(self.deals && DAMAGE_FIELDS.contains(field)));
         // A script that makes up names is given every column of a roster.
-        let cells = table.entries.iter().filter(|entry| match &entry.node.place {
-            Place::Cell { .. } => true,
-            Place::Described(place) => place.contains(", row "),
-            Place::Span(..) => false,
-        });
+        let cells = table.entries.iter().filter(|entry| entry.node.place.is_in_row());
         let spare = cells.filter(|_| self.computes_stat_names()).map(|entry| entry.key.as_str());
         Stats::new(side.name(), table, &Vec::from_iter(applied.chain(spare)))
     }

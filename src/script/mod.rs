@@ -41,7 +41,7 @@ use vars::{ScriptVars, VARS};
 use crate::common::error::Result;
 use crate::dice::{Dice, Halt};
 use crate::input::{Place, Source, Table};
-use crate::rules::{Memory, Scene};
+use crate::rules::{Memory, OPTIONAL_FIELDS, Scene};
 
 pub(crate) const STARTER: &str = include_str!("starter.rhai");
 
@@ -162,7 +162,7 @@ impl Script {
         let StatNames { written, quoted, worked_with, are_computed } = &self.stat_names;
         let named = if self.changed_stats.names.contains(field) { worked_with } else { written };
         let is_named = named.contains(field) || (*are_computed && quoted.contains(field));
-        is_named && ["soak", "crit_damage"].contains(&field)
+        is_named && OPTIONAL_FIELDS.contains(&field)
     }
 
     /// The stats of these units that it may change or add. A stat's place here is its slot in a [`Scene`].

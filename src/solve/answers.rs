@@ -113,7 +113,7 @@ impl Answers {
 }
 
 fn number(value: &Value) -> f64 {
-    value.as_percent().or(value.as_number()).unwrap_or_default()
+    value.as_number_or_percent().unwrap_or_default()
 }
 
 fn case_number(condition: &Condition, group: &Group) -> Option<u64> {

@@ -14,7 +14,7 @@ pub(super) struct Amount {
 impl Amount {
     pub fn of(value: &Value, takes: Option<&Takes>) -> Option<Self> {
         let ratio = value.as_ratio().filter(|_| takes == Some(&Takes::Chance));
-        if let Some(number) = value.as_number().or(value.as_percent()).or(ratio) {
+        if let Some(number) = value.as_number_or_percent().or(ratio) {
             return Some(Self { number, dice: None });
         }
         let Value::Text(text) = value else { return None };

@@ -22,14 +22,7 @@ pub(super) fn row(metric: Metric, found: BattleResults<'_>, figures: &CaseFigure
         }
         None => (simulated(canonical, found), exact(canonical, found)),
     };
-    let figure = Figure { simulated: estimate.map(|estimate| estimate.value), exact };
-    FigureRow {
-        metric,
-        figure,
-        standard_error: estimate.and_then(|estimate| estimate.standard_error),
-        interval: estimate.and_then(|estimate| estimate.interval),
-        missing: missing(canonical, figure, found),
-    }
+    FigureRow::new(metric, estimate, exact, |figure| missing(canonical, figure, found))
 }
 
 fn simulated(metric: Metric, found: BattleResults<'_>) -> Option<Estimate> {

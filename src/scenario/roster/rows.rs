@@ -153,7 +153,7 @@ fn is_totals(sheet: &Sheet, at: usize) -> bool {
     // `Average` may be a unit between `Weak` and `Strong`, so its numbers must be the means.
     let number = |cell: &Cell| {
         let value = Value::typed(&cell.to_string().replace(',', "."));
-        value.as_number().or_else(|| value.as_percent())
+        value.as_number_or_percent()
     };
     let is_mean = |(column, cell): &(usize, Cell)| {
         let units = above.iter().filter(|row| !is_among(SUMS, row));

@@ -5,23 +5,13 @@ use rhai::{Dynamic, Engine};
 
 use crate::common::number::significant;
 use crate::input::Value;
-use crate::script::runtime::Fallible;
+use crate::script::runtime::{DECIMAL_OPERATORS, Fallible};
 
 /// A value so close to a whole number is that number.
 const TOLERANCE: f64 = 1e-9;
 const UNDEFINED: &str = "a number in this formula is undefined or endless, as after a division by 0";
 
-type Operator = fn(f64, f64) -> f64;
 type Rounding = fn(f64) -> f64;
-
-const OPERATORS: [(&str, Operator); 6] = [
-    ("+", |a, b| a + b),
-    ("-", |a, b| a - b),
-    ("*", |a, b| a * b),
-    ("/", |a, b| a / b),
-    ("%", |a, b| a % b),
-    ("**", libm::pow),
-];
 
 const ROUNDINGS: [(&str, Rounding); 5] = [
     ("floor", f64::floor),
@@ -33,7 +23,7 @@ const ROUNDINGS: [(&str, Rounding); 5] = [
 ];
 
 pub(super) fn register(engine: &mut Engine) {
-    for (symbol, apply) in OPERATORS {
+    for (symbol, apply) in DECIMAL_OPERATORS {
         engine
             .register_fn(symbol, move |a: f64, b: f64| number(apply(a, b)))
             .register_fn(symbol, move |a: i64, b: f64| number(apply(a as f64, b)))

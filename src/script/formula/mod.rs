@@ -172,7 +172,7 @@ impl Formula {
 impl FormulaInput {
     fn to_dynamic(&self, name: &str) -> Result<Dynamic> {
         let Node { value, place } = &self.node;
-        let number = value.as_percent().or_else(|| value.as_number()).or_else(|| value.as_ratio());
+        let number = value.as_number_or_percent().or_else(|| value.as_ratio());
         match (value, number) {
             (Value::Whole(whole), _) => Ok((*whole).into()),
             (_, Some(number)) => arithmetic::number(number).map_err(|_| self.node.mismatch(name, "a finite number")),

@@ -12,7 +12,7 @@ type OfOneDecimal = fn(f64) -> f64;
 type OfTwoDecimals = fn(f64, f64) -> f64;
 type OfTwoWholes = fn(i64, i64) -> Option<i64>;
 
-const OPERATORS: [WithName<OfTwoDecimals>; 6] = [
+pub const DECIMAL_OPERATORS: [WithName<OfTwoDecimals>; 6] = [
     ("+", |a, b| a + b),
     ("-", |a, b| a - b),
     ("*", |a, b| a * b),
@@ -53,7 +53,7 @@ pub fn register(engine: &mut Engine) {
 }
 
 fn register_operators(engine: &mut Engine) {
-    for (symbol, apply) in OPERATORS {
+    for (symbol, apply) in DECIMAL_OPERATORS {
         for types in WITH_DECIMAL {
             operator(engine, symbol, types, move |a: &Dynamic, b: &Dynamic, at| {
                 let (a, b) = (as_decimal(a)?, as_decimal(b)?);

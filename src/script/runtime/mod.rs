@@ -15,6 +15,7 @@ mod text;
 mod value_kind;
 pub mod work_limit;
 
+pub use arithmetic::DECIMAL_OPERATORS;
 pub use comparison::{equal, matches};
 use rhai::{AST, Engine, OptimizationLevel, Scope};
 pub use value_kind::{Fallible, ValueKind, number_in};
