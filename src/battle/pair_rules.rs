@@ -66,10 +66,7 @@ impl BattleRule for PairRules {
     }
 
     fn reads(&self) -> StatReads {
-        let mut built = self.built().map(|rule| rule.reads());
-        let mut reads = built.next().unwrap_or_default();
-        built.for_each(|other| reads.mark_read_by(&other));
-        reads
+        self.built().map(|rule| rule.reads()).fold(StatReads::default(), StatReads::merged)
     }
 
     fn runtime_notes(&self, unread: &[String]) -> Vec<String> {

@@ -20,6 +20,12 @@ impl StatReads {
         self.keys(|name, _| !Side::BOTH.into_iter().any(|side| was_read(side, name)))
     }
 
+    /// Adds the stats of other units.
+    pub fn merged(mut self, other: Self) -> Self {
+        other.0.into_iter().for_each(|(key, is_read)| *self.0.entry(key).or_default() |= is_read);
+        self
+    }
+
     /// Marks as read each of its own stats that `other` has read, on either side.
     pub fn mark_read_by(&mut self, other: &Self) {
         for ((_, name), _) in other.0.iter().filter(|(_, is_read)| **is_read) {

@@ -121,6 +121,14 @@ fn faults_name_their_cause() {
 }
 
 #[test]
+fn a_battle_tells_of_a_stat_that_any_of_its_units_has_in_vain() {
+    let matchup = "battle = true\ndefender = { bonus = 1, damage = 1, health = 3 }\n\
+        attacker = [{ bonus = 1, damage = 1, health = 2 }, { bonus = 1, bonsu = 2, damage = 1, health = 2 }]";
+    let results = run(|attack| attack.attacker("bonus").map(|_| Outcome::Hit), &[], matchup).unwrap();
+    assert_eq!(results.cases[0].notes, ["`own` never read attacker.bonsu; is it misspelt?"]);
+}
+
+#[test]
 fn a_cache_tells_two_functions_of_one_name_apart() {
     let (cache, mut options) = (Cache::default(), RunOptions::default());
     options.cache = Some(&cache);
