@@ -139,7 +139,7 @@ fn round_at_random(count: f64, dice: &mut dyn Dice) -> u64 {
 fn rising_check(chance: f64, cap: Option<i64>, failures: &mut u64, dice: &mut dyn Dice) -> bool {
     let is_capped = cap.is_some_and(|cap| *failures + 1 >= cap as u64);
     let chance = if is_capped || chance >= 1.0 - ROUNDING { 1.0 } else { chance };
-    dice.remark(format_args!("try {}{}", *failures + 1, if chance == 1.0 { " is sure" } else { "" }));
+    dice.remark(format_args!("try {}{}", *failures + 1, if chance == 1.0 { " (100%)" } else { "" }));
     let passed = dice.chance("check", chance);
     *failures = if passed { 0 } else { *failures + 1 };
     passed

@@ -19,6 +19,13 @@ fn trace_plays_as_many_fights_as_it_is_asked_for_each_from_the_start() {
 }
 
 #[test]
+fn trace_gives_the_chance_of_a_try_that_cannot_fail() {
+    let workspace =
+        Workspace::with("[[matchup]]\nrules = 'flat'\nluck = 'pity(bonus=1%, cap=2)'\nattacker.hit_chance = 0.01");
+    assert_has(&workspace.tohit("trace s.toml --attacks 10").exits(0).out, "try 2 (100%) hit\n");
+}
+
+#[test]
 fn explain_says_that_it_plays_no_fights() {
     assert_has(&Workspace::with(QUARTER).tohit("explain s.toml --fights 3").exits(0).err, "change nothing here");
 }
