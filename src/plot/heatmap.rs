@@ -21,6 +21,8 @@ use crate::metric::{Metric, Unit};
 const SHADES: f64 = 96.0;
 /// The scale starts at this share of its top at most, so that figures that hardly differ look alike.
 const HIGHEST_START: f64 = 0.75;
+/// A scale of correlations reaches at least so far each way, for the same reason.
+const LEAST_CORRELATION: f64 = 0.1;
 const BAR_HEIGHT: f64 = 13.0 + AXIS_HEIGHT;
 const OUTLINE_WIDTH: f64 = 1.4;
 const FONT: Font = Font::PLAIN;
@@ -113,26 +115,39 @@ impl Heatmap {
         }
     }
 
-    /// Whether the colours part at 50%, where neither side is the favourite.
-    fn is_centred(&self) -> bool {
-        matches!(self.metric, Metric::WinChance | Metric::LossChance) && !self.colour.is_log()
+    /// Where the colours part: at 50%, where neither side is the favourite, or at no correlation.
+    fn midpoint(&self) -> Option<f64> {
+        match self.metric {
+            _ if self.colour.is_log() => None,
+            Metric::WinChance | Metric::LossChance => Some(0.5),
+            Metric::Autocorrelation(_) => Some(0.0),
+            _ => None,
+        }
     }
 
     /// The scale of the colours, with ticks for a bar of this width.
     fn scale(&self, width: f64) -> PlotAxis {
         let (low, high) = extent(self.values_on_scale()).unwrap_or((1.0, 1.0));
-        let usual = if self.is_centred() { (0.0, 1.0) } else { (low.min(HIGHEST_START * high), high) };
+        let usual = match self.midpoint() {
+            None => (low.min(HIGHEST_START * high), high),
+            Some(_) if self.colour.unit == Unit::Chance => (0.0, 1.0),
+            Some(_) => {
+                let furthest = high.max(-low).max(LEAST_CORRELATION);
+                (-furthest, furthest)
+            }
+        };
         let (range, ends) = self.colour.range_or(usual, AxisEnds::AtData);
         self.colour.axis_across(range, width, ends)
     }
 
-    /// The colour so far along the scale. In greyscale, colours that part at 50% would give both sides the same.
+    /// The colour so far along the scale. In greyscale, colours that part in the middle would give both sides the same.
     fn shade(&self, canvas: &Canvas, scale: &PlotAxis, fraction: f64) -> RGBColor {
         let fraction = (fraction * SHADES).round() / SHADES;
-        if !self.is_centred() || canvas.appearance.is_paper() {
+        let Some(midpoint) = self.midpoint().filter(|_| !canvas.appearance.is_paper()) else {
             return viridis(fraction);
-        }
-        let lead = (scale.value_at(fraction) - 0.5) / (scale.range().end - 0.5).max(0.5 - scale.range().start) / 2.0;
+        };
+        let furthest = (scale.range().end - midpoint).max(midpoint - scale.range().start);
+        let lead = (scale.value_at(fraction) - midpoint) / furthest / 2.0;
         diverging(if self.metric == Metric::LossChance { 0.5 - lead } else { 0.5 + lead })
     }
 

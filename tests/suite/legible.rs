@@ -203,6 +203,20 @@ fn a_heatmap_lists_names_from_the_top_and_gives_its_cells_the_same_decimals() {
 }
 
 #[test]
+fn a_heatmap_of_autocorrelations_is_palest_at_zero() {
+    let scenario = "fights = 10\n[[matchup]]\nrules = 'flat'\nluck = ['independent', 'entropy']\n\
+        sweep.attacker.hit_chance = [0.2, 0.5]\n\
+        [[chart]]\nkind = 'heatmap'\nx = 'attacker.hit_chance'\nseries = 'luck'\ny = 'autocorrelation(1)'";
+    let cells = run(scenario, Engine::Exact).report().unwrap().charts.remove(0);
+    let svg = Document::parse(&cells.svg).unwrap();
+    let tiles = svg.descendants().filter(|node| node.has_tag_name("path"));
+    let fills = Vec::from_iter(tiles.filter_map(|node| node.attribute("fill")).filter(|fill| *fill != "none"));
+    // The cells come last. Independent dice are one tile, and entropy has -0.25 and -1.
+    let [independent, _, alternating] = fills.last_chunk().unwrap();
+    assert_eq!([*independent, *alternating], ["#F7F5F2", "#B34700"]);
+}
+
+#[test]
 fn a_tournament_of_many_leads_with_its_heatmap() {
     let unit = |n: u32| format!("{{ name = 'Orc {n}', hit_chance = 1, damage = {n}, health = 3 }}");
     let report = tournament(&format!("[{}]", Vec::from_iter((1..=22).map(unit)).join(",")), "");
