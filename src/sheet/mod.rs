@@ -196,6 +196,14 @@ fn extension(name: &str) -> String {
     Path::new(name).extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
+/// Whether the name ends as that of a roster's file usually does.
+pub(crate) fn has_sheet_ending(name: &str) -> bool {
+    match FileKind::of(name) {
+        FileKind::Delimited => ["csv", "tsv", "txt"].contains(&extension(name).as_str()),
+        kind => kind != FileKind::Unsupported,
+    }
+}
+
 /// Whether a file of this name is read as plain text or CSV.
 pub(crate) fn is_plain_text(name: &str) -> bool {
     FileKind::of(name) == FileKind::Delimited

@@ -249,3 +249,11 @@ fn a_wrong_option_says_what_to_write() {
     }
     assert_has(&scripted(D20, MONSTERS, "bad_rows = 'skip'").refusal(), "[matchup.roster.defender]");
 }
+
+#[test]
+fn a_roster_of_any_kind_that_is_not_swept_is_told_where_it_belongs() {
+    for file in ["foes.csv", "foes.XLSX", "foes.xltx", "foes.ndjson", "foes.parquet"] {
+        let refusal = Workspace::with(&format!("[[matchup]]\nrules = 'flat'\ndefender = '{file}'")).refusal();
+        assert_has(&refusal, "a roster's file is swept");
+    }
+}

@@ -3,16 +3,12 @@
 use crate::common::error::Result;
 use crate::input::{Entry, Field, FieldType, Node, Table, Value, listed, named, quoted};
 use crate::scenario::known_keys::{Keys, UNITS};
+use crate::sheet::has_sheet_ending;
 
 /// The sweep keys that take a roster.
 pub(super) const KEYS: [&str; 3] = ["attacker", "defender", "rows"];
 /// The options that only a file has a use for.
 const OF_FILES: [&str; 3] = ["sheet", "columns", "ignore"];
-
-fn names_sheet(text: &str) -> bool {
-    let endings = [".csv", ".tsv", ".txt", ".json", ".jsonl", ".xlsx", ".xlsm", ".xls", ".ods"];
-    endings.iter().any(|ending| text.to_lowercase().ends_with(ending))
-}
 
 named! { enum BadRows { Stop = "stop", Skip = "skip" } }
 
@@ -36,7 +32,7 @@ impl RosterOptions {
     /// Refuses options that no roster of the matchup would read.
     pub fn check_all(matchup: &Table) -> Result<()> {
         let names_file =
-            |key: &&str| matches!(matchup.get(key), Some(Node { value: Value::Text(it), .. }) if names_sheet(it));
+            |key: &&str| matches!(matchup.get(key), Some(Node { value: Value::Text(it), .. }) if has_sheet_ending(it));
         if let Some(key) = KEYS.into_iter().find(names_file) {
             let line = format!("{key} = {}", matchup.get(key).map(|node| node.value.to_json()).unwrap_or_default());
             let error = matchup.error(key, format!("`{key}` must be a table such as {{ key = value }}"));
