@@ -153,7 +153,9 @@ pub(super) fn label_columns(results: &Results, cases: &[&CaseFigures]) -> Vec<La
             columns.push(LabelColumn::of_key(key, cells(&cell)));
         }
     } else {
-        let names = Vec::from_iter(keys.map(|key| key.split_once('.').map_or(key, |(_, name)| name)));
+        let is_shared = |name: &str| keys.clone().filter(|key| without_side(key) == name).count() > 1;
+        let names = keys.clone().map(|key| if is_shared(without_side(key)) { key } else { without_side(key) });
+        let names = Vec::from_iter(names);
         let cell = |case: &CaseFigures| {
             let labels = names.iter().zip(&case.point);
             Vec::from_iter(labels.filter_map(|(name, label)| Some(format!("{name} {}", label.as_ref()?)))).join(", ")
@@ -162,6 +164,10 @@ pub(super) fn label_columns(results: &Results, cases: &[&CaseFigures]) -> Vec<La
     }
     columns.push(LabelColumn::new("luck", cells(&|case| case.luck.to_string())));
     columns
+}
+
+fn without_side(key: &str) -> &str {
+    key.split_once('.').map_or(key, |(_, name)| name)
 }
 
 fn figure_columns(results: &Results, metric: Metric, cases: &[&CaseFigures]) -> ColumnGroup {

@@ -38,3 +38,13 @@ fn no_header_is_broken_inside_a_word() {
     let table = workspace.tohit("run s.toml --fights 10 --format csv").exits(0).out;
     ["attacker", "defender", "crit_chance", "crit_multiplier"].iter().for_each(|word| assert_has(&table, word));
 }
+
+#[test]
+fn a_column_of_many_sweep_keys_names_the_side_where_both_have_the_stat() {
+    let scenario = "[[matchup]]\nrules = 'flat'\nduel = true\n\
+        attacker = { hit_chance = 1, damage = 1 }\ndefender = { hit_chance = 1, damage = 1 }\n[matchup.sweep]\n\
+        attacker = { health = [2, 3], regen = [0], soak = [0], strikes = [1], crit_chance = [0], rounds = [9] }\n\
+        defender.health = [4, 5]";
+    let printed = Workspace::with(scenario).tohit("run s.toml --engine exact --format csv").exits(0).out;
+    ["attacker.health", "defender.health", " regen"].into_iter().for_each(|key| assert_has(&printed, key));
+}
