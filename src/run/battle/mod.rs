@@ -18,7 +18,6 @@ use crate::common::error::Result;
 use crate::common::parallel;
 use crate::figures::CaseFigures;
 use crate::metric::Measure;
-use crate::plan::BATTLE_CACHE;
 use crate::request::Engine;
 use crate::simulate::{self, BattlePlan, BattleTally, PilotRequest, TallyRequest};
 
@@ -57,9 +56,7 @@ impl Job<'_> {
 
         let mut notes = notes::on_the_setup(battle);
         notes.extend(length_note);
-        // A few battles are quicker on real dice anyway.
-        let is_slow = |plan: &BattlePlan| plan.method != method && plan.work * battle.fights as f64 > BATTLE_CACHE;
-        notes.extend(plan.as_ref().is_some_and(is_slow).then(|| notes::ON_REAL_DICE.to_owned()));
+        notes.extend(plan.as_ref().and_then(|plan| notes::on_the_method(plan, method, battle.fights)));
         notes.extend(notes::on_the_figures(battle, &solver, odds.as_ref(), &figures, self));
         Ok(CaseFigures { notes, ..figures })
     }

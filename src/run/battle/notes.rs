@@ -3,18 +3,20 @@
 use indexmap::IndexSet;
 
 use super::solver::BattleSolver;
-use crate::battle::Battle;
+use crate::battle::{Battle, Method};
 use crate::common::number::{grouped, percent};
 use crate::exact::BattleOdds;
 use crate::figures::{CaseFigures, Missing, UnfinishedBattles};
 use crate::luck::NamedLuck;
 use crate::metric::{Measure, Metric};
 use crate::model::side::Side;
+use crate::plan::BATTLE_CACHE;
 use crate::request::Engine;
 use crate::run::job::Job;
 use crate::run::notes::COARSE;
+use crate::simulate::BattlePlan;
 
-pub(super) const ON_REAL_DICE: &str = "Played on real dice, which is slow: the rule tells too many situations apart, or \
+const ON_REAL_DICE: &str = "Played on real dice, which is slow: the rule tells too many situations apart, or \
     has too many branches. Read fewer healths, as with weakest(foes) or min(health_left(unit), 3), and throw dice \
     together, as in roll(dice(\"40d6\")).";
 
@@ -45,6 +47,11 @@ pub(super) fn on_the_setup(battle: &Battle) -> Vec<String> {
         }
     }
     notes.into_iter().collect()
+}
+
+/// A few battles are quicker on real dice anyway, and get no note.
+pub(super) fn on_the_method(plan: &BattlePlan, asked: Method, fights: u64) -> Option<String> {
+    (plan.method != asked && plan.work * fights as f64 > BATTLE_CACHE).then(|| ON_REAL_DICE.to_owned())
 }
 
 pub(super) fn on_the_figures(
@@ -87,4 +94,27 @@ pub(super) fn on_the_figures(
         notes.extend(is_unopposed.then(|| format!("No {metric}: {}.", Missing::InBattle)));
     }
     notes
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::battle::BuiltCase;
+    use crate::scenario::built_case;
+    use crate::simulate::{Callbacks, PilotRequest};
+
+    #[test]
+    fn real_dice_are_noted_only_where_they_are_slow_and_were_not_asked_for() {
+        let unit = "{ hit_chance = 0.5, damage = 1, health = 3 }";
+        let matchup = format!("rules = 'flat'\nduel = true\nattacker = {unit}\ndefender = {unit}");
+        let BuiltCase::Battle(battle) = built_case(&matchup) else { panic!("it is no battle") };
+        let [cached, on_dice] = [Method::Cached, Method::RealDice].map(|method| {
+            BattlePlan::new(&battle, PilotRequest { method, cannot_end: false, callbacks: Callbacks::NONE }).unwrap()
+        });
+        let many = 1_000_000_000;
+        assert_eq!(on_the_method(&on_dice, Method::Cached, many).as_deref(), Some(ON_REAL_DICE));
+        assert_eq!(on_the_method(&on_dice, Method::Cached, 100), None);
+        assert_eq!(on_the_method(&on_dice, Method::RealDice, many), None);
+        assert_eq!(on_the_method(&cached, Method::Cached, many), None);
+    }
 }
