@@ -1,9 +1,9 @@
 //! One attack: whom it is aimed at, what luck and the rule make of it, and its blow.
 
-use super::cache::{Blow, CheckedOdds, LuckCheck, Ruling};
+use super::cache::{CheckedOdds, DrawnBlow, LuckCheck, Ruling};
 use super::effect::Roles;
 use super::event::{Event, MadeAttack, Observer};
-use super::play::{Method, Play};
+use super::play::{Play, PlayMethod};
 use super::profile::Profile;
 use super::scene::CallScene;
 use super::state::State;
@@ -51,7 +51,7 @@ impl<O: Observer> Play<'_, O> {
         }
         self.observer.see(Event::Aimed { by, foe }, self.state);
         let Resolved { chance, passed, outcome, has_blow, damage } = match self.method {
-            Method::RealDice if has_plain_dice => self.attack_on_real_dice(roles, dice)?,
+            PlayMethod::RealDice if has_plain_dice => self.attack_on_real_dice(roles, dice)?,
             _ => self.attack_by_odds(roles, dice)?,
         };
         let (before, full) = (self.state.health(foe), self.state.unit(foe).full);
@@ -83,8 +83,8 @@ impl<O: Observer> Play<'_, O> {
         };
         self.apply_all(ruling.effects, roles);
         let damage = match ruling.blow {
-            Blow::Listed(damage) => damage,
-            Blow::Unlisted(die) => throw(&self.cache.blows[die as usize], dice),
+            DrawnBlow::Listed(damage) => damage,
+            DrawnBlow::Unlisted(die) => throw(&self.cache.blows[die as usize], dice),
         };
         let passed = if is_evasion { ruling.outcome != Outcome::Evade } else { ruling.outcome.lands() };
         Ok(Resolved { chance: Some(chance), passed, outcome: ruling.outcome, has_blow: ruling.has_blow, damage })
@@ -103,7 +103,7 @@ impl<O: Observer> Play<'_, O> {
     }
 
     fn draw_under_luck(&mut self, odds: usize, roles: Roles, dice: &mut dyn Dice) -> Result<Ruling, Halt> {
-        let (battle, is_cached) = (self.battle, self.method == Method::Cached);
+        let (battle, is_cached) = (self.battle, self.method == PlayMethod::Cached);
         let (odds, checks) = (&self.cache.odds[odds], &mut self.cache.luck_checks);
         let Some(CheckedOdds { check, crits }) = odds.checked.as_deref() else { return Ok(odds.plain.draw(dice)) };
         let mut decide = |check: &LuckCheck, of_crits: bool, dice: &mut dyn Dice| {

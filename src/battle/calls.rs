@@ -1,9 +1,9 @@
 //! Calling the rule's `enter`, `start` and `turn`, and applying what any call does.
 
 use super::cache::{EffectSpan, Strike};
-use super::effect::{Effect, Query, Roles, unit_of};
+use super::effect::{Effect, Roles, SceneQuery, unit_of};
 use super::event::{Event, Observer};
-use super::play::{Method, Play};
+use super::play::{Play, PlayMethod};
 use super::scene::{Backend, Call, CallScene};
 use super::state::State;
 use super::values::Values;
@@ -21,7 +21,7 @@ impl<O: Observer> Play<'_, O> {
         resumed: Option<(u32, Option<Outcome>)>,
         dice: &mut dyn Dice,
     ) -> Result<Option<Strike>, Halt> {
-        if self.method == Method::RealDice {
+        if self.method == PlayMethod::RealDice {
             return CallScene { battle: self.battle, roles, backend: self }.call(call, dice).map(|()| None);
         }
         let segment = self.cache.find_segment(self.battle, self.state, call, roles, resumed)?.draw(dice);
@@ -42,7 +42,7 @@ impl<O: Observer> Backend for Play<'_, O> {
         &mut self.cache.values
     }
 
-    fn read(&mut self, query: Query, roles: Roles) -> u64 {
+    fn read(&mut self, query: SceneQuery, roles: Roles) -> u64 {
         query.answer(self.battle, self.state, roles)
     }
 

@@ -28,7 +28,7 @@ pub(super) enum Effect {
 
 /// A question with a number for its answer. `after` holds effects to reckon with, which have not been applied yet.
 #[derive(Clone, PartialEq, Eq, Hash)]
-pub(super) enum Query {
+pub(super) enum SceneQuery {
     Stat(Who, u16),
     Memory(Who),
     FullHealth(Who),
@@ -51,7 +51,7 @@ pub(super) enum Query {
     Round,
 }
 
-impl Query {
+impl SceneQuery {
     #[inline(always)]
     pub fn answer(&self, battle: &Battle, state: &State, roles: Roles) -> u64 {
         let unit = |who: &Who| unit_of(*who, roles);

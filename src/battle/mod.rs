@@ -25,7 +25,7 @@ pub(crate) use cache::CallCache;
 pub(crate) use definition::{Battle, BuiltCase, HeldLuck, Kind, Lineups};
 pub(crate) use event::{Event, MadeAttack, Observer};
 pub(crate) use pair_rules::PairRules;
-pub(crate) use play::{Method, Player};
+pub(crate) use play::{PlayMethod, Player};
 pub(crate) use profile::{Profile, ProfileReader};
 pub(crate) use state::State;
 pub(crate) use state_set::StateSet;

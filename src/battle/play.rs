@@ -11,7 +11,7 @@ use crate::model::battle::TurnOrder;
 use crate::model::side::Side;
 
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Method {
+pub(crate) enum PlayMethod {
     /// The rule runs only to work out what the cache lacks. A step halts if that has too many branches.
     Cached,
     /// The rule throws its own dice, except where luck needs its odds.
@@ -20,7 +20,7 @@ pub(crate) enum Method {
 
 /// All that playing a battle changes. It is used for one battle after another.
 pub(crate) struct Player {
-    pub method: Method,
+    pub method: PlayMethod,
     pub cache: CallCache,
     pub state: State,
     pub(super) first: State,
@@ -37,14 +37,14 @@ enum OpeningStep {
 /// One step's view of a [`Player`].
 pub(super) struct Play<'a, O> {
     pub battle: &'a Battle,
-    pub method: Method,
+    pub method: PlayMethod,
     pub cache: &'a mut CallCache,
     pub state: &'a mut State,
     pub observer: &'a mut O,
 }
 
 impl Player {
-    pub fn new(battle: &Battle, method: Method, cache: CallCache) -> Self {
+    pub fn new(battle: &Battle, method: PlayMethod, cache: CallCache) -> Self {
         let (lineups, traits) = (&battle.lineups, &battle.traits);
         let thrown = lineups.all().filter(|unit| !lineups.kind(*unit).health.is_fixed());
         let entering = lineups.all().filter(|_| traits.has_enter);

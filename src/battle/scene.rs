@@ -1,7 +1,7 @@
 //! Turns what a rule asks of a scene into queries and effects, which are then either applied or recorded.
 
 use super::definition::Battle;
-use super::effect::{Effect, Query, Roles, unit_of};
+use super::effect::{Effect, Roles, SceneQuery, unit_of};
 use super::profile::Profile;
 use super::values::Values;
 use crate::common::error::Result;
@@ -13,7 +13,7 @@ use crate::rules::{AttackResult, BattleScene, Memory, Rank, Scene, Who};
 pub(super) trait Backend {
     fn values(&mut self) -> &mut Values;
 
-    fn read(&mut self, query: Query, roles: Roles) -> u64;
+    fn read(&mut self, query: SceneQuery, roles: Roles) -> u64;
 
     fn apply(&mut self, effect: Effect, roles: Roles);
 
@@ -48,7 +48,7 @@ impl CallScene<'_> {
     pub fn attack(&mut self, dice: &mut dyn Dice) -> Result<(Outcome, Option<Die>), Halt> {
         let traits = &self.battle.traits;
         let holder = if traits.end_round.is_some() { Who::Defender } else { Who::Attacker };
-        let number = if traits.has_memory { self.read(Query::Memory(holder)) } else { 0 };
+        let number = if traits.has_memory { self.read(SceneQuery::Memory(holder)) } else { 0 };
         let before = self.backend.values().memory(number as u32);
         let mut memory = before.clone();
         let result = self.battle.rule.attack(self.kinds(), &mut memory, self, dice)?;
@@ -70,7 +70,7 @@ impl CallScene<'_> {
 
     fn profile(&mut self, who: Who) -> Result<Profile> {
         let fields = &self.battle.profiles.fields;
-        let stats = Vec::from_iter(fields.iter().map(|(slot, _)| self.read(Query::Stat(who, *slot)) as u32));
+        let stats = Vec::from_iter(fields.iter().map(|(slot, _)| self.read(SceneQuery::Stat(who, *slot)) as u32));
         let (kind, values, mut stats) = (self.kind_of(who), self.backend.values(), stats.into_iter());
         let number = values.number_of_profile(self.battle, kind, |_| stats.next().unwrap_or_default())?;
         Ok(values.profile(number).clone())
@@ -89,7 +89,7 @@ impl CallScene<'_> {
         self.battle.lineups.kind_of(unit_of(who, self.roles))
     }
 
-    fn read(&mut self, query: Query) -> u64 {
+    fn read(&mut self, query: SceneQuery) -> u64 {
         self.backend.read(query, self.roles)
     }
 }
@@ -100,7 +100,7 @@ impl Scene for CallScene<'_> {
     }
 
     fn stat(&mut self, who: Who, slot: usize) -> Option<Memory> {
-        let number = self.read(Query::Stat(who, slot as u16));
+        let number = self.read(SceneQuery::Stat(who, slot as u16));
         self.backend.values().get(number as u32).cloned()
     }
 
@@ -117,11 +117,11 @@ impl Scene for CallScene<'_> {
 
     fn health(&mut self, who: Who) -> Option<i64> {
         let health = &self.battle.lineups.kinds[self.kind_of(who)].health;
-        Some(if health.is_fixed() { health.low.max(1) } else { self.read(Query::FullHealth(who)) as i64 })
+        Some(if health.is_fixed() { health.low.max(1) } else { self.read(SceneQuery::FullHealth(who)) as i64 })
     }
 
     fn health_left(&mut self, who: Who, cap: i64) -> Option<i64> {
-        Some(self.read(Query::HealthLeft { who, cap, after: Box::default() }) as i64)
+        Some(self.read(SceneQuery::HealthLeft { who, cap, after: Box::default() }) as i64)
     }
 
     fn battle(&mut self) -> Option<&mut dyn BattleScene> {
@@ -131,16 +131,16 @@ impl Scene for CallScene<'_> {
 
 impl BattleScene for CallScene<'_> {
     fn round(&mut self) -> u64 {
-        self.read(Query::Round)
+        self.read(SceneQuery::Round)
     }
 
     fn living(&mut self, side: Side, only_first: bool) -> Vec<u16> {
         if only_first {
-            return Vec::from_iter((self.read(Query::FirstLiving(side)) as u16).checked_sub(1));
+            return Vec::from_iter((self.read(SceneQuery::FirstLiving(side)) as u16).checked_sub(1));
         }
         let mut living = Vec::new();
         for first in self.battle.lineups.of(side).step_by(64) {
-            let bits = self.read(Query::Living(first));
+            let bits = self.read(SceneQuery::Living(first));
             living.extend((0..64).filter(|bit| bits >> bit & 1 == 1).map(|bit| first + bit));
         }
         living
@@ -153,7 +153,8 @@ impl BattleScene for CallScene<'_> {
             !units.is_empty() && last.map(Who::Unit).eq(units.iter().copied())
         };
         let side = Side::BOTH.into_iter().find(ends_with);
-        (self.read(Query::FirstBy { rank, units: units.into(), side, after: Box::default() }) as usize).checked_sub(1)
+        (self.read(SceneQuery::FirstBy { rank, units: units.into(), side, after: Box::default() }) as usize)
+            .checked_sub(1)
     }
 
     fn hurt(&mut self, who: Who, amount: i64) {

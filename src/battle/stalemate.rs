@@ -1,7 +1,7 @@
 //! Finding out that a battle can never end.
 
 use super::definition::Battle;
-use super::play::{Method, Player};
+use super::play::{PlayMethod, Player};
 use super::state::State;
 use super::state_set::StateSet;
 use crate::common::budget::Budget;
@@ -10,7 +10,7 @@ use crate::dice::Halt;
 impl Player {
     /// Whether so much work shows that nobody can die from here on. The battle is left as it stands.
     pub fn is_stalemate(&mut self, battle: &Battle, budget: Budget) -> bool {
-        let (method, mut now) = (std::mem::replace(&mut self.method, Method::Cached), State::default());
+        let (method, mut now) = (std::mem::replace(&mut self.method, PlayMethod::Cached), State::default());
         now.copy_from(&self.state);
         let has_death = self.can_reach_a_death(battle, budget);
         (self.method, self.state) = (method, now);

@@ -40,7 +40,7 @@ pub(super) enum Command {
         /// A scenario file, or - for standard input; `tohit new` prints one
         scenario: PathBuf,
         #[command(flatten)]
-        changes: Changes,
+        changes: ChangeFlags,
         #[command(flatten)]
         flags: RunFlags,
         /// Run again whenever the scenario, a script or a roster is saved, and print what moved
@@ -63,7 +63,7 @@ pub(super) enum Command {
         #[arg(value_name = "KEY=VALUE")]
         stats: Vec<String>,
         #[command(flatten)]
-        changes: Changes,
+        changes: ChangeFlags,
         #[command(flatten)]
         flags: RunFlags,
     },
@@ -87,7 +87,7 @@ pub(super) enum Command {
         #[arg(long, value_name = "N", value_parser = count)]
         case: Option<u64>,
         #[command(flatten)]
-        changes: Changes,
+        changes: ChangeFlags,
     },
     /// Show one fight, attack by attack, or as many as --fights says
     Trace {
@@ -97,7 +97,7 @@ pub(super) enum Command {
         #[arg(long, value_name = "N", value_parser = count, default_value = "1")]
         case: u64,
         #[command(flatten)]
-        changes: Changes,
+        changes: ChangeFlags,
     },
     /// Write fights attack by attack, as CSV or Parquet: 100 of each case, or as many as --fights says
     #[command(after_help = "Examples:\n  tohit sample ranger.toml --case 1 --fights 1\n  \
@@ -122,7 +122,7 @@ pub(super) enum Command {
         #[arg(long, value_name = "N")]
         threads: Option<usize>,
         #[command(flatten)]
-        changes: Changes,
+        changes: ChangeFlags,
     },
     /// Find the smallest change to some stats that makes every target of a scenario hold
     #[command(after_help = "Examples:\n  \
@@ -143,7 +143,7 @@ pub(super) enum Command {
 
 #[derive(Args)]
 #[command(next_help_heading = "Changes to the scenario")]
-pub(super) struct Changes {
+pub(super) struct ChangeFlags {
     /// Set a sweep key, such as defender.evasion=8000; may be repeated
     #[arg(long, value_name = "KEY=VALUE")]
     pub set: Vec<String>,
@@ -161,8 +161,8 @@ pub(super) struct Changes {
     pub attacks: Option<u64>,
 }
 
-impl From<Changes> for Overrides {
-    fn from(Changes { set, luck, seed, fights, attacks }: Changes) -> Self {
+impl From<ChangeFlags> for Overrides {
+    fn from(ChangeFlags { set, luck, seed, fights, attacks }: ChangeFlags) -> Self {
         Self { seed, fights, attacks, set, luck, ..Self::default() }
     }
 }
@@ -200,7 +200,7 @@ pub(super) struct RunFlags {
 }
 
 impl RunFlags {
-    pub fn with(&self, changes: Changes) -> Overrides {
+    pub fn with(&self, changes: ChangeFlags) -> Overrides {
         let Self { style, precision, engine, .. } = *self;
         Overrides { show: self.show.clone(), formats: self.format.clone(), style, precision, engine, ..changes.into() }
     }
@@ -223,7 +223,7 @@ pub(super) struct SampleArguments {
     #[arg(long, short)]
     pub quiet: bool,
     #[command(flatten)]
-    pub changes: Changes,
+    pub changes: ChangeFlags,
 }
 
 #[derive(Args)]
@@ -249,7 +249,7 @@ pub(super) struct TuneArguments {
     #[arg(long, value_name = "N")]
     pub threads: Option<usize>,
     #[command(flatten)]
-    pub changes: Changes,
+    pub changes: ChangeFlags,
 }
 
 #[derive(Args)]
@@ -283,7 +283,7 @@ pub(super) struct DiffArguments {
     #[arg(long, short)]
     pub quiet: bool,
     #[command(flatten)]
-    pub changes: Changes,
+    pub changes: ChangeFlags,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]

@@ -11,13 +11,13 @@ use crate::common::number::grouped;
 use crate::run::Progress;
 
 /// The bar clears itself when dropped.
-pub(super) struct Bar {
+pub(super) struct ProgressDisplay {
     bar: ProgressBar,
     lines_printed: AtomicU64,
     warned: Once,
 }
 
-impl Bar {
+impl ProgressDisplay {
     /// A run that is over sooner needs no bar.
     const DELAY: Duration = Duration::from_millis(400);
 

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::args::RunFlags;
-use super::progress::Bar;
+use super::progress::ProgressDisplay;
 use super::{Passed, overview, source, terminal};
 use crate::common::error::{Error, Result};
 use crate::common::number::{counted, grouped};
@@ -81,7 +81,7 @@ pub(super) fn play(
     options: RunOptions<'_>,
     mut pass_on: impl FnMut(Batch<'_>) -> Result<()> + Send,
 ) -> Result<(Results, Option<Written>)> {
-    let bar = Bar::new();
+    let bar = ProgressDisplay::new();
     let show = |progress| bar.show(progress);
     let warn = |warning: &str| bar.warn_once(warning);
     let RunFlags { threads, quiet, .. } = *flags;

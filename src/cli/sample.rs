@@ -1,7 +1,7 @@
 //! `sample`: fights attack by attack, as a table.
 
 use super::args::SampleArguments;
-use super::progress::Bar;
+use super::progress::ProgressDisplay;
 use super::{source, terminal};
 use crate::common::error::Result;
 use crate::common::number::counted;
@@ -19,7 +19,7 @@ pub(super) fn sample(SampleArguments { scenario, case, out, threads, quiet, chan
         };
     };
     let rows = {
-        let bar = Bar::new();
+        let bar = ProgressDisplay::new();
         let show = |progress| bar.show(progress);
         scenario.sample(&SampleOptions { progress: (!quiet).then_some(&show), ..options })?.write(&path)?
     };

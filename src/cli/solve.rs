@@ -5,7 +5,7 @@ use std::path::Path;
 
 use indexmap::IndexSet;
 
-use super::progress::Bar;
+use super::progress::ProgressDisplay;
 use super::run::tell_notes;
 use super::{Passed, terminal};
 use crate::common::error::Result;
@@ -13,7 +13,7 @@ use crate::common::number::grouped;
 use crate::output::{csv, write_answers};
 use crate::run::RunOptions;
 use crate::scenario::{Overrides, Scenario};
-use crate::solve::{Answers, Search};
+use crate::solve::{Answers, ValueSearch};
 
 pub(super) fn solve(
     path: &Path,
@@ -23,7 +23,7 @@ pub(super) fn solve(
     out: Option<&Path>,
     threads: Option<usize>,
 ) -> Result<Passed> {
-    let search = Search::read(vary, until)?;
+    let search = ValueSearch::read(vary, until)?;
     let scenario = super::source::load(path, &search.overrides(overrides))?;
     terminal::notices(scenario.notices());
     let found = search_all(&scenario, &search, threads)?;
@@ -45,8 +45,8 @@ pub(super) fn solve(
     Ok(found.all_met())
 }
 
-fn search_all(scenario: &Scenario, search: &Search, threads: Option<usize>) -> Result<Answers> {
-    let bar = Bar::new();
+fn search_all(scenario: &Scenario, search: &ValueSearch, threads: Option<usize>) -> Result<Answers> {
+    let bar = ProgressDisplay::new();
     let warn = |warning: &str| bar.warn_once(warning);
     let show = |progress| bar.show(progress);
     search.answers(scenario, &RunOptions { threads, progress: Some(&show), warn: Some(&warn), ..RunOptions::default() })

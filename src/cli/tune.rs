@@ -5,7 +5,7 @@ use std::io::Write;
 use indexmap::IndexMap;
 
 use super::args::{RunFlags, TuneArguments};
-use super::progress::Bar;
+use super::progress::ProgressDisplay;
 use super::{Passed, run, signals, source, terminal};
 use crate::common::error::Result;
 use crate::common::number::{counted, grouped};
@@ -52,7 +52,7 @@ pub(super) fn tune(arguments: TuneArguments) -> Result<Passed> {
 }
 
 fn search(scenario: &Scenario, vary: Vec<String>, tries: Option<u64>, threads: Option<usize>) -> Result<Tuning> {
-    let bar = Bar::without_end();
+    let bar = ProgressDisplay::without_end();
     let warn = |warning: &str| bar.warn_once(warning);
     let show = |TuneProgress { tries, most_tries, missed }| {
         let best = if missed == 0 {

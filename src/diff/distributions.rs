@@ -65,7 +65,7 @@ impl Distributions {
 
     /// Says how far off a single fight can be, and supplies the spread where no stored error does.
     pub fn refine(&self, metric: Metric, measurement: &mut Measurement, case: &Record) -> Option<()> {
-        let (of, value) = (|measure: Measure| Sample::of(&self.0[measure as usize]), measurement.value);
+        let (of, value) = (|measure: Measure| MeasureCounts::of(&self.0[measure as usize]), measurement.value);
         let has_error = matches!(measurement.noise, Noise::Mean { .. } | Noise::Deviation { .. });
         // A battle holds about as many streaks of a kind as it has hits, at most.
         let most_streaks = || match case.attacks {
@@ -104,7 +104,7 @@ impl Distributions {
     /// The standard deviation of a measure.
     pub fn deviation(&self, measure: Measure) -> Option<Measurement> {
         let rows = &self.0[measure as usize];
-        let sample = Sample::of(rows)?;
+        let sample = MeasureCounts::of(rows)?;
         let measurement = match variance(exact_shares(rows)) {
             Some(variance) => Measurement::exact(variance.sqrt(), LEFT_OUT.sqrt() * sample.span),
             None if measure.is_of_fights() => Measurement::new(sample.moment(2).sqrt(), sample.deviation()),
@@ -145,14 +145,14 @@ fn exact(metric: Metric, measure: Measure, rows: &[DistributionRow]) -> Option<M
             })?
         }
         Metric::Mean(_) | Metric::MeanAttacksToKill => (mean(shares)?, LEFT_OUT * rows.last()?.value.max(1) as f64),
-        Metric::Sd(_) => (variance(shares)?.sqrt(), LEFT_OUT.sqrt() * Sample::of(rows)?.span),
+        Metric::Sd(_) => (variance(shares)?.sqrt(), LEFT_OUT.sqrt() * MeasureCounts::of(rows)?.span),
         _ => return None,
     };
     Some(Measurement::exact(value, slack))
 }
 
 /// The counts of one measure of one case.
-struct Sample<'a> {
+struct MeasureCounts<'a> {
     rows: &'a [DistributionRow],
     count: f64,
     mean: f64,
@@ -160,7 +160,7 @@ struct Sample<'a> {
     span: f64,
 }
 
-impl<'a> Sample<'a> {
+impl<'a> MeasureCounts<'a> {
     fn of(rows: &'a [DistributionRow]) -> Option<Self> {
         let weight =
             |row: &DistributionRow| Some((row.value, row.count.map(|count| count as f64).or(row.share.exact)?));

@@ -9,7 +9,7 @@ use super::record::Record;
 const MOST_TRIED: usize = 200;
 
 #[derive(Default)]
-pub(super) struct Pairing<'a> {
+pub(super) struct PairedCases<'a> {
     /// The old case and the new, and the latter's place.
     pub pairs: Vec<(&'a Record, &'a Record, CasePlace)>,
     pub removed: Vec<CasePlace>,
@@ -23,7 +23,11 @@ type Fits<'a> = &'a dyn Fn(Twin<'_>, Twin<'_>) -> bool;
 
 /// Cases of one place are twins. Those that are `alike` pair first, so that a twin that is moved, added or removed
 /// does not make the others seem changed. The rest pair in order.
-pub(super) fn pair<'a>(old: &'a [Record], new: &'a [Record], alike: impl Fn(&Record, &Record) -> bool) -> Pairing<'a> {
+pub(super) fn pair<'a>(
+    old: &'a [Record],
+    new: &'a [Record],
+    alike: impl Fn(&Record, &Record) -> bool,
+) -> PairedCases<'a> {
     let mut places = IndexMap::<_, [Vec<Twin<'a>>; 2]>::new();
     for (side, cases) in [(1, new), (0, old)] {
         for case in cases {
@@ -31,7 +35,7 @@ pub(super) fn pair<'a>(old: &'a [Record], new: &'a [Record], alike: impl Fn(&Rec
             twins.push((twins.len() + 1, case));
         }
     }
-    let mut pairing = Pairing::default();
+    let mut pairing = PairedCases::default();
     for [mut old, mut new] in places.into_values() {
         let are_twins = old.len().max(new.len()) > 1;
         let place = |(twin, case): Twin<'_>| CasePlace { twin: are_twins.then_some(twin), ..case.place.clone() };

@@ -1,6 +1,6 @@
 //! From a battle's units to its odds.
 
-use crate::battle::{Battle, CallCache, Kind, Method, Player, Profile};
+use crate::battle::{Battle, CallCache, Kind, PlayMethod, Player, Profile};
 use crate::common::number::{counted, mean_text, percent, significant};
 use crate::figures::CaseFigures;
 use crate::metric::Metric;
@@ -40,7 +40,7 @@ impl BattleExplanation {
         let firsts = Vec::from_iter(
             lineups.all().filter(|unit| *unit == 0 || lineups.kind_of(unit - 1) != lineups.kind_of(*unit)),
         );
-        let mut player = Player::new(battle, Method::Cached, CallCache::new(battle));
+        let mut player = Player::new(battle, PlayMethod::Cached, CallCache::new(battle));
         let name = |unit: u16| {
             let name = lineups.kind(unit).name.as_ref().map(|name| format!(" ({name})")).unwrap_or_default();
             format!("{} {}{name}", lineups.side(unit), lineups.number(unit))

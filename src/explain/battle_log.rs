@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, VecDeque};
 
 use super::traced_attack::TracedAttack;
-use crate::battle::{Battle, CallCache, Event, MadeAttack, Method, Observer, Player, State};
+use crate::battle::{Battle, CallCache, Event, MadeAttack, Observer, PlayMethod, Player, State};
 use crate::common::error::Result;
 use crate::common::number::significant;
 use crate::dice::{RealDice, SharedStory, Story, TracingDice};
@@ -42,7 +42,7 @@ impl BattleLog {
     const MOST_SILENT_STEPS: usize = 10_000;
 
     pub fn new(battle: Battle) -> Self {
-        let player = Player::new(&battle, Method::RealDice, CallCache::new(&battle));
+        let player = Player::new(&battle, PlayMethod::RealDice, CallCache::new(&battle));
         let (dice, labels) = (TracingDice::new(RealDice(battle.streams.samples())), battle.lineups.labels());
         Self { battle, player, dice, labels, entries: VecDeque::new() }
     }

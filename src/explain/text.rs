@@ -3,7 +3,7 @@
 use super::battle::AttackerSteps;
 use super::battle_log::LogEntry;
 use super::steps::Explanation;
-use super::trace::{Log, Trace};
+use super::trace::{Trace, TraceLog};
 use super::traced_attack::TracedAttack;
 use crate::common::error::Error;
 use crate::common::number::{counted, grouped, percent, significant};
@@ -18,7 +18,7 @@ const MOST_IN_A_BATTLE: u64 = 1_000;
 const LINES_PER_ATTACK: u64 = 10;
 
 /// A title, and the lines under it.
-type Part = (String, Vec<String>);
+type TitledLines = (String, Vec<String>);
 
 impl Explanation {
     /// The case, its rules and their edition.
@@ -51,7 +51,7 @@ impl Explanation {
     }
 }
 
-fn part(title: &str, lines: &[String]) -> Part {
+fn part(title: &str, lines: &[String]) -> TitledLines {
     (title.to_owned(), lines.to_vec())
 }
 
@@ -99,7 +99,7 @@ impl Trace {
                 }
             }
         }
-        let Log::Battle(log) = &self.log else {
+        let TraceLog::Battle(log) = &self.log else {
             let sentence = format!("{} of {} landed", grouped(hits), counted(played, "attack"));
             return Ok(Told { sentence, is_cut: played < self.attacks });
         };

@@ -27,10 +27,10 @@ pub struct Trace {
     pub is_battle: bool,
     /// Whether it is a battle of one against one.
     pub is_duel: bool,
-    pub(super) log: Log,
+    pub(super) log: TraceLog,
 }
 
-pub(super) enum Log {
+pub(super) enum TraceLog {
     OneWay(Box<FightLog>),
     Battle(Box<BattleLog>),
 }
@@ -57,13 +57,21 @@ impl Scenario {
             BuiltCase::OneWay(built) => {
                 let (edition, attacks, log) = (built.edition, built.attacks, Box::new(FightLog::new(built)?));
                 let start = log.dice.story();
-                Ok(Trace { case, edition, attacks, start, is_battle: false, is_duel: false, log: Log::OneWay(log) })
+                Ok(Trace {
+                    case,
+                    edition,
+                    attacks,
+                    start,
+                    is_battle: false,
+                    is_duel: false,
+                    log: TraceLog::OneWay(log),
+                })
             }
             BuiltCase::Battle(battle) => {
                 let (edition, is_duel, mut log) = (battle.edition, battle.is_duel(), Box::new(BattleLog::new(battle)));
                 log.restart()?;
                 let (attacks, start) = (Battle::NOMINAL_ATTACKS, Story::default());
-                Ok(Trace { case, edition, attacks, start, is_battle: true, is_duel, log: Log::Battle(log) })
+                Ok(Trace { case, edition, attacks, start, is_battle: true, is_duel, log: TraceLog::Battle(log) })
             }
         })
     }
@@ -73,14 +81,14 @@ impl Trace {
     /// Starts another fight, with the dice going on from where they are.
     pub fn next_fight(&mut self) -> Result<(), Error> {
         with_deep_stack(|| match &mut self.log {
-            Log::OneWay(log) => log.restart().map(|()| self.start = log.dice.story()),
-            Log::Battle(log) => log.restart(),
+            TraceLog::OneWay(log) => log.restart().map(|()| self.start = log.dice.story()),
+            TraceLog::Battle(log) => log.restart(),
         })
     }
 
     /// How a battle has ended, and in which round, once it has.
     pub fn ending(&self) -> Option<(Ending, u64)> {
-        if let Log::Battle(log) = &self.log { log.ending() } else { None }
+        if let TraceLog::Battle(log) = &self.log { log.ending() } else { None }
     }
 
     /// Plays the next attack. It is an error if a battle has none left. [`Self::narrate`] also tells what lies between.
@@ -89,7 +97,7 @@ impl Trace {
         with_deep_stack(|| {
             let mut entries = std::iter::from_fn(|| self.log.next()).take(MOST_LINES);
             let attack = entries.find_map(|entry| if let LogEntry::Attack(own) = entry { Some(own) } else { None });
-            if let Log::Battle(log) = &mut self.log {
+            if let TraceLog::Battle(log) = &mut self.log {
                 log.skip_to_the_next_attack(MOST_LINES);
             }
             attack.unwrap_or_else(|| {
@@ -99,7 +107,7 @@ impl Trace {
     }
 }
 
-impl Log {
+impl TraceLog {
     /// A deep stack costs more than an attack, so the caller provides it.
     pub(super) fn next(&mut self) -> Option<LogEntry> {
         match self {

@@ -24,9 +24,9 @@ pub(crate) fn quoted(metric: Metric, figure: Figure) -> Option<String> {
     if best == f64::INFINITY {
         return Some("endless".into());
     }
-    Some(match (Bound::on(best, nearness(1)).filter(|_| metric.is_chance()), figure.exact) {
-        (Some(Bound::Below(bound)), _) => format!("less than {}", exact_percent(bound)),
-        (Some(Bound::Above(bound)), _) => format!("more than {}", exact_percent(bound)),
+    Some(match (NearEnd::on(best, nearness(1)).filter(|_| metric.is_chance()), figure.exact) {
+        (Some(NearEnd::Below(bound)), _) => format!("less than {}", exact_percent(bound)),
+        (Some(NearEnd::Above(bound)), _) => format!("more than {}", exact_percent(bound)),
         (None, None) => format!("about {}", value(metric, best, 1)),
         (None, Some(_)) => value(metric, best, 1),
     })
@@ -53,20 +53,20 @@ fn nearness(decimals: usize) -> f64 {
 
 /// A percent, or a bound on one that is within `near` of an end.
 pub(crate) fn bounded_chance(chance: f64, decimals: usize, near: f64) -> String {
-    match Bound::on(chance, near) {
-        Some(Bound::Below(bound)) => format!("<{}", exact_percent(bound)),
-        Some(Bound::Above(bound)) => format!(">{}", exact_percent(bound)),
+    match NearEnd::on(chance, near) {
+        Some(NearEnd::Below(bound)) => format!("<{}", exact_percent(bound)),
+        Some(NearEnd::Above(bound)) => format!(">{}", exact_percent(bound)),
         None => percent(significant(chance), decimals),
     }
 }
 
 /// What is said of a chance that is too near an end to be given in full.
-enum Bound {
+enum NearEnd {
     Below(f64),
     Above(f64),
 }
 
-impl Bound {
+impl NearEnd {
     fn on(chance: f64, near: f64) -> Option<Self> {
         match significant(chance) {
             chance if chance > 0.0 && chance < significant(near) => Some(Self::Below(near)),

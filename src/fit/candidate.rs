@@ -15,13 +15,13 @@ use crate::scenario::{Files, LuckChoice};
 pub(super) struct Candidate {
     pub label: Arc<str>,
     /// All are equally likely before the log. The first is the usual one.
-    pub forms: Vec<Form>,
+    pub forms: Vec<LuckForm>,
     /// Whether it was asked for by name, and is no whole family.
     pub is_named: bool,
 }
 
 /// A luck with some of its options free, or none.
-pub(super) struct Form {
+pub(super) struct LuckForm {
     luck: LuckChoice,
     /// In the order of the spelling.
     pub free: Vec<FreeOption>,
@@ -43,12 +43,13 @@ fn spellings(kind: &LuckKind) -> Vec<String> {
 
 impl Candidate {
     pub fn family(kind: &LuckKind, place: &Place, files: &mut Files<'_>, log: &Log) -> Result<Self> {
-        let forms = spellings(kind).iter().map(|text| Form::read(text, place, files, log)).collect::<Result<_>>()?;
+        let forms =
+            spellings(kind).iter().map(|text| LuckForm::read(text, place, files, log)).collect::<Result<_>>()?;
         Ok(Self { label: kind.name.into(), forms, is_named: false })
     }
 
     pub fn named(text: &str, place: &Place, files: &mut Files<'_>, log: &Log) -> Result<Self> {
-        let form = Form::read(text, place, files, log)?;
+        let form = LuckForm::read(text, place, files, log)?;
         Ok(Self { label: form.luck.full_label(), forms: vec![form], is_named: true })
     }
 
@@ -64,7 +65,7 @@ impl Candidate {
     }
 }
 
-impl Form {
+impl LuckForm {
     fn read(text: &str, place: &Place, files: &mut Files<'_>, log: &Log) -> Result<Self> {
         let (luck, names) = LuckChoice::parse_with_free_options(text, place, files, is_free)?;
         if names.len() > limits::FREE_OPTIONS {

@@ -3,7 +3,7 @@
 use crate::common::number::RAREST;
 
 /// The likelihood between two neighbouring points, with that of the best as 1.
-pub(super) struct Segment {
+pub(super) struct CurveSegment {
     pub ends: [f64; 2],
     /// Its share of belief before the log.
     pub width: f64,
@@ -17,7 +17,7 @@ pub(super) struct Share {
     pub weight: f64,
 }
 
-impl Segment {
+impl CurveSegment {
     /// A likelihood's log is nearer to a straight line than it is itself.
     pub fn area(&self) -> f64 {
         let [a, b] = self.heights;
@@ -42,7 +42,7 @@ pub(super) fn height(ln: f64, peak: f64) -> f64 {
 }
 
 /// The segment whose area is most in doubt, if that is by more than so much.
-pub(super) fn most_doubtful(segments: &[Segment], tolerance: f64) -> Option<&Segment> {
+pub(super) fn most_doubtful(segments: &[CurveSegment], tolerance: f64) -> Option<&CurveSegment> {
     let worst = segments.iter().max_by(|a, b| a.error_bound().total_cmp(&b.error_bound()));
     worst.filter(|worst| worst.error_bound() > tolerance)
 }

@@ -6,7 +6,7 @@
 //! those, and then halves whichever segment leaves the area most in doubt.
 
 use super::chain::{LuckChain, if_affordable};
-use super::curve::{Segment, Share, height, middle, most_doubtful, stays_below};
+use super::curve::{CurveSegment, Share, height, middle, most_doubtful, stays_below};
 use super::forward::Likelihood;
 use super::likelihood::LogScorer;
 use crate::common::budget::Budget;
@@ -27,7 +27,7 @@ const TOLERANCE: f64 = 1.0 / 200.0;
 const QUICK_TOLERANCE: f64 = 1.0 / 4.0;
 
 #[derive(Clone, Copy)]
-pub(super) enum Effort {
+pub(super) enum Thoroughness {
     /// Tries every round chance.
     Thorough,
     /// Climbs from the hit rate and from a guess, and stops once the log-likelihood cannot reach the floor.
@@ -62,22 +62,23 @@ struct ChanceSearch<'a, 'luck, 'log> {
 pub(super) fn estimate(
     chain: &mut LuckChain<'_>,
     scorer: &mut LogScorer<'_>,
-    effort: Effort,
+    effort: Thoroughness,
     work: &mut u64,
 ) -> Result<ChanceEstimate, Halt> {
-    let most_skipped = if let Effort::Thorough = effort { MOST_SKIPPED } else { 1 };
+    let most_skipped = if let Thoroughness::Thorough = effort { MOST_SKIPPED } else { 1 };
     let mut search = ChanceSearch { chain, scorer, tried: Vec::new(), work, skipped: 0, most_skipped };
     let mut tried_all = true;
     match effort {
-        Effort::Thorough => tried_all = search.cover()?,
-        Effort::Quick { guess, floor } => search.climb(guess, floor)?,
-        Effort::Peak { guess } => search.climb(guess, f64::NEG_INFINITY)?,
+        Thoroughness::Thorough => tried_all = search.cover()?,
+        Thoroughness::Quick { guess, floor } => search.climb(guess, floor)?,
+        Thoroughness::Peak { guess } => search.climb(guess, f64::NEG_INFINITY)?,
     }
-    let (chance, best) = if let Effort::Quick { .. } = effort { search.best() } else { search.refine_peak()? };
+    let (chance, best) = if let Thoroughness::Quick { .. } = effort { search.best() } else { search.refine_peak()? };
     if search.skipped >= most_skipped {
         return Err(Halt::Moves);
     }
-    let mut shares = Vec::from_iter(search.segments().iter().map(Segment::share).filter(|share| share.weight > 0.0));
+    let mut shares =
+        Vec::from_iter(search.segments().iter().map(CurveSegment::share).filter(|share| share.weight > 0.0));
     let area: f64 = shares.iter().map(|share| share.weight).sum();
     shares.iter_mut().for_each(|share| share.weight /= area);
     let is_complete = tried_all && search.skipped == 0;
@@ -219,9 +220,9 @@ impl ChanceSearch<'_, '_, '_> {
     fn refine_area(&mut self, tolerance: f64, floor: f64) -> Result<(), Halt> {
         for _ in 0..MOST_HALVINGS {
             let segments = self.segments();
-            let area: f64 = segments.iter().map(Segment::area).sum();
+            let area: f64 = segments.iter().map(CurveSegment::area).sum();
             match most_doubtful(&segments, area * tolerance).filter(|_| !self.stays_below(floor)) {
-                Some(Segment { ends: [low, high], .. }) if self.try_chance(low.midpoint(*high))? => {}
+                Some(CurveSegment { ends: [low, high], .. }) if self.try_chance(low.midpoint(*high))? => {}
                 _ => break,
             }
         }
@@ -247,7 +248,7 @@ impl ChanceSearch<'_, '_, '_> {
     }
 
     /// From 0 to 1. Beyond the outermost chances tried, the curve is taken to go on falling as it did, or to be level.
-    fn segments(&self) -> Vec<Segment> {
+    fn segments(&self) -> Vec<CurveSegment> {
         let points = Vec::from_iter(self.tried.iter().map(|(chance, found)| (*chance, found.ln())));
         let end = |end: f64, inwards: &mut dyn Iterator<Item = &(f64, f64)>| {
             let (outer, inner) = (inwards.next()?, inwards.next());
@@ -257,7 +258,7 @@ impl ChanceSearch<'_, '_, '_> {
         let (first, last) = (end(0.0, &mut points.iter()), end(1.0, &mut points.iter().rev()));
         let points = Vec::from_iter(first.iter().chain(&points).chain(&last));
         let peak = self.best().1.ln();
-        let segment = |[a, b]: &[&(f64, f64); 2]| Segment {
+        let segment = |[a, b]: &[&(f64, f64); 2]| CurveSegment {
             ends: [a.0, b.0],
             width: b.0 - a.0,
             heights: [a.1, b.1].map(|ln| height(ln, peak)),

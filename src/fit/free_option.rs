@@ -23,12 +23,12 @@ pub(super) struct FreeOption {
     pub values: Vec<Value>,
     /// The belief in the values before each, and last in them all, which is 1.
     below: Vec<f64>,
-    pub shape: Shape,
+    pub shape: LikelihoodShape,
 }
 
 /// How a log's likelihood goes along an option.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Shape {
+pub(super) enum LikelihoodShape {
     /// It may be at one value alone, as with a bag's size.
     Spiky,
     Smooth,
@@ -56,11 +56,11 @@ impl FreeOption {
         let (total, mut below) = (weights.iter().sum::<f64>(), vec![0.0]);
         weights.iter().for_each(|weight| below.push(below[below.len() - 1] + weight / total));
         let shape = match name {
-            _ if field.is_none() => Shape::Unknown,
-            "after" | "misses" => Shape::Streak(1),
-            "cap" => Shape::Streak(2),
-            _ if field.is_some_and(Field::is_chance) => Shape::Smooth,
-            _ => Shape::Spiky,
+            _ if field.is_none() => LikelihoodShape::Unknown,
+            "after" | "misses" => LikelihoodShape::Streak(1),
+            "cap" => LikelihoodShape::Streak(2),
+            _ if field.is_some_and(Field::is_chance) => LikelihoodShape::Smooth,
+            _ => LikelihoodShape::Spiky,
         };
         Ok(Self { name: name.to_owned(), values, below, shape })
     }

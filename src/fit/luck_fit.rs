@@ -2,10 +2,10 @@
 
 use std::borrow::Cow;
 
-use super::candidate::{Candidate, Form};
+use super::candidate::{Candidate, LuckForm};
 use super::chain::{LuckChain, Recording};
 use super::curve::middle;
-use super::estimate::{Effort, estimate, interval};
+use super::estimate::{Thoroughness, estimate, interval};
 use super::forward::Likelihood;
 use super::likelihood::LogScorer;
 use super::search::{FormFit, Member, OptionSearch, WORK_AT_SHOWN_CHANCE};
@@ -92,7 +92,7 @@ fn fit_forms<'a>(
     log: &Log,
     waits: &WaitCounts,
     recording: Recording,
-) -> Result<Vec<(&'a Form, FormFit)>, Halt> {
+) -> Result<Vec<(&'a LuckForm, FormFit)>, Halt> {
     let mut scorer =
         if candidate.has_free_options() { LogScorer::for_search(log, waits) } else { LogScorer::exact(log, waits) };
     let mut fits = Vec::new();
@@ -112,7 +112,7 @@ fn exact(chain: &mut LuckChain<'_>, member: &Member, mut scorer: LogScorer<'_>) 
         chain.allow(WORK_AT_SHOWN_CHANCE);
         return Ok(Member { likelihood: scorer.likelihood(chain, shown)?, ..member.clone() });
     }
-    let found = estimate(chain, &mut scorer, Effort::Peak { guess: member.chance }, &mut 0)?;
+    let found = estimate(chain, &mut scorer, Thoroughness::Peak { guess: member.chance }, &mut 0)?;
     Ok(Member { likelihood: found.best, chance: Some(found.chance), ..member.clone() })
 }
 
@@ -139,7 +139,7 @@ fn scope(candidate: &Candidate, is_complete: bool) -> Option<String> {
 }
 
 /// The 95% interval of each free option, widened to hold the likeliest value.
-fn option_intervals(form: &Form, fit: &FormFit) -> Vec<OptionInterval> {
+fn option_intervals(form: &LuckForm, fit: &FormFit) -> Vec<OptionInterval> {
     let options = form.free.iter().zip(&fit.best.places).zip(fit.all.shares.iter().skip(1).rev());
     let intervals = options.filter(|((option, _), _)| option.has_order()).map(|((option, best), shares)| {
         let [low, high] = middle(shares).map(|end| (end as usize).min(option.values.len() - 1));
@@ -153,7 +153,7 @@ fn option_intervals(form: &Form, fit: &FormFit) -> Vec<OptionInterval> {
 }
 
 /// The part of a candidate that is ruled out: its usual form, or the low values of its only option.
-fn exclusion(candidate: &Candidate, fits: &[(&Form, FormFit)]) -> Option<Exclusion> {
+fn exclusion(candidate: &Candidate, fits: &[(&LuckForm, FormFit)]) -> Option<Exclusion> {
     let (form, fit) = fits.first().filter(|(_, fit)| fit.is_complete)?;
     match (fit.best.likelihood, &form.free[..]) {
         (Likelihood::ImpossibleAt(attack), _) => {

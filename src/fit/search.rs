@@ -6,12 +6,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
-use super::candidate::Form;
+use super::candidate::LuckForm;
 use super::chain::{LuckChain, Recording};
-use super::curve::{Segment, most_doubtful, stays_below};
-use super::estimate::{Effort, WORK_PER_CHANCE, estimate};
+use super::curve::{CurveSegment, most_doubtful, stays_below};
+use super::estimate::{Thoroughness, WORK_PER_CHANCE, estimate};
 use super::forward::Likelihood;
-use super::free_option::{FreeOption, Shape};
+use super::free_option::{FreeOption, LikelihoodShape};
 use super::likelihood::LogScorer;
 use super::weighed::{Weighed, areas, mean};
 use crate::common::budget::Budget;
@@ -57,7 +57,7 @@ pub(super) struct FormFit {
 }
 
 pub(super) struct OptionSearch<'a, 'log> {
-    form: &'a Form,
+    form: &'a LuckForm,
     scorer: &'a mut LogScorer<'log>,
     recording: Recording,
     is_named: bool,
@@ -77,7 +77,7 @@ pub(super) struct OptionSearch<'a, 'log> {
 }
 
 impl<'a, 'log> OptionSearch<'a, 'log> {
-    pub fn new(form: &'a Form, scorer: &'a mut LogScorer<'log>, recording: Recording, is_named: bool) -> Self {
+    pub fn new(form: &'a LuckForm, scorer: &'a mut LogScorer<'log>, recording: Recording, is_named: bool) -> Self {
         Self {
             longest_streak: scorer.log.longest_streak(Landing::Miss).len(),
             places: vec![0; form.free.len()],
@@ -106,7 +106,7 @@ impl<'a, 'log> OptionSearch<'a, 'log> {
             all = if self.is_complete || again.evidence > all.evidence { again } else { all };
             self.climb()?;
         }
-        let has_gaps = !self.has_few_members() && self.form.free.iter().any(|it| it.shape == Shape::Unknown);
+        let has_gaps = !self.has_few_members() && self.form.free.iter().any(|it| it.shape == LikelihoodShape::Unknown);
         let Some(best) = self.best else { return Err(self.shortfall.unwrap_or(Halt::Moves)) };
         // A script may be possible between two values at which it is not.
         let may_hide_a_fit = has_gaps && !best.likelihood.is_possible();
@@ -117,7 +117,7 @@ impl<'a, 'log> OptionSearch<'a, 'log> {
     /// Weighs the members whose options before this one are as in `places`.
     fn weigh(&mut self, depth: usize) -> Result<Weighed, Halt> {
         let Some(option) = self.form.free.get(depth) else { return self.weigh_member() };
-        let tries_all = option.shape == Shape::Spiky || self.has_few_members();
+        let tries_all = option.shape == LikelihoodShape::Spiky || self.has_few_members();
         let mut queue =
             if tries_all { Vec::from_iter(0..option.values.len()) } else { self.first_places(option, depth) };
         queue.reverse();
@@ -132,7 +132,7 @@ impl<'a, 'log> OptionSearch<'a, 'log> {
             self.places[depth] = place;
             tried.insert(place, self.weigh(depth + 1)?);
         }
-        if depth == 0 && (tries_all || option.shape != Shape::Unknown) {
+        if depth == 0 && (tries_all || option.shape != LikelihoodShape::Unknown) {
             let impossible = tried.iter().take_while(|(_, weighed)| weighed.evidence == f64::NEG_INFINITY);
             self.ruled_out = impossible.last().map_or(0, |(place, _)| place + 1);
         }
@@ -141,7 +141,7 @@ impl<'a, 'log> OptionSearch<'a, 'log> {
 
     /// A few likelihoods cost no more than the search for the best of them, and give the exact mean.
     fn has_few_members(&self) -> bool {
-        let is_open_to_search = |option: &FreeOption| option.shape != Shape::Unknown && !self.is_named;
+        let is_open_to_search = |option: &FreeOption| option.shape != LikelihoodShape::Unknown && !self.is_named;
         self.form.members() <= FEW_MEMBERS && !self.form.free.iter().any(is_open_to_search)
     }
 
@@ -154,11 +154,11 @@ impl<'a, 'log> OptionSearch<'a, 'log> {
         let count = option.values.len();
         let mut places = Vec::from_iter(self.best.as_ref().map(|best| best.places[depth]));
         match option.shape {
-            Shape::Streak(idle) if !self.scorer.log.is_tally => {
+            LikelihoodShape::Streak(idle) if !self.scorer.log.is_tally => {
                 let counts = (0..3).filter_map(|less| (self.longest_streak + idle).checked_sub(less));
                 places.extend(counts.filter_map(|count| option.place_of(count)));
             }
-            Shape::Unknown => places.extend((1..8).map(|eighth| count * eighth / 8)),
+            LikelihoodShape::Unknown => places.extend((1..8).map(|eighth| count * eighth / 8)),
             _ => {}
         }
         places.extend([option.median(0, count), 0, count - 1]);
@@ -170,7 +170,7 @@ impl<'a, 'log> OptionSearch<'a, 'log> {
             return None;
         }
         let (points, gaps) = areas(option, tried);
-        let area = points.iter().sum::<f64>() + gaps.iter().map(Segment::area).sum::<f64>();
+        let area = points.iter().sum::<f64>() + gaps.iter().map(CurveSegment::area).sum::<f64>();
         most_doubtful(&gaps, area * TOLERANCE).map(|gap| option.median(gap.ends[0] as usize, gap.ends[1] as usize))
     }
 
@@ -242,8 +242,8 @@ impl<'a, 'log> OptionSearch<'a, 'log> {
             return Ok((Member { places, likelihood, chance: None }, weighed));
         }
         let effort = match self.form.members() <= FEWEST_MEMBERS[usize::from(self.is_named)] {
-            true => Effort::Thorough,
-            false => Effort::Quick { guess: self.last_chance, floor: self.floor() },
+            true => Thoroughness::Thorough,
+            false => Thoroughness::Quick { guess: self.last_chance, floor: self.floor() },
         };
         let found = estimate(&mut chain, self.scorer, effort, &mut self.work)?;
         self.is_complete &= found.is_complete;
@@ -256,7 +256,7 @@ impl<'a, 'log> OptionSearch<'a, 'log> {
 /// The places a few steps away in one option or in two, since a later pity goes with a steeper one.
 fn neighbours(options: &[FreeOption], places: &[usize]) -> Vec<Vec<usize>> {
     let steps = |from: &[usize], depths: Range<usize>| {
-        let moves = depths.filter(|depth| options[*depth].shape != Shape::Spiky);
+        let moves = depths.filter(|depth| options[*depth].shape != LikelihoodShape::Spiky);
         let moved = moves.flat_map(|depth| [-4, -1, 1, 4].map(|step| (depth, step))).filter_map(|(depth, step)| {
             let mut places = from.to_vec();
             places[depth] = places[depth].checked_add_signed(step).filter(|it| *it < options[depth].values.len())?;

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::curve::{Segment, Share, height};
+use super::curve::{CurveSegment, Share, height};
 use super::free_option::FreeOption;
 
 /// Smaller shares of belief change no interval.
@@ -43,10 +43,10 @@ impl Weighed {
 }
 
 /// The area at each place that was tried, and the gaps between them, with the best evidence as 1.
-pub(super) fn areas(option: &FreeOption, tried: &BTreeMap<usize, Weighed>) -> (Vec<f64>, Vec<Segment>) {
+pub(super) fn areas(option: &FreeOption, tried: &BTreeMap<usize, Weighed>) -> (Vec<f64>, Vec<CurveSegment>) {
     let top = tried.values().map(|weighed| weighed.evidence).fold(f64::MIN, f64::max);
     let points = Vec::from_iter(tried.iter().map(|(place, weighed)| (*place, height(weighed.evidence, top))));
-    let gaps = points.array_windows().map(|[(low, a), (high, b)]| Segment {
+    let gaps = points.array_windows().map(|[(low, a), (high, b)]| CurveSegment {
         ends: [low + 1, *high].map(|place| place as f64),
         width: option.belief(low + 1, *high),
         heights: [*a, *b],
@@ -66,7 +66,7 @@ pub(super) fn mean(option: &FreeOption, tried: &BTreeMap<usize, Weighed>) -> Wei
     let at_points =
         tried.keys().zip(points).map(|(place, weight)| Share { ends: [*place as f64, (place + 1) as f64], weight });
     let mut shares =
-        Vec::from_iter(at_points.chain(gaps.iter().map(Segment::share)).filter(|share| share.weight > 0.0));
+        Vec::from_iter(at_points.chain(gaps.iter().map(CurveSegment::share)).filter(|share| share.weight > 0.0));
     let total: f64 = shares.iter().map(|share| share.weight).sum();
     shares.iter_mut().for_each(|share| share.weight /= total);
     mean.shares.extend((!shares.is_empty()).then_some(shares));

@@ -5,22 +5,22 @@ use serde_json::Value;
 use super::attack::Attack;
 use super::definition::RuleFunction;
 use super::memory::{from_memory, to_memory};
-use super::paths::{End, Situation};
-use super::stats::Stats;
-use super::throw::{Answer, Step, Throw};
+use super::paths::{CallSituation, End};
+use super::stats::FunctionStats;
+use super::throw::{Throw, ThrowResult, ThrowStep};
 use crate::common::error::{Error, Result};
 use crate::common::limits;
 use crate::common::number::{grouped, significant};
 use crate::dice::{Dice, Die, Halt, Operator};
 use crate::rules::{AttackResult, OPTIONAL_FIELDS};
 
-struct Call<'a> {
+struct FunctionCall<'a> {
     function: &'a RuleFunction,
-    sides: [&'a Stats; 2],
+    sides: [&'a FunctionStats; 2],
     health_left: Option<i64>,
     memory: Value,
     dealt: Option<Die>,
-    steps: &'a mut Vec<Step>,
+    steps: &'a mut Vec<ThrowStep>,
     taken: usize,
     /// `None` if the steps are the whole path.
     dice: Option<&'a mut dyn Dice>,
@@ -31,13 +31,14 @@ struct Call<'a> {
 /// Adds the new throws to `steps`.
 pub(super) fn call<'a>(
     function: &'a RuleFunction,
-    sides: [&'a Stats; 2],
-    (_, health_left, memory): &Situation,
-    steps: &'a mut Vec<Step>,
+    sides: [&'a FunctionStats; 2],
+    (_, health_left, memory): &CallSituation,
+    steps: &'a mut Vec<ThrowStep>,
     dice: Option<&'a mut dyn Dice>,
 ) -> Result<End, Halt> {
     let (health_left, memory) = (*health_left, from_memory(memory));
-    let mut call = Call { function, sides, health_left, memory, dealt: None, steps, taken: 0, dice, halt: None };
+    let mut call =
+        FunctionCall { function, sides, health_left, memory, dealt: None, steps, taken: 0, dice, halt: None };
     let outcome = (function.play)(&mut call);
     if let Some(halt) = call.halt {
         return Err(halt);
@@ -65,8 +66,8 @@ fn parsed(method: &str, dice: &str) -> Result<Die> {
     dice.parse().map_err(|help: String| Error::input(format!("`{method}` cannot take \"{dice}\"")).help(help))
 }
 
-impl Call<'_> {
-    fn throw(&mut self, throw: Throw) -> Result<Answer> {
+impl FunctionCall<'_> {
+    fn throw(&mut self, throw: Throw) -> Result<ThrowResult> {
         if self.halt.is_none() {
             match self.next_answer(throw) {
                 Ok(answer) => return Ok(answer),
@@ -76,7 +77,7 @@ impl Call<'_> {
         Err(Error::cancelled())
     }
 
-    fn next_answer(&mut self, throw: Throw) -> Result<Answer, Halt> {
+    fn next_answer(&mut self, throw: Throw) -> Result<ThrowResult, Halt> {
         if self.taken == MOST_THROWS {
             let message = format!("`{}` makes over {} throws in one attack", self.function.name, grouped(MOST_THROWS));
             return Err(Error::input(message).help("look for a loop that never ends").into());
@@ -90,7 +91,7 @@ impl Call<'_> {
         Ok(self.steps[self.taken - 1].1.clone())
     }
 
-    fn stat<'s>(&self, stats: &'s Stats, name: &str) -> Result<&'s Value> {
+    fn stat<'s>(&self, stats: &'s FunctionStats, name: &str) -> Result<&'s Value> {
         let value = stats.read(name).ok_or_else(|| stats.missing(name))?;
         if OPTIONAL_FIELDS.contains(&name) {
             self.check_declared(name)?;
@@ -107,7 +108,7 @@ impl Call<'_> {
     }
 }
 
-impl Attack for Call<'_> {
+impl Attack for FunctionCall<'_> {
     fn attacker(&self, stat: &str) -> Result<&Value> {
         self.stat(self.sides[0], stat)
     }

@@ -10,7 +10,7 @@ use crate::common::error::Error;
 use crate::model::outcome::Outcome;
 use crate::rules::OPTIONAL_FIELDS;
 
-type Play = dyn Fn(&mut dyn Attack) -> Result<Outcome, Error> + Send + Sync;
+type AttackFn = dyn Fn(&mut dyn Attack) -> Result<Outcome, Error> + Send + Sync;
 
 /// A rule that a matchup's `rules` can name, once it is among the [`functions`](crate::Overrides::functions).
 ///
@@ -39,7 +39,7 @@ pub struct RuleFunction {
     pub(crate) id: u64,
     pub(crate) source: Option<Arc<(String, String)>>,
     names: Arc<BTreeSet<String>>,
-    pub(super) play: Arc<Play>,
+    pub(super) play: Arc<AttackFn>,
 }
 
 impl RuleFunction {

@@ -6,9 +6,9 @@ use indexmap::IndexMap;
 
 use super::call::{call, inconsistent};
 use super::definition::RuleFunction;
-use super::paths::{End, Paths, Situation, Walk};
-use super::stats::Stats;
-use super::throw::Step;
+use super::paths::{CallSituation, End, PathLookup, Paths};
+use super::stats::FunctionStats;
+use super::throw::ThrowStep;
 use crate::common::error::Result;
 use crate::dice::{Dice, Halt};
 use crate::rules::{AttackResult, DAMAGE_FIELDS, Deals, Derivation, Memory, Rule, Setup, StatReads};
@@ -20,9 +20,9 @@ const FIRST_CHECKS: usize = 32;
 pub(crate) struct FunctionRule {
     function: RuleFunction,
     /// By the place of the first of each run of copies.
-    attackers: IndexMap<usize, Stats>,
+    attackers: IndexMap<usize, FunctionStats>,
     first_alike: Vec<usize>,
-    defender: Stats,
+    defender: FunctionStats,
     paths: RwLock<Paths>,
 }
 
@@ -35,11 +35,11 @@ impl FunctionRule {
         derivation: &mut Derivation,
     ) -> Result<Box<dyn Rule>> {
         own_fields[0].retain(|field| !(function.uses("deal") && DAMAGE_FIELDS.contains(field)));
-        let defender = Stats::new(setup.side.other(), setup.defender, &own_fields[1])?;
+        let defender = FunctionStats::new(setup.side.other(), setup.defender, &own_fields[1])?;
         defender.described().for_each(|stat| derivation.step(stat));
         let (mut attackers, mut first_alike) = (IndexMap::new(), Vec::new());
         for copies in setup.attackers.chunk_by(|a, b| std::ptr::eq(*a, *b)) {
-            let (stats, first) = (Stats::new(setup.side, copies[0], &own_fields[0])?, first_alike.len());
+            let (stats, first) = (FunctionStats::new(setup.side, copies[0], &own_fields[0])?, first_alike.len());
             for _ in copies {
                 derivation.next_attacker();
                 stats.described().for_each(|stat| derivation.step(stat));
@@ -51,7 +51,7 @@ impl FunctionRule {
     }
 
     /// Has the function finish a path, checks that it does the same again, and keeps the path.
-    fn explore(&self, situation: Situation, mut steps: Vec<Step>, dice: &mut dyn Dice) -> Result<End, Halt> {
+    fn explore(&self, situation: CallSituation, mut steps: Vec<ThrowStep>, dice: &mut dyn Dice) -> Result<End, Halt> {
         let (function, sides) = (&self.function, [&self.attackers[&situation.0], &self.defender]);
         let end = call(function, sides, &situation, &mut steps, Some(dice))?;
         let is_first = self.paths.read().unwrap_or_else(PoisonError::into_inner).is_empty();
@@ -83,8 +83,8 @@ impl Rule for FunctionRule {
         let situation = (self.first_alike[attacker], health_left, memory.clone());
         let walk = self.paths.read().unwrap_or_else(PoisonError::into_inner).walk(&situation, dice)?;
         let (result, after) = match walk {
-            Walk::Known(end) => end,
-            Walk::New(steps) => self.explore(situation, steps, dice)?,
+            PathLookup::Known(end) => end,
+            PathLookup::New(steps) => self.explore(situation, steps, dice)?,
         };
         *memory = after;
         Ok(result)
@@ -111,7 +111,7 @@ impl Rule for FunctionRule {
     }
 
     fn reads(&self) -> StatReads {
-        self.attackers.values().chain([&self.defender]).flat_map(Stats::reads).collect()
+        self.attackers.values().chain([&self.defender]).flat_map(FunctionStats::reads).collect()
     }
 
     fn runtime_notes(&self, unread: &[String]) -> Vec<String> {

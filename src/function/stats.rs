@@ -8,13 +8,13 @@ use crate::common::error::{Error, Result};
 use crate::input::{Node, Table, Value, listed, nearest};
 use crate::model::side::Side;
 
-pub(super) struct Stats {
+pub(super) struct FunctionStats {
     side: Side,
     /// Each value, and whether it has been read.
     stats: IndexMap<String, (serde_json::Value, AtomicBool)>,
 }
 
-impl Stats {
+impl FunctionStats {
     /// `own` are the fields that tohit reads itself. They count as read, as do a roster's cells, which all come.
     pub fn new(side: Side, table: &Table, own: &[&str]) -> Result<Self> {
         let mut stats = IndexMap::new();

@@ -11,16 +11,16 @@ pub(super) enum Throw {
 }
 
 /// What came of a throw: a pool's faces, or one number. True is 1.
-pub(super) type Answer = Vec<i64>;
+pub(super) type ThrowResult = Vec<i64>;
 
-pub(super) type Step = (Throw, Answer);
+pub(super) type ThrowStep = (Throw, ThrowResult);
 
 impl Throw {
     /// It is charged whether the function is called or its answer is known, so that no figure depends on which.
     const WORK: u64 = 1_000;
 
     /// It fails if the dice have given this path up.
-    pub fn answer(&self, dice: &mut dyn Dice) -> Result<Answer, Halt> {
+    pub fn answer(&self, dice: &mut dyn Dice) -> Result<ThrowResult, Halt> {
         let answer = match self {
             Self::Roll(die) => vec![dice.roll("roll", die)],
             Self::Chance(p) => vec![dice.chance("chance", *p).into()],

@@ -5,7 +5,7 @@ use indexmap::IndexMap;
 use super::columns::LogColumns;
 use super::hit_rule::some_of;
 use super::layout::LogLayout;
-use super::time::{Direction, Time, direction};
+use super::time::{Time, TimeOrder, direction};
 use crate::common::error::Result;
 use crate::input::{listed, normalized, quoted};
 use crate::sheet::{Sheet, SheetRow, narrow};
@@ -19,9 +19,9 @@ pub(super) struct Histories {
 
 /// The last name in each of some columns. People give a name on its first row alone, as often as on every row.
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
-struct Names(Vec<Option<String>>);
+struct LastNames(Vec<Option<String>>);
 
-impl Names {
+impl LastNames {
     /// Takes a row's names. `None` if it has none, and otherwise whether one is new.
     fn update(&mut self, sheet: &Sheet, row: &SheetRow, columns: &[usize]) -> Result<Option<bool>> {
         self.0.resize(columns.len(), None);
@@ -42,8 +42,8 @@ impl Histories {
     pub fn of(sheet: &Sheet, columns: &LogColumns, by: &[usize], layout: &LogLayout<'_>) -> Result<Self> {
         let has_gap = |above: &SheetRow, below: &SheetRow| below.index > above.index + 1;
         let is_double_spaced = sheet.body.len() > 2 && sheet.body.array_windows().all(|[a, b]| has_gap(a, b));
-        let mut histories = IndexMap::<Names, (Names, Vec<Vec<usize>>)>::new();
-        let mut owner = Names::default();
+        let mut histories = IndexMap::<LastNames, (LastNames, Vec<Vec<usize>>)>::new();
+        let mut owner = LastNames::default();
         for (at, row) in sheet.body.iter().enumerate() {
             owner.update(sheet, row, by)?;
             let (fight_names, fights) = histories.entry(owner.clone()).or_default();
@@ -66,7 +66,7 @@ impl Histories {
         let (header, mut notices) = (|column: &usize| quoted(&sheet.name_of(*column)), Vec::new());
         if owners.len() > 1 && layout.by.is_none() {
             let names = Vec::from_iter(
-                owners.iter().map(|Names(names)| Vec::from_iter(names.iter().flatten().cloned()).join(", ")),
+                owners.iter().map(|LastNames(names)| Vec::from_iter(names.iter().flatten().cloned()).join(", ")),
             );
             let headers = listed(&Vec::from_iter(by.iter().map(header)), "and");
             notices.push(format!("each {headers} has a luck of its own: {}", some_of(&names)));
@@ -95,13 +95,13 @@ fn is_newest_first(sheet: &Sheet, columns: &[usize], histories: &[Vec<Vec<usize>
     let times = Vec::from_iter(sheet.body.iter().map(text).map(time));
     let flags = "say how the rows stand with --oldest-first or --newest-first";
     match direction(&times, histories.iter().flatten()) {
-        Direction::OldestFirst => Ok(false),
-        Direction::NewestFirst => Ok(true),
-        Direction::Ambiguous => {
+        TimeOrder::OldestFirst => Ok(false),
+        TimeOrder::NewestFirst => Ok(true),
+        TimeOrder::Ambiguous => {
             let error = sheet.place(&sheet.header, column).error("these dates do not show which attack came first");
             Err(error.note("the day may stand before the month, or after it").help(flags))
         }
-        Direction::Unsorted(row) => {
+        TimeOrder::Unsorted(row) => {
             let error =
                 sheet.place(&sheet.body[row], column).error("this time is out of order, and a log's order counts");
             Err(error

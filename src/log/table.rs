@@ -15,7 +15,7 @@ use crate::model::outcome::Landing;
 use crate::sheet::{Cell, Sheet, SheetQuery, SheetRow, header_words, narrow, spelling};
 
 /// What one row says.
-struct Attack {
+struct LoggedAttack {
     landing: Landing,
     chance: Option<f64>,
     /// The tries that a hit took, if the row says.
@@ -70,7 +70,7 @@ fn is_summary(row: &SheetRow) -> bool {
     row.cells.first().is_some_and(|(_, cell)| NAMES.contains(&header_words(&cell.to_string()).concat().as_str()))
 }
 
-fn attacks(sheet: &Sheet, columns: &LogColumns, layout: &LogLayout<'_>) -> Result<Vec<Attack>> {
+fn attacks(sheet: &Sheet, columns: &LogColumns, layout: &LogLayout<'_>) -> Result<Vec<LoggedAttack>> {
     let in_percent = columns.chance.is_some_and(|column| is_in_percent(sheet, column));
     let attack = |row: &SheetRow| {
         if let Some((spare, _)) = row.cells.last().filter(|(column, _)| *column >= sheet.header.width) {
@@ -82,7 +82,7 @@ fn attacks(sheet: &Sheet, columns: &LogColumns, layout: &LogLayout<'_>) -> Resul
         let chance = columns.chance.map(|column| read_chance(sheet, row, column, in_percent, layout.chance));
         let wait = columns.wait.and_then(|column| number(&row.cell(column)?.to_string()));
         let wait = wait.filter(|wait| *wait >= 1.0 && wait.fract() == 0.0).map(|wait| wait as usize);
-        Ok(Attack { landing: landing.unwrap_or(Landing::Hit), chance: chance.transpose()?, wait })
+        Ok(LoggedAttack { landing: landing.unwrap_or(Landing::Hit), chance: chance.transpose()?, wait })
     };
     sheet.body.iter().map(attack).collect()
 }
@@ -91,7 +91,7 @@ fn attacks(sheet: &Sheet, columns: &LogColumns, layout: &LogLayout<'_>) -> Resul
 fn in_order(
     sheet: &Sheet,
     columns: &LogColumns,
-    attacks: &[Attack],
+    attacks: &[LoggedAttack],
     by: &[usize],
     layout: &LogLayout<'_>,
 ) -> Result<(Log, Vec<String>)> {
@@ -102,7 +102,7 @@ fn in_order(
         let mut start = Start::History;
         for fight in fights {
             for &row in fight {
-                let Attack { landing, chance, wait } = attacks[row];
+                let LoggedAttack { landing, chance, wait } = attacks[row];
                 let tries = match waits {
                     None => 1,
                     Some(_) if landing == Landing::Miss => 0,
@@ -130,7 +130,7 @@ fn in_order(
 }
 
 /// Whether most hits took more tries than they have rows, as where only the rare pulls were written down.
-fn lacks_misses(histories: &Histories, attacks: &[Attack]) -> bool {
+fn lacks_misses(histories: &Histories, attacks: &[LoggedAttack]) -> bool {
     let ends_wait = |row: &usize| attacks[*row].landing == Landing::Hit;
     let waits = histories.rows.iter().flatten().flat_map(|fight| {
         // A history's first wait may have begun before its first row.

@@ -14,7 +14,7 @@ pub(super) struct Time {
     seconds: f64,
 }
 
-pub(super) enum Direction {
+pub(super) enum TimeOrder {
     OldestFirst,
     NewestFirst,
     /// The dates rise or fall by whether the day or the month comes first.
@@ -62,7 +62,7 @@ fn seconds(clock: &str) -> f64 {
 }
 
 /// `fights` holds the places in `times` of each fight's rows. Only the order within a fight counts.
-pub(super) fn direction<'a>(times: &[Option<Time>], fights: impl Iterator<Item = &'a Vec<usize>> + Clone) -> Direction {
+pub(super) fn direction<'a>(times: &[Option<Time>], fights: impl Iterator<Item = &'a Vec<usize>> + Clone) -> TimeOrder {
     let has_dates = times.iter().flatten().all(|time| time.has_date);
     let is_valid = |reading: &usize| times.iter().flatten().all(|time| time.dates[*reading].is_some());
     let directions = (0..2).filter(is_valid).map(|reading| {
@@ -79,20 +79,20 @@ pub(super) fn direction<'a>(times: &[Option<Time>], fights: impl Iterator<Item =
             }
         }
         match (&rises[..], &falls[..]) {
-            (_, []) => Direction::OldestFirst,
-            ([], _) => Direction::NewestFirst,
+            (_, []) => TimeOrder::OldestFirst,
+            ([], _) => TimeOrder::NewestFirst,
             ([rise, ..], [fall, ..]) if has_dates => {
-                Direction::Unsorted(if rises.len() < falls.len() { *rise } else { *fall })
+                TimeOrder::Unsorted(if rises.len() < falls.len() { *rise } else { *fall })
             }
             // A clock goes round at midnight, and other numbers may be no times at all.
-            _ if falls.len() > 4 * rises.len() => Direction::NewestFirst,
-            _ => Direction::OldestFirst,
+            _ if falls.len() > 4 * rises.len() => TimeOrder::NewestFirst,
+            _ => TimeOrder::OldestFirst,
         }
     });
     let agreed = directions.reduce(|first, second| match (first, second) {
-        (Direction::Unsorted(_), other) | (other, Direction::Unsorted(_)) => other,
+        (TimeOrder::Unsorted(_), other) | (other, TimeOrder::Unsorted(_)) => other,
         (first, second) if std::mem::discriminant(&first) == std::mem::discriminant(&second) => first,
-        _ => Direction::Ambiguous,
+        _ => TimeOrder::Ambiguous,
     });
-    agreed.unwrap_or(Direction::Ambiguous)
+    agreed.unwrap_or(TimeOrder::Ambiguous)
 }

@@ -20,14 +20,14 @@ pub const KIND: LuckKind = LuckKind {
 fields! {
     struct TrueHitOptions {
         /// "hybrid" is that of Fates and Echoes, which raises only the chances above 50%.
-        formula: Formula = "two_rolls",
+        formula: HitFormula = "two_rolls",
     }
 }
 
-named! { enum Formula { TwoRolls = "two_rolls", Hybrid = "hybrid" | "fates" | "echoes" } }
+named! { enum HitFormula { TwoRolls = "two_rolls", Hybrid = "hybrid" | "fates" | "echoes" } }
 
 struct TrueHit {
-    formula: Formula,
+    formula: HitFormula,
     two_rolls: Die,
 }
 
@@ -42,11 +42,11 @@ impl Luck for TrueHit {
         // The games show a whole percent.
         let shown = (prepared.chance * 100.0 + 0.5 + ROUNDING).floor();
         Ok(match self.formula {
-            Formula::TwoRolls => {
+            HitFormula::TwoRolls => {
                 dice.remark(format_args!("two rolls under {shown}"));
                 !dice.at_least("two rolls", &self.two_rolls, &Die::fixed(2 * shown as i64))
             }
-            Formula::Hybrid => {
+            HitFormula::Hybrid => {
                 dice.remark(format_args!("{shown}% is shown"));
                 dice.chance("true hit", hybrid_hits_in_10_000(shown) / 10_000.0)
             }

@@ -21,12 +21,12 @@ pub(super) enum Shape {
     Rect([BackendCoord; 2], RGBColor),
     /// One line, whose middle runs through the position. It reads upwards if the flag is set.
     Text(String, BackendCoord, Font, HPos, bool),
-    Open(Group),
+    Open(ShapeGroup),
     Close,
 }
 
 /// What some shapes have in common, and plotters has no word for.
-pub(super) enum Group {
+pub(super) enum ShapeGroup {
     /// The series of this name, which a page can set apart.
     Series(String),
     /// The legend's entry for a series, and the area in which it can be clicked.
@@ -38,14 +38,14 @@ pub(super) enum Group {
 }
 
 #[derive(Default)]
-pub(super) struct Recorder {
+pub(super) struct ShapeRecorder {
     pub size: (u32, u32),
     pub shapes: Vec<Shape>,
 }
 
 type Recorded<T = ()> = Result<T, DrawingErrorKind<Infallible>>;
 
-impl Recorder {
+impl ShapeRecorder {
     fn record(&mut self, colour: BackendColor, shape: impl FnOnce(RGBColor) -> Shape) -> Recorded {
         let (red, green, blue) = colour.rgb;
         if colour.alpha > 0.0 {
@@ -60,7 +60,7 @@ fn font_of(style: &impl BackendTextStyle) -> Font {
 }
 
 /// Charts have no outlines, so every rectangle and circle is filled.
-impl DrawingBackend for Recorder {
+impl DrawingBackend for ShapeRecorder {
     type ErrorType = Infallible;
 
     fn get_size(&self) -> (u32, u32) {

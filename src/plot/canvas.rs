@@ -10,7 +10,7 @@ use plotters::prelude::*;
 use plotters_backend::text_anchor::HPos;
 
 use super::axis::PlotAxis;
-use super::backend::{Group, Recorder, Shape};
+use super::backend::{Shape, ShapeGroup, ShapeRecorder};
 use super::style::{GRID, MUTED};
 use super::text::{Font, UNITS_PER_PIXEL, units};
 use crate::request::Appearance;
@@ -21,10 +21,10 @@ pub(super) const LABEL_GAP: f64 = 2.0 * TICK_LENGTH;
 /// The height of a horizontal axis with a line of labels.
 pub(super) const AXIS_HEIGHT: f64 = 22.0;
 
-pub(super) type Area = DrawingArea<Recorder, Shift>;
+pub(super) type Area = DrawingArea<ShapeRecorder, Shift>;
 /// A plotting area with its two axes.
-pub(super) type Frame = ChartContext<'static, Recorder, Cartesian2d<PlotAxis, PlotAxis>>;
-type Recording<T> = (Vec<Shape>, (f64, f64), T);
+pub(super) type Frame = ChartContext<'static, ShapeRecorder, Cartesian2d<PlotAxis, PlotAxis>>;
+type RecordedShapes<T> = (Vec<Shape>, (f64, f64), T);
 pub(super) type Drawn<T = ()> = Result<T, DrawingAreaErrorKind<Infallible>>;
 
 /// The space around all that is drawn. A paper has margins of its own.
@@ -40,13 +40,18 @@ pub(super) struct Canvas<'a> {
     pub top: f64,
     /// All of it. It is far higher than any chart, since what is drawn decides the height.
     pub root: Area,
-    recorder: Rc<RefCell<Recorder>>,
+    recorder: Rc<RefCell<ShapeRecorder>>,
 }
 
 impl<'a> Canvas<'a> {
     /// Gives the shapes that `draw` leaves, their size, and its result. They may be higher than was asked for.
-    pub fn record<T>(appearance: &'a Appearance, width: f64, draw: impl FnOnce(&mut Self) -> Drawn<T>) -> Recording<T> {
-        let recorder = Rc::new(RefCell::new(Recorder { size: (units(width) as u32, 1 << 30), shapes: Vec::new() }));
+    pub fn record<T>(
+        appearance: &'a Appearance,
+        width: f64,
+        draw: impl FnOnce(&mut Self) -> Drawn<T>,
+    ) -> RecordedShapes<T> {
+        let recorder =
+            Rc::new(RefCell::new(ShapeRecorder { size: (units(width) as u32, 1 << 30), shapes: Vec::new() }));
         let (margin, root) = (margin(appearance), Area::from(&recorder));
         let mut canvas = Self { appearance, width, margin, top: margin, root, recorder };
         let result = draw(&mut canvas).expect("recording shapes cannot fail");
@@ -79,14 +84,14 @@ impl<'a> Canvas<'a> {
 
     /// Draws what belongs to the series of this name.
     pub fn series<T>(&self, name: &str, draw: impl FnOnce() -> Drawn<T>) -> Drawn {
-        self.group(Group::Series(name.into()), draw)
+        self.group(ShapeGroup::Series(name.into()), draw)
     }
 
     pub fn dashed<T>(&self, lengths: &'static [f64], draw: impl FnOnce() -> Drawn<T>) -> Drawn {
-        if lengths.is_empty() { draw().map(drop) } else { self.group(Group::Dashed(lengths), draw) }
+        if lengths.is_empty() { draw().map(drop) } else { self.group(ShapeGroup::Dashed(lengths), draw) }
     }
 
-    pub fn group<T>(&self, group: Group, draw: impl FnOnce() -> Drawn<T>) -> Drawn {
+    pub fn group<T>(&self, group: ShapeGroup, draw: impl FnOnce() -> Drawn<T>) -> Drawn {
         self.recorder.borrow_mut().shapes.push(Shape::Open(group));
         draw()?;
         self.recorder.borrow_mut().shapes.push(Shape::Close);
@@ -95,7 +100,7 @@ impl<'a> Canvas<'a> {
 }
 
 /// An area's width and height in pixels.
-pub(super) fn size<C: CoordTranslate>(area: &DrawingArea<Recorder, C>) -> (f64, f64) {
+pub(super) fn size<C: CoordTranslate>(area: &DrawingArea<ShapeRecorder, C>) -> (f64, f64) {
     let (across, down) = area.get_pixel_range();
     (across.len() as f64 / UNITS_PER_PIXEL, down.len() as f64 / UNITS_PER_PIXEL)
 }
@@ -115,7 +120,7 @@ pub(super) fn frame(area: &Area, (x, below): (PlotAxis, f64), (y, beside): (Plot
 }
 
 /// The axes of a frame in our style, with a horizontal grid.
-pub(super) fn mesh(frame: &mut Frame) -> MeshStyle<'static, '_, PlotAxis, PlotAxis, Recorder> {
+pub(super) fn mesh(frame: &mut Frame) -> MeshStyle<'static, '_, PlotAxis, PlotAxis, ShapeRecorder> {
     let mut mesh = frame.configure_mesh();
     mesh.disable_x_mesh().bold_line_style(stroke(GRID, 1.0)).axis_style(stroke(MUTED, 1.0));
     mesh.set_all_tick_mark_size(units(TICK_LENGTH)).label_style(Font::PLAIN.style(HPos::Left));

@@ -5,7 +5,7 @@ use plotters::prelude::*;
 use plotters_backend::text_anchor::HPos;
 
 use super::axis::{AxisEnds, PlotAxis, Quantity, figure_text, zero_label};
-use super::backend::Group;
+use super::backend::ShapeGroup;
 use super::canvas::{AXIS_HEIGHT, Area, Canvas, Drawn, LABEL_GAP, frame, mesh, size, stroke, write};
 use super::legend::{self, LegendKey};
 use super::panels::{NAME_PITCH, PanelArea, PanelGrid};
@@ -187,7 +187,7 @@ impl Heatmap {
             let [from, to] = [shade - 0.5, shade + 0.5].map(|edge| scale.value_at(edge / SHADES));
             Rectangle::new([(from, 0.0), (to, 1.0)], self.shade(canvas, &scale, shade / SHADES).filled())
         });
-        canvas.group(Group::Tiles, || frame.draw_series(tiles))?;
+        canvas.group(ShapeGroup::Tiles, || frame.draw_series(tiles))?;
         mesh(&mut frame).draw()
     }
 
@@ -217,7 +217,7 @@ impl Heatmap {
             cell += run.len();
         }
         for (series, tiles) in tiles {
-            canvas.series(series, || canvas.group(Group::Tiles, || frame.draw_series(tiles)))?;
+            canvas.series(series, || canvas.group(ShapeGroup::Tiles, || frame.draw_series(tiles)))?;
         }
 
         let (width, height) = size(frame.plotting_area());

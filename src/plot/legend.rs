@@ -4,7 +4,7 @@ use plotters::prelude::*;
 use plotters_backend::BackendCoord;
 use plotters_backend::text_anchor::HPos;
 
-use super::backend::Group;
+use super::backend::ShapeGroup;
 use super::canvas::{Canvas, Drawn, stroke, write};
 use super::marker::{MARKER_RADIUS, Marker};
 use super::shared;
@@ -75,7 +75,7 @@ pub(super) fn draw(canvas: &mut Canvas, entries: &[(&str, LegendKey)], heading: 
         let (left, top) = (canvas.margin + used, canvas.top);
         let height = pitch + (FONT.height(&label) - FONT.line_height()).max(0.0);
         let target = [(units(left), units(top)), (units(left + width - gap), units(top + height))];
-        canvas.group(Group::Entry(name.to_string(), target), || {
+        canvas.group(ShapeGroup::Entry(name.to_string(), target), || {
             key.draw(canvas, (units(left), units(top + pitch / 2.0)))?;
             write(&canvas.root, &label, (left + INDENT, top + height / 2.0), FONT, HPos::Left)
         })?;

@@ -2,7 +2,7 @@
 
 use plotters::prelude::*;
 
-use super::backend::Recorder;
+use super::backend::ShapeRecorder;
 use super::style::SeriesStyle;
 use super::text::units;
 
@@ -22,7 +22,7 @@ impl<C: Copy + 'static> Marker<C> {
         Self { at, style, radius, is_hollow: false, rim: 0.0 }
     }
 
-    pub fn elements(self) -> impl Iterator<Item = DynElement<'static, Recorder, C>> {
+    pub fn elements(self) -> impl Iterator<Item = DynElement<'static, ShapeRecorder, C>> {
         let rim = (self.rim > 0.0).then_some((self.radius + self.rim, WHITE));
         let hole = self.is_hollow.then_some((self.radius - 1.5_f64.min(0.45 * self.radius), WHITE));
         [rim, Some((self.radius, self.style.colour)), hole].into_iter().flatten().map(move |(radius, colour)| {

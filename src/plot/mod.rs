@@ -27,7 +27,7 @@ pub(crate) use axis::{AxisScale, Quantity};
 pub(crate) use before_after::BeforeAfter;
 pub use chart::Drawing;
 pub(crate) use chart::{Chart, ChartBody};
-pub(crate) use curves::{Curve, CurveKind, Curves, Point};
+pub(crate) use curves::{Curve, CurveKind, CurvePoint, Curves};
 pub(crate) use grouped_bars::Bar;
 pub(crate) use heatmap::Heatmap;
 pub(crate) use rows::{CaseRow, CaseRows};

@@ -5,7 +5,7 @@ use plotters::element::DashedPathElement;
 use plotters::prelude::*;
 use plotters_backend::BackendCoord;
 
-use super::backend::{Group, Shape};
+use super::backend::{Shape, ShapeGroup};
 use super::text::{Font, UNITS_PER_PIXEL};
 
 /// plotters' backends take a font's size as its height, which is this many ems.
@@ -47,7 +47,7 @@ pub(super) fn replay<B: DrawingBackend>(
                 let style = if *is_upright { style.transform(FontTransform::Rotate270) } else { style };
                 area.draw_text(text, &style, pixel(at))?;
             }
-            Shape::Open(Group::Dashed(lengths)) => dashes = lengths,
+            Shape::Open(ShapeGroup::Dashed(lengths)) => dashes = lengths,
             Shape::Open(_) | Shape::Close => dashes = &[],
         }
     }

@@ -8,7 +8,7 @@ use plotters_backend::BackendCoord;
 use plotters_backend::text_anchor::HPos;
 use quick_xml::escape::escape;
 
-use super::backend::{Group, Shape};
+use super::backend::{Shape, ShapeGroup};
 use super::style::INK;
 use super::text::{Font, units};
 use crate::common::number::trimmed;
@@ -69,16 +69,16 @@ fn element<'a>(svg: &mut impl Write, run: &'a [Shape], series: &mut IndexSet<&'a
             let attributes = String::from_iter(attributes.into_iter().flatten());
             writeln!(svg, r#"<text x="{x}" y="{y}" dy="0.5ex"{attributes}>{}</text>"#, escape(text))
         }
-        Shape::Open(Group::Series(name)) => write!(svg, r#"<g data-series="{}">"#, series.insert_full(name).0),
-        Shape::Open(Group::Entry(name, area)) => {
+        Shape::Open(ShapeGroup::Series(name)) => write!(svg, r#"<g data-series="{}">"#, series.insert_full(name).0),
+        Shape::Open(ShapeGroup::Entry(name, area)) => {
             let (series, _) = series.insert_full(name);
             writeln!(svg, r#"<g data-entry="{series}"><path fill="none" pointer-events="all" d="{}"/>"#, outline(*area))
         }
-        Shape::Open(Group::Dashed(lengths)) => {
+        Shape::Open(ShapeGroup::Dashed(lengths)) => {
             let lengths = Vec::from_iter(lengths.iter().map(|length| units(*length).to_string()));
             write!(svg, r#"<g stroke-dasharray="{}">"#, lengths.join(" "))
         }
-        Shape::Open(Group::Tiles) => svg.write_str(r#"<g shape-rendering="crispEdges">"#),
+        Shape::Open(ShapeGroup::Tiles) => svg.write_str(r#"<g shape-rendering="crispEdges">"#),
         Shape::Close => svg.write_str("</g>"),
     }
 }

@@ -10,11 +10,11 @@ use crate::exact::{ExactRequest, Solution};
 use crate::machine::Machine;
 
 #[derive(Default)]
-pub(crate) struct SolutionCache(Mutex<FxHashMap<CacheKey, Arc<Solution>>>);
+pub(crate) struct SolutionCache(Mutex<FxHashMap<SolutionKey, Arc<Solution>>>);
 
 /// All that the exact figures depend on.
 #[derive(PartialEq, Eq, Hash)]
-struct CacheKey {
+struct SolutionKey {
     attackers: usize,
     defenders: Option<Defenders>,
     /// The attackers' times, and then their shares.
@@ -38,7 +38,7 @@ impl SolutionCache {
         {
             return Arc::new(solve());
         }
-        let key = CacheKey {
+        let key = SolutionKey {
             attackers: case.attackers.len(),
             defenders: case.defenders.clone(),
             timing: case.seconds.iter().chain(&case.shares).flatten().map(|number| number.to_bits()).collect(),

@@ -27,11 +27,11 @@ pub(crate) enum Effort {
 }
 
 /// The changes to a case that some steps of a search stand for.
-pub(crate) type Changes<'a> = &'a (dyn Fn(usize, &[i64]) -> Result<Vec<Setting>> + Sync);
+pub(crate) type CaseChanges<'a> = &'a (dyn Fn(usize, &[i64]) -> Result<Vec<Setting>> + Sync);
 
 pub(crate) struct Tester<'a> {
     evaluator: &'a Evaluator<'a>,
-    changes: Changes<'a>,
+    changes: CaseChanges<'a>,
     known: Mutex<Known>,
 }
 
@@ -53,7 +53,7 @@ const FRESH_FACTOR: u64 = 4;
 const AMPLE_FIGHTS: u64 = 100_000;
 
 impl<'a> Tester<'a> {
-    pub fn new(evaluator: &'a Evaluator<'a>, changes: Changes<'a>) -> Self {
+    pub fn new(evaluator: &'a Evaluator<'a>, changes: CaseChanges<'a>) -> Self {
         Self { evaluator, changes, known: Mutex::default() }
     }
 

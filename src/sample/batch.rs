@@ -9,7 +9,7 @@ use crate::tables::coded::CodedColumn;
 use crate::tables::{CaseLabels, Cells, case_columns};
 
 #[derive(Default)]
-pub(super) struct Batch {
+pub(super) struct SampleBatch {
     /// Those that have rows in it.
     pub cases: Vec<SampledCase>,
     /// The place among them of each row's.
@@ -49,7 +49,7 @@ pub(super) struct Layout {
     pub has_luck_script: bool,
 }
 
-impl Batch {
+impl SampleBatch {
     pub fn columns(&self, sweep: &[SweepColumn], layout: Layout) -> Vec<CodedColumn> {
         let labels = Vec::from_iter(self.cases.iter().map(|case| case.labels.clone()));
         let owners = Arc::new(self.owners.clone());

@@ -3,8 +3,8 @@
 use std::sync::OnceLock;
 
 use super::batch::AttackRow;
-use super::recorder::Recorder;
-use crate::battle::{Battle, Event, MadeAttack, Method, Observer, Player, State};
+use super::recorder::SampleRecorder;
+use crate::battle::{Battle, Event, MadeAttack, Observer, PlayMethod, Player, State};
 use crate::common::error::{Error, Result};
 use crate::dice::{Halt, RealDice};
 use crate::simulate::{BattlePlan, Callbacks, PilotRequest, watch_battle};
@@ -15,13 +15,13 @@ const PLANNED_BATTLES: u64 = 100_000;
 pub(super) fn record(
     mut battle: Battle,
     fights: u64,
-    recorder: &mut Recorder<'_>,
+    recorder: &mut SampleRecorder<'_>,
     callbacks: Callbacks<'_>,
 ) -> Result<()> {
     battle.fights = PLANNED_BATTLES;
     let (battle, failure) = (&battle, &OnceLock::new());
     let callbacks = Callbacks { cancelled: &|| failure.get().is_some() || (callbacks.cancelled)(), ..callbacks };
-    let plan = BattlePlan::new(battle, PilotRequest { method: Method::Cached, cannot_end: false, callbacks })?;
+    let plan = BattlePlan::new(battle, PilotRequest { method: PlayMethod::Cached, cannot_end: false, callbacks })?;
     let (mut player, mut dice) =
         (Player::new(battle, plan.method, plan.cache.clone()), RealDice(battle.streams.samples()));
     let mut fight = 1;
@@ -32,8 +32,8 @@ pub(super) fn record(
         failure.get().cloned().map_or(Ok(()), Err)?;
         match played {
             Ok(()) => fight += 1,
-            Err(Halt::Branches) if player.method == Method::Cached && recorder.take_back(attacks) => {
-                player.method = Method::RealDice
+            Err(Halt::Branches) if player.method == PlayMethod::Cached && recorder.take_back(attacks) => {
+                player.method = PlayMethod::RealDice
             }
             Err(halt) => return Err(battle.refusal(halt)),
         }
@@ -43,7 +43,7 @@ pub(super) fn record(
 
 struct AttackLog<'a, 'r> {
     battle: &'a Battle,
-    recorder: &'a mut Recorder<'r>,
+    recorder: &'a mut SampleRecorder<'r>,
     /// An observer cannot fail, so this cancels the battle.
     failure: &'a OnceLock<Error>,
     fight: u64,

@@ -1,7 +1,7 @@
 //! The attacks of one-way fights.
 
 use super::batch::AttackRow;
-use super::recorder::Recorder;
+use super::recorder::SampleRecorder;
 use crate::case::{AttackResolver, Case, Check, FightState, ResolvedAttack};
 use crate::common::error::Result;
 use crate::dice::{Halt, RealDice};
@@ -11,7 +11,12 @@ use crate::simulate::Callbacks;
 
 const ATTACKS_BETWEEN_CHECKS: u64 = 1 << 8;
 
-pub(super) fn record(case: &Case, fights: u64, recorder: &mut Recorder<'_>, callbacks: Callbacks<'_>) -> Result<()> {
+pub(super) fn record(
+    case: &Case,
+    fights: u64,
+    recorder: &mut SampleRecorder<'_>,
+    callbacks: Callbacks<'_>,
+) -> Result<()> {
     let (mut dice, mut resolver) = (RealDice(case.streams.samples()), AttackResolver::live(case));
     resolver.skips_odds = false;
     let refusal = |resolver: &AttackResolver<&Case>, halt| resolver.refusal(halt).note(format!("in {}", case.name));

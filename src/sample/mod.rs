@@ -7,9 +7,9 @@ mod recorder;
 
 use std::fmt;
 
-use batch::{Batch, Layout, SampledCase};
+use batch::{Layout, SampleBatch, SampledCase};
 use polars::frame::DataFrame;
-use recorder::Recorder;
+use recorder::SampleRecorder;
 
 use crate::battle::BuiltCase;
 use crate::common::error::{Error, Result};
@@ -129,7 +129,7 @@ impl Sample<'_> {
 
     /// Its columns, with no rows.
     pub(crate) fn blank(&self) -> DataFrame {
-        coded::frame(&Batch::default().columns(&self.scenario.columns, self.layout), false)
+        coded::frame(&SampleBatch::default().columns(&self.scenario.columns, self.layout), false)
     }
 
     /// Passes each batch on, and gives the rows in all. Each case has one random stream, so threads only write.
@@ -137,7 +137,7 @@ impl Sample<'_> {
         let Self { scenario, options, .. } = self;
         let callbacks = Callbacks { cancelled: options.cancel.unwrap_or(&|| false), ..Callbacks::NONE };
         with_threads(options.threads, || {
-            let mut take = |batch: &Batch, rows: u64| {
+            let mut take = |batch: &SampleBatch, rows: u64| {
                 take(&batch.columns(&scenario.columns, self.layout))?;
                 self.tell_progress(
                     batch.cases.last().map_or(0, |last| last.labels.number - 1 - self.indices.start),
@@ -145,7 +145,7 @@ impl Sample<'_> {
                 );
                 Ok(())
             };
-            let mut recorder = Recorder::new(&mut take);
+            let mut recorder = SampleRecorder::new(&mut take);
             for index in self.indices.clone() {
                 let case = scenario.case(index)?;
                 recorder.begin(self.described(&case));

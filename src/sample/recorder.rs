@@ -1,21 +1,21 @@
 //! Gathering attacks into batches.
 
-use super::batch::{AttackRow, Batch, SampledCase};
+use super::batch::{AttackRow, SampleBatch, SampledCase};
 use crate::common::error::Result;
 
 /// In Parquet, a batch is a row group.
 const ROWS_A_BATCH: usize = 1 << 17;
 
-pub(super) struct Recorder<'a> {
+pub(super) struct SampleRecorder<'a> {
     /// Is given each batch, with the number of rows so far.
-    take: &'a mut dyn FnMut(&Batch, u64) -> Result<()>,
-    batch: Batch,
+    take: &'a mut dyn FnMut(&SampleBatch, u64) -> Result<()>,
+    batch: SampleBatch,
     rows: u64,
 }
 
-impl<'a> Recorder<'a> {
-    pub fn new(take: &'a mut dyn FnMut(&Batch, u64) -> Result<()>) -> Self {
-        Self { take, batch: Batch::default(), rows: 0 }
+impl<'a> SampleRecorder<'a> {
+    pub fn new(take: &'a mut dyn FnMut(&SampleBatch, u64) -> Result<()>) -> Self {
+        Self { take, batch: SampleBatch::default(), rows: 0 }
     }
 
     /// The attacks that follow are this case's.
@@ -52,7 +52,7 @@ impl<'a> Recorder<'a> {
 
     fn flush(&mut self) -> Result<()> {
         (self.take)(&self.batch, self.rows)?;
-        let Batch { cases, owners, rows } = &mut self.batch;
+        let SampleBatch { cases, owners, rows } = &mut self.batch;
         cases.drain(..cases.len() - 1);
         owners.clear();
         rows.clear();

@@ -6,7 +6,7 @@ use super::files::Files;
 use super::matchup::Matchup;
 use super::roster::Roster;
 use super::setting::{Setting, SweepValue};
-use crate::battle::{Battle, BuiltCase, CallCache, Method, Player};
+use crate::battle::{Battle, BuiltCase, CallCache, PlayMethod, Player};
 use crate::case::{AttackResolver, Case};
 use crate::common::error::{Error, Result};
 use crate::common::number::{counted, grouped};
@@ -82,7 +82,7 @@ fn sample(case: &Case) -> Result<()> {
 /// A few battles, with every path of each call that they make.
 fn sample_battles(battle: &Battle) -> Result<()> {
     const STEPS: usize = 1_000;
-    let mut player = Player::new(battle, Method::Cached, CallCache::new(battle));
+    let mut player = Player::new(battle, PlayMethod::Cached, CallCache::new(battle));
     let mut dice = RealDice(battle.streams.samples());
     for _ in 0..STEPS {
         match player.step(battle, &mut dice, &mut ()) {

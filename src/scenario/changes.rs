@@ -7,7 +7,7 @@ use super::matchup::Matchup;
 use super::outline::Outline;
 use super::setting::{Key, KeyAddress, NamedUnit, Setting, SettingKind};
 use super::sides::Side;
-use super::unit::Unit;
+use super::unit::MatchupUnit;
 use crate::common::error::Result;
 use crate::input::{Node, Place, Value};
 
@@ -66,7 +66,7 @@ impl Matchup {
         let outline = self.outline_of(point, &[]);
         let default =
             || field.and_then(|field| field.default).map(|it| Node::new(it(), &Place::Described("the default".into())));
-        let of_units = |side: Side, field: &str, is_chosen: &dyn Fn(&Unit) -> bool| {
+        let of_units = |side: Side, field: &str, is_chosen: &dyn Fn(&MatchupUnit) -> bool| {
             let units = outline.sides[side].iter().filter(|unit| is_chosen(unit));
             Vec::from_iter(units.map(|unit| unit.values.present(field).cloned()))
         };

@@ -8,7 +8,7 @@ use super::luck::LuckChoice;
 use super::outline::Outline;
 use super::sides::{Attacker, Side, UnitFields};
 use super::single_lucks::SingleLucks;
-use super::unit::{COUNT, Unit};
+use super::unit::{COUNT, MatchupUnit};
 use crate::common::error::{Error, Result};
 use crate::common::limits;
 use crate::input::{Fields, Node, Place, Table};
@@ -115,10 +115,10 @@ fn count(table: &Table) -> Result<i64> {
     if table.has(COUNT) { Ok(Attacker::read(table)?.count) } else { Ok(1) }
 }
 
-fn tables(units: Vec<Unit>, side: Side, fields: &SideFields, vars: &Table) -> Result<Vec<Table>> {
+fn tables(units: Vec<MatchupUnit>, side: Side, fields: &SideFields, vars: &Table) -> Result<Vec<Table>> {
     let has_copies = fields.checked.iter().any(|field| field.name == COUNT);
     let (mut tables, mut total, mut left_out) = (Vec::new(), 0, None);
-    for Unit { values, faults, .. } in units {
+    for MatchupUnit { values, faults, .. } in units {
         let is_absent = values.formula(COUNT).is_none() && has_copies && count(&values.plain)? == 0;
         if is_absent {
             left_out = Some(values.plain);

@@ -22,7 +22,7 @@ use super::setting::{Key, NamedUnit, Setting};
 use super::sides::Side;
 use super::single_lucks::SingleLucks;
 use super::sweep::Sweep;
-use super::unit::Unit;
+use super::unit::MatchupUnit;
 use super::unit_roster::UnitRoster;
 use crate::battle::{Battle, BuiltCase};
 use crate::case::CaseName;
@@ -173,7 +173,14 @@ impl Matchup {
         })
     }
 
-    pub(super) fn is_named(&self, point: usize, side: Side, unit: &Unit, named: &NamedUnit, field: &str) -> bool {
+    pub(super) fn is_named(
+        &self,
+        point: usize,
+        side: Side,
+        unit: &MatchupUnit,
+        named: &NamedUnit,
+        field: &str,
+    ) -> bool {
         match self.unit_names.is_row(side, named) {
             true => self.sweep.has_row(point, side, named),
             false => unit.is_named(&named.canonical_name, field),

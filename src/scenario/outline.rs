@@ -7,7 +7,7 @@ use super::known_keys::{Keys, UNIT};
 use super::luck::LuckChoice;
 use super::setting::{Key, Setting, SettingKind};
 use super::sides::Side;
-use super::unit::{COUNT, ListedUnit, Unit};
+use super::unit::{COUNT, ListedUnit, MatchupUnit};
 use crate::common::error::Result;
 use crate::input::{Node, Place, Table, Value};
 use crate::model::side::PerSide;
@@ -15,7 +15,7 @@ use crate::script::Formula;
 
 #[derive(Clone)]
 pub(super) struct Outline {
-    pub sides: PerSide<Vec<Unit>>,
+    pub sides: PerSide<Vec<MatchupUnit>>,
     layers: Arc<Layers>,
     pub fields: Arc<PerSide<SideFields>>,
     pub vars: FormulaTable,
@@ -99,7 +99,8 @@ impl Outline {
             let mut defaults = layers.both.clone();
             self.fields[side].foreign.iter().for_each(|field| defaults.remove(field));
             defaults.override_with(&layers.defaults[side]);
-            self.sides[side] = layers.lists[side].iter().map(|listed| Unit::new(defaults.clone(), listed)).collect();
+            self.sides[side] =
+                layers.lists[side].iter().map(|listed| MatchupUnit::new(defaults.clone(), listed)).collect();
         }
         layers.assigned.iter().for_each(|setting| self.apply(setting));
     }
@@ -130,7 +131,7 @@ impl Outline {
         let vars = self.vars.clone().into_vars()?;
         let mut all = lines("vars", &self.vars, &vars);
         for side in Side::BOTH {
-            for (Unit { values, .. }, number) in self.sides[side].iter().zip(1..) {
+            for (MatchupUnit { values, .. }, number) in self.sides[side].iter().zip(1..) {
                 let name = values.plain.get(NAME).map(|name| format!(".{}", name.value));
                 let name = name.or_else(|| (self.sides[side].len() > 1).then(|| format!(" {number}")));
                 // One that is left out may lack what its formulas read.
@@ -185,7 +186,7 @@ impl Outline {
     }
 }
 
-pub(super) fn set_field(unit: &mut Unit, field: &str, setting: &Setting) {
+pub(super) fn set_field(unit: &mut MatchupUnit, field: &str, setting: &Setting) {
     setting.write(&mut unit.values, field);
     if !matches!(setting.kind, SettingKind::Formula(_)) {
         unit.faults.retain(|(own, _)| own.as_deref() != Some(field));

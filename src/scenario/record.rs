@@ -13,7 +13,7 @@ use super::matchup::Matchup;
 use super::outline::Outline;
 use super::sides::Side;
 use super::single_lucks;
-use super::unit::Unit;
+use super::unit::MatchupUnit;
 use crate::input::{Table, Value};
 use crate::metric::Condition;
 
@@ -21,7 +21,7 @@ impl Matchup {
     /// The matchup with every default filled in.
     pub(super) fn to_json(&self) -> serde_json::Value {
         let Outline { sides, vars, lucks, keys, is_battle, .. } = &self.outline;
-        let stats = |side: Side, unit: &Unit| {
+        let stats = |side: Side, unit: &MatchupUnit| {
             let mut table = unit.values.written().filled(self.game.table_fields(side, *is_battle)).to_json();
             unit.listed.row.iter().for_each(|row| table[UNIT] = json!(row.name));
             table

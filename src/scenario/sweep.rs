@@ -19,9 +19,9 @@ use crate::input::{Entry, Node, Place, Table, Value};
 use crate::model::label::{ColumnKind, Label, SweepColumn, SweepKind};
 
 #[derive(Default)]
-pub(super) struct Sweep(Vec<Axis>);
+pub(super) struct Sweep(Vec<SweepAxis>);
 
-struct Axis {
+struct SweepAxis {
     /// Its key in the file, and its value there.
     written: (String, serde_json::Value),
     column: Arc<str>,
@@ -69,7 +69,7 @@ impl Sweep {
 
         let mut sweep = Self::default();
         for (entry, values) in entries.iter().zip(values) {
-            let axis = Axis::of(entry, values, keys)?;
+            let axis = SweepAxis::of(entry, values, keys)?;
             if let Some(key) = axis.keys.iter().find(|key| sweep.sets(key)) {
                 let mut rosters = sweep.0.iter().chain([&axis]).filter_map(|axis| axis.roster.as_ref());
                 let advice = rosters.find_map(|roster| roster.ignore_advice(key));
@@ -247,7 +247,7 @@ impl<'a> AxisValues<'a> {
     }
 }
 
-impl Axis {
+impl SweepAxis {
     fn of(entry: &Entry, values: AxisValues<'_>, keys: &Keys<'_>) -> Result<Self> {
         let rows_of = |typed: KeyAddress, nodes: &mut dyn Iterator<Item = Node>| {
             let row = |setting: Setting| SweepValue::new(setting.label(typed.is_chance()), vec![setting]);

@@ -9,7 +9,7 @@ use crate::input::normalized;
 pub(super) const COUNT: &str = "count";
 
 /// A row of the matchup's `units`.
-pub(super) struct UnitRow {
+pub(super) struct RosterUnit {
     pub name: String,
     pub cells: FormulaTable,
     /// The cells that could not be read, each with its field if it has one.
@@ -18,7 +18,7 @@ pub(super) struct UnitRow {
 
 /// A unit as a side's list gives it.
 pub(super) struct ListedUnit {
-    pub row: Option<Arc<UnitRow>>,
+    pub row: Option<Arc<RosterUnit>>,
     pub own: FormulaTable,
 }
 
@@ -41,7 +41,7 @@ impl ListedUnit {
 }
 
 #[derive(Clone)]
-pub(super) struct Unit {
+pub(super) struct MatchupUnit {
     pub values: FormulaTable,
     pub listed: Arc<ListedUnit>,
     /// In its canonical form.
@@ -50,7 +50,7 @@ pub(super) struct Unit {
     pub faults: Vec<(Option<Arc<str>>, Error)>,
 }
 
-impl Unit {
+impl MatchupUnit {
     /// Its row overrides the defaults, but for their formulas, and its own fields override both.
     pub fn new(mut values: FormulaTable, listed: &Arc<ListedUnit>) -> Self {
         let mut faults = Vec::new();
@@ -73,7 +73,7 @@ impl Unit {
 
     /// Whether a key with this canonical name reaches its field. Its row's name reaches what it takes from the row.
     pub fn is_named(&self, name: &str, field: &str) -> bool {
-        let is_row = |row: &Arc<UnitRow>| !self.listed.own.plain.has(field) && normalized(&row.name) == name;
+        let is_row = |row: &Arc<RosterUnit>| !self.listed.own.plain.has(field) && normalized(&row.name) == name;
         let is_renamed = self.listed.own.has(NAME);
         self.name.as_deref() == Some(name) || (is_renamed && self.listed.row.as_ref().is_some_and(is_row))
     }

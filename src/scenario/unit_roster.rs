@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::formulas::FormulaTable;
-use super::unit::{COUNT, ListedUnit, UnitRow};
+use super::unit::{COUNT, ListedUnit, RosterUnit};
 use crate::common::error::{Error, Result};
 use crate::common::limits;
 use crate::common::number::grouped;
@@ -14,7 +14,7 @@ const SEPARATORS: [char; 3] = [',', ';', '\n'];
 
 pub(super) struct UnitRoster {
     title: Arc<str>,
-    rows: Vec<Arc<UnitRow>>,
+    rows: Vec<Arc<RosterUnit>>,
     /// The places in `rows` of each canonical name.
     places: BTreeMap<String, Vec<usize>>,
     /// The most parts that separators cut a name into.
@@ -22,7 +22,7 @@ pub(super) struct UnitRoster {
 }
 
 impl UnitRoster {
-    pub fn new(title: Arc<str>, rows: Vec<UnitRow>) -> Self {
+    pub fn new(title: Arc<str>, rows: Vec<RosterUnit>) -> Self {
         let mut places = BTreeMap::<_, Vec<_>>::new();
         rows.iter().enumerate().for_each(|(place, row)| places.entry(normalized(&row.name)).or_default().push(place));
         let most_parts = rows.iter().map(|row| row.name.split(SEPARATORS).count()).max().unwrap_or(1);
@@ -33,7 +33,7 @@ impl UnitRoster {
         self.places.contains_key(&normalized(name))
     }
 
-    pub fn row(&self, name: &str, place: &Place) -> Result<Arc<UnitRow>> {
+    pub fn row(&self, name: &str, place: &Place) -> Result<Arc<RosterUnit>> {
         let alike = self.places.get(&normalized(name)).ok_or_else(|| self.unknown(name, place))?;
         let exact = Vec::from_iter(alike.iter().copied().filter(|row| self.rows[*row].name == name));
         match (&exact[..], &alike[..]) {

@@ -18,14 +18,14 @@ const MOST_VALUES: usize = 1_000;
 
 /// All that an attack's odds can depend on, besides the stats.
 #[derive(PartialEq)]
-struct CacheKey {
+struct OddsKey {
     health_left: Option<i64>,
     memory: Memory,
     floor: f64,
 }
 
 struct CachedAttack {
-    key: CacheKey,
+    key: OddsKey,
     /// They show what it read, and it holds for any stats that agree with them on that.
     sides: [Stats; 2],
     distribution: AttackDistribution,
@@ -52,7 +52,7 @@ impl DistributionCache {
         {
             return Ok(small);
         }
-        let key = CacheKey { health_left, memory: memory.clone(), floor: enumerator.floor };
+        let key = OddsKey { health_left, memory: memory.clone(), floor: enumerator.floor };
         let entries = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
         let fits = |cached: &&Arc<CachedAttack>| {
             cached.key == key

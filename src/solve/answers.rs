@@ -44,7 +44,7 @@ pub struct Answer {
     pub notes: Vec<String>,
 }
 
-pub(super) struct Row {
+pub(super) struct AnswerRow {
     pub group: Group,
     /// `None` if it has no such key.
     pub searched: Option<Searched>,
@@ -77,7 +77,7 @@ impl Answers {
         Brief { title: self.headline.clone(), findings: Vec::new(), columns, notes }
     }
 
-    pub(super) fn new(scenario: &Scenario, key: &str, condition: &Condition, rows: Vec<Row>) -> Self {
+    pub(super) fn new(scenario: &Scenario, key: &str, condition: &Condition, rows: Vec<AnswerRow>) -> Self {
         let found = Vec::from_iter(rows.iter().filter_map(|row| Some((&row.group, row.searched.as_ref()?))));
         let rules = |group: &Group| scenario.matchup_of(group.parts[0].0).game.name();
         let editions = editions(found.iter().map(|(group, searched)| (rules(group), searched.edition)));
@@ -120,7 +120,7 @@ fn case_number(condition: &Condition, group: &Group) -> Option<u64> {
     (condition.grouping == Grouping::EachCase).then(|| group.parts[0].0 as u64 + 1)
 }
 
-impl Row {
+impl AnswerRow {
     fn text(&self, scenario: &Scenario, condition: &Condition) -> [String; 5] {
         let (first, _) = self.group.parts[0];
         let name = [scenario.matchup_of(first).name.to_string()].into_iter().chain(self.group.label_texts());

@@ -6,7 +6,7 @@ mod search;
 pub mod steps;
 
 pub use answers::{Answer, Answers};
-pub(crate) use search::Search;
+pub(crate) use search::ValueSearch;
 
 use crate::common::error::{Error, Result};
 use crate::run::RunOptions;
@@ -27,7 +27,7 @@ impl Scenario {
     /// # Ok::<(), tohit::Error>(())
     /// ```
     pub fn solve(&self, vary: &str, until: &str, options: &RunOptions<'_>) -> Result<Answers, Error> {
-        let search = Search::read(vary, until)?;
+        let search = ValueSearch::read(vary, until)?;
         let mut sources = self.sources.clone();
         sources.overrides = search.overrides(sources.overrides);
         search.answers(&self.reloaded(&sources)?, options)
@@ -37,6 +37,6 @@ impl Scenario {
 impl Overrides {
     /// The same, to load a scenario that is only to be [solved](Scenario::solve). It need not give the key a value.
     pub fn for_solving(self, vary: &str, until: &str) -> Result<Self, Error> {
-        Ok(Search::read(vary, until)?.overrides(self))
+        Ok(ValueSearch::read(vary, until)?.overrides(self))
     }
 }

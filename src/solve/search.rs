@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use indexmap::IndexSet;
 
-use super::answers::{Answers, Row, Searched};
+use super::answers::{AnswerRow, Answers, Searched};
 use super::bisection::{Bisection, Found};
 use super::steps::{Scale, ends};
 use crate::common::error::{Error, Result};
@@ -20,14 +20,14 @@ use crate::scenario::{Group, KeyAddress, Overrides, Scenario, assignment};
 /// With more cases than this, tries that only make sure would take too long.
 const MOST_THOROUGH_CASES: usize = 32;
 
-pub(crate) struct Search {
+pub(crate) struct ValueSearch {
     key: String,
     ends: [String; 2],
     place: Place,
     condition: Condition,
 }
 
-impl Search {
+impl ValueSearch {
     /// Reads `KEY=FROM..TO` and a condition.
     pub fn read(vary: &str, until: &str) -> Result<Self> {
         let (key, range, place) = assignment(vary)?;
@@ -72,7 +72,7 @@ impl Search {
         };
         let searched = parallel::with_threads(options.threads, || parallel::try_map(&groups, search))
             .map_err(|error| scenario.with_bad_rows(error))?;
-        let rows = groups.into_iter().zip(searched).map(|(group, searched)| Row { group, searched });
+        let rows = groups.into_iter().zip(searched).map(|(group, searched)| AnswerRow { group, searched });
         Ok(Answers::new(scenario, &self.key, &self.condition, rows.collect()))
     }
 

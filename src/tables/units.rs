@@ -12,12 +12,12 @@ use crate::model::side::Side;
 /// It takes no further case once it has so many rows.
 const MOST_ROWS: usize = 150;
 
-type Row<'a> = (&'a CaseFigures, UnitGroup<'a>);
+type CaseAndGroup<'a> = (&'a CaseFigures, UnitGroup<'a>);
 
 impl Results {
     /// Of the featured battles, if there are any. On a side of more than `most` units, those of one name share a row.
     pub(crate) fn unit_table(&self, most: usize) -> Option<Pivot> {
-        let (battles, mut rows) = (self.cases.iter().filter(|case| case.is_battle()), Vec::<Row>::new());
+        let (battles, mut rows) = (self.cases.iter().filter(|case| case.is_battle()), Vec::<CaseAndGroup>::new());
         for case in battles.clone() {
             if rows.len() < MOST_ROWS {
                 rows.extend(
@@ -37,11 +37,13 @@ impl Results {
 
         let is_exact =
             rows.iter().all(|(_, group)| UnitMetric::ALL.iter().all(|metric| group.mean(*metric).exact.is_some()));
-        let figure = |(_, group): &Row, metric| {
+        let figure = |(_, group): &CaseAndGroup, metric| {
             if is_exact { group.mean(metric).exact } else { group.mean(metric).simulated.or(group.mean(metric).exact) }
         };
         let texts = |metric: UnitMetric| {
-            let text = |row: &Row| figure(row, metric).map_or("-".to_owned(), |it| words::value(metric.like(), it, 2));
+            let text = |row: &CaseAndGroup| {
+                figure(row, metric).map_or("-".to_owned(), |it| words::value(metric.like(), it, 2))
+            };
             (metric.title().to_lowercase(), rows.iter().map(text).collect())
         };
         let mut caption = format!("{} means over battles.", if is_exact { "Exact" } else { "Simulated" });

@@ -18,7 +18,7 @@ mod tuning;
 pub use options::{TuneOptions, TuneProgress};
 use problem::Problem;
 pub(crate) use rewrite::EditedFile;
-use tuner::{Best, Ending, Tuner};
+use tuner::{Best, SearchEnd, Tuner};
 pub use tuning::{Rewritten, StatChange, Tuning};
 
 use crate::common::error::{Error, Result};
@@ -89,7 +89,7 @@ fn search(problem: &Problem<'_>, tune: &TuneOptions<'_>, options: &RunOptions<'_
     let holds = Vec::from_iter(before.iter().flatten().map(|Verdict { met, .. }| *met));
     let best = Best { point, verdicts: before.clone(), holds };
     if best.holds.iter().all(|holds| *holds) {
-        return Ok(Tuning::new(problem, &before, &best, 0, Ending::Exhaustive));
+        return Ok(Tuning::new(problem, &before, &best, 0, SearchEnd::Exhaustive));
     }
     let tuner = Tuner {
         problem,

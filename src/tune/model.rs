@@ -68,7 +68,7 @@ impl<'a> Model<'a> {
         is_new: impl Fn(&Point) -> bool,
         rng: &mut Rng,
     ) -> Option<Point> {
-        let mut walk = Walk::new(self, leeway);
+        let mut walk = PredictedPoint::new(self, leeway);
         let moves = (MOVES_PER_AXIS * self.axes.len()).min(MOST_MOVES);
         let widths =
             self.axes.iter().zip(&self.bounds).map(|(axis, own)| (own.end() - own.start()) as f64 / axis.width);
@@ -98,7 +98,7 @@ impl<'a> Model<'a> {
 }
 
 /// A point of the model, with what is predicted there.
-struct Walk<'a> {
+struct PredictedPoint<'a> {
     model: &'a Model<'a>,
     point: Point,
     margins: Margins,
@@ -109,7 +109,7 @@ struct Walk<'a> {
     penalty: f64,
 }
 
-impl<'a> Walk<'a> {
+impl<'a> PredictedPoint<'a> {
     fn new(model: &'a Model<'a>, leeway: f64) -> Self {
         let (point, margins) = (model.anchor.0.clone(), Vec::from_iter(model.anchor.1.iter().map(|own| own + leeway)));
         let (size, prices) = (size_of(model.axes, &point), vec![1.0; margins.len()]);

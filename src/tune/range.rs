@@ -9,7 +9,7 @@ use crate::solve::steps::{Scale, ends};
 pub(super) const FORMS: &str = "write such as unit.Soldier.aim=3..9, unit.*.health=±40% or defender.armour=+-3";
 
 #[derive(Clone, Copy)]
-pub(super) enum Range<'a> {
+pub(super) enum StatRange<'a> {
     Between([&'a str; 2]),
     /// So far on each side of the present value.
     Around(&'a str),
@@ -17,7 +17,7 @@ pub(super) enum Range<'a> {
     Share(f64),
 }
 
-impl<'a> Range<'a> {
+impl<'a> StatRange<'a> {
     pub fn read(text: &'a str, place: &Place) -> Result<Self> {
         let distance = ["±", "+-", "+/-", "+\u{2212}"].iter().find_map(|sign| text.strip_prefix(sign));
         match (distance, ends(text)) {

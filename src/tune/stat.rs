@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 use indexmap::{IndexMap, IndexSet};
 
 use super::amount::{Amount, written};
-use super::range::{FORMS, Range};
+use super::range::{FORMS, StatRange};
 use super::space::Axis;
 use crate::common::error::{Error, Result};
 use crate::common::limits;
@@ -121,7 +121,7 @@ impl Stat {
             let error = place.error(format!("`{key}` is set by a roster or a sweep, which comes before it"));
             return Err(error.help(each_row(&key)));
         }
-        let range = Range::read(range, place)?;
+        let range = StatRange::read(range, place)?;
         let scale = range.scale(&amount, &present[0].value, takes.as_ref());
         let [from, to] = range.ends(amount.number, scale, place)?;
         let (steps, position) = (scale.steps_between([from, to], place)?, scale.position_of(amount.number));
@@ -137,7 +137,7 @@ impl Stat {
         for end in &mut ends {
             *end = match stat.check(scenario, *end) {
                 Ok(()) => *end,
-                Err(_) if !matches!(range, Range::Between(_)) => stat.last_allowed(scenario, *end),
+                Err(_) if !matches!(range, StatRange::Between(_)) => stat.last_allowed(scenario, *end),
                 Err(error) => return Err(error.note(format!("at an end of the range of `{}`", stat.key))),
             };
         }

@@ -39,7 +39,7 @@ pub(super) struct Best {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Ending {
+pub(super) enum SearchEnd {
     /// Every smaller combination was ruled out.
     Exhaustive,
     Searched,
@@ -48,8 +48,8 @@ pub(super) enum Ending {
 }
 
 impl Tuner<'_> {
-    pub fn tune(&self) -> Result<Ending> {
-        let (components, mut ending) = (self.problem.components(), Ending::Exhaustive);
+    pub fn tune(&self) -> Result<SearchEnd> {
+        let (components, mut ending) = (self.problem.components(), SearchEnd::Exhaustive);
         let combinations = |stats: &[usize]| -> f64 {
             stats.iter().map(|stat| self.problem.stats[*stat].axis.count() as f64).product()
         };
@@ -63,9 +63,9 @@ impl Tuner<'_> {
                 own.tune(is_small || can_afford)
             });
             match tuned {
-                Ok(Ending::Exhaustive) => {}
-                Ok(own) => ending = if ending == Ending::OutOfTries { ending } else { own },
-                Err(error) if error.is_cancelled() => return Ok(Ending::Cancelled),
+                Ok(SearchEnd::Exhaustive) => {}
+                Ok(own) => ending = if ending == SearchEnd::OutOfTries { ending } else { own },
+                Err(error) if error.is_cancelled() => return Ok(SearchEnd::Cancelled),
                 Err(error) => return Err(error),
             }
         }
@@ -93,7 +93,7 @@ impl<'a> ComponentTuner<'a> {
         Ok(own)
     }
 
-    fn tune(&self, is_exhaustive: bool) -> Result<Ending> {
+    fn tune(&self, is_exhaustive: bool) -> Result<SearchEnd> {
         let Tuner { problem, cancelled, .. } = self.tuner;
         let axes: Vec<Axis> = self.component.stats.iter().map(|stat| problem.stats[*stat].axis.clone()).collect();
         let mut start = Vec::from_iter(axes.iter().map(|axis| axis.clamp(0)));
@@ -116,12 +116,12 @@ impl<'a> ComponentTuner<'a> {
             start = self.component.stats.iter().map(|stat| self.tuner.best.borrow().point[*stat]).collect();
             let is_confirmed = self.confirm(&start)?;
             if is_out_of_tries || !is_exhaustive && !self.may_explore() {
-                return Ok(Ending::OutOfTries);
+                return Ok(SearchEnd::OutOfTries);
             } else if is_confirmed || !has_answer {
-                return Ok(if is_exhaustive && round == 0 { Ending::Exhaustive } else { Ending::Searched });
+                return Ok(if is_exhaustive && round == 0 { SearchEnd::Exhaustive } else { SearchEnd::Searched });
             }
         }
-        Ok(Ending::Searched)
+        Ok(SearchEnd::Searched)
     }
 
     /// Says whether the goals hold on the scenario's own streams and on fresh ones, and keeps the fresh verdicts.

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::amount::written;
 use super::problem::{Problem, Verdicts};
-use super::tuner::{Best, Ending};
+use super::tuner::{Best, SearchEnd};
 use crate::common::number::{counted, grouped};
 use crate::figures::TargetCheck;
 use crate::input::{Place, listed};
@@ -34,7 +34,7 @@ pub struct Tuning {
     pub cancelled: bool,
     /// What bears on the answer, such as a target that no stat reaches.
     pub notes: Vec<String>,
-    ending: Ending,
+    ending: SearchEnd,
 }
 
 /// One stat that [`Scenario::tune`](crate::Scenario::tune) moved.
@@ -69,7 +69,7 @@ impl StatChange {
 }
 
 impl Tuning {
-    pub(super) fn new(problem: &Problem<'_>, before: &Verdicts, best: &Best, tries: u64, ending: Ending) -> Self {
+    pub(super) fn new(problem: &Problem<'_>, before: &Verdicts, best: &Best, tries: u64, ending: SearchEnd) -> Self {
         let stats = || problem.stats.iter().zip(best.point.iter().copied());
         let changes = stats().filter(|(_, step)| *step != 0).map(|(stat, step)| StatChange {
             key: stat.key.clone(),
@@ -93,7 +93,7 @@ impl Tuning {
             before: checks(before),
             at_limit: at_limit.map(|(stat, step)| format!("{}={}", stat.key, written(&stat.value_at(step)))).collect(),
             notes: notes(problem, best, &after, ending),
-            cancelled: ending == Ending::Cancelled,
+            cancelled: ending == SearchEnd::Cancelled,
             after,
             tries,
             ending,
@@ -113,15 +113,15 @@ impl Tuning {
         };
         match (self.met, self.ending) {
             (true, _) if self.changes.is_empty() => "Every target already holds, so nothing changes.".to_owned(),
-            (true, Ending::Cancelled) => {
+            (true, SearchEnd::Cancelled) => {
                 format!("Stopped after {tries}. The best so far changes {stats}, and meets every target.")
             }
-            (false, Ending::Cancelled) => format!("Stopped after {tries}. The best so far {closest}."),
-            (true, Ending::Exhaustive) => {
+            (false, SearchEnd::Cancelled) => format!("Stopped after {tries}. The best so far {closest}."),
+            (true, SearchEnd::Exhaustive) => {
                 format!("Changing {stats} meets every target, {proof}. No change is smaller ({tries}).")
             }
             (true, _) => format!("Changing {stats} meets every target, {proof} ({tries})."),
-            (false, Ending::Exhaustive) => {
+            (false, SearchEnd::Exhaustive) => {
                 format!("No values in these ranges meet every target. The closest found {closest}.")
             }
             (false, _) => format!("No answer was found in {tries}. The closest {closest}."),
@@ -154,7 +154,7 @@ impl Tuning {
     }
 }
 
-fn notes(problem: &Problem<'_>, best: &Best, after: &[TargetCheck], ending: Ending) -> Vec<String> {
+fn notes(problem: &Problem<'_>, best: &Best, after: &[TargetCheck], ending: SearchEnd) -> Vec<String> {
     const MOST_NAMED: usize = 5;
     let named = |mut names: Vec<String>| {
         if names.len() > MOST_NAMED + 1 {
@@ -173,10 +173,10 @@ fn notes(problem: &Problem<'_>, best: &Best, after: &[TargetCheck], ending: Endi
     let notes = [
         unreached.map(|whom| format!("No varied stat touches {whom}, whose target is missed.")),
         idle.map(|keys| format!("No target depends on {keys}.")),
-        (ending != Ending::Cancelled && missed().any(is_unsure)).then(|| {
+        (ending != SearchEnd::Cancelled && missed().any(is_unsure)).then(|| {
             "Some simulated figures meet their target, but their 95% interval reaches past it. More --fights narrow it.".into()
         }),
-        (ending == Ending::OutOfTries).then(|| "It ran out of tries, so a better answer may exist; --tries allows more.".into()),
+        (ending == SearchEnd::OutOfTries).then(|| "It ran out of tries, so a better answer may exist; --tries allows more.".into()),
     ];
     notes.into_iter().flatten().collect()
 }

@@ -78,3 +78,23 @@ fn the_files_of_a_folder_form_no_circle() {
     }
     assert!(uses.is_empty(), "there is a circle among {:?}", uses.keys());
 }
+
+#[test]
+fn no_two_types_have_one_name() {
+    let is_prefix =
+        |word: &str| ["named", "pub", "crate", "super", "in", "battle", "report", "simulate"].contains(&word);
+    let mut homes = BTreeMap::<String, PathBuf>::new();
+    for (path, code) in sources(&project("src")) {
+        // An indented `type` belongs to a trait.
+        for line in code.lines().filter(|line| !line.starts_with("    type ")) {
+            let mut tokens = words(line).skip_while(|word| is_prefix(word));
+            if let Some("struct" | "enum" | "trait" | "type") = tokens.next()
+                && let Some(name) = tokens.next().filter(|name| name.starts_with(char::is_uppercase))
+                && let Some(other) = homes.insert(name.to_owned(), path.clone())
+            {
+                panic!("`{name}` is in both {} and {}", other.display(), path.display());
+            }
+        }
+    }
+    assert!(homes.len() > 500, "only {} types were found", homes.len());
+}

@@ -7,12 +7,12 @@ use crate::battle::effect::Effect;
 use crate::dice::{AliasTable, Dice};
 
 #[derive(Clone)]
-pub(in crate::battle) struct Choice<T> {
+pub(in crate::battle) struct WeightedChoice<T> {
     table: AliasTable,
     items: Box<[T]>,
 }
 
-impl<T: Clone> Choice<T> {
+impl<T: Clone> WeightedChoice<T> {
     pub fn new(items: impl IntoIterator<Item = (T, f64)>) -> Self {
         let (items, chances): (Vec<T>, Vec<f64>) = items.into_iter().unzip();
         Self { table: AliasTable::new(&chances), items: items.into() }

@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::choice::Choice;
+use super::choice::WeightedChoice;
 use crate::dice::{Dice, Enumerator, Halt};
 use crate::luck::{LuckState, NamedLuck, PreparedCheck};
 use crate::model::side::Side;
@@ -14,7 +14,7 @@ type WhichLuck = (Side, bool);
 #[derive(Clone, Default)]
 pub(in crate::battle) struct LuckChecks {
     /// Under the chance's bits, whether the check passes, and the state that it leaves.
-    checks: FxHashMap<(WhichLuck, u64, LuckState), Choice<(bool, LuckState)>>,
+    checks: FxHashMap<(WhichLuck, u64, LuckState), WeightedChoice<(bool, LuckState)>>,
     pub(super) bytes: usize,
     pub(super) work: u64,
 }
@@ -45,7 +45,7 @@ impl LuckChecks {
         luck: &NamedLuck,
         prepared: &PreparedCheck,
         state: &LuckState,
-    ) -> Result<Choice<(bool, LuckState)>, Halt> {
+    ) -> Result<WeightedChoice<(bool, LuckState)>, Halt> {
         let check = |dice: &mut Enumerator| {
             let mut state = state.clone();
             Ok((luck.decide(prepared, &mut state, dice)?, state))
@@ -58,6 +58,6 @@ impl LuckChecks {
         self.work += Enumerator::WORK.0 - enumerator.budget.0;
         let all = all?;
         self.bytes += 256 + 64 * all.keys().map(|(_, state)| 1 + state.size()).sum::<usize>();
-        Ok(Choice::new(all))
+        Ok(WeightedChoice::new(all))
     }
 }

@@ -13,14 +13,14 @@ mod segments;
 mod tree;
 
 use luck_checks::LuckChecks;
-use odds::Odds;
-pub(super) use odds::{Blow, CheckedOdds, LuckCheck, Ruling};
+use odds::CachedOdds;
+pub(super) use odds::{CheckedOdds, DrawnBlow, LuckCheck, Ruling};
 pub(super) use segments::Strike;
 use segments::{PausedTurn, Segment};
 use tree::{Link, Tree};
 
-use self::choice::Choice;
 pub(super) use self::choice::EffectSpan;
+use self::choice::WeightedChoice;
 use super::definition::Battle;
 use super::effect::{Effect, Roles};
 use super::scene::Call;
@@ -37,8 +37,8 @@ pub(crate) struct CallCache {
     attack_roots: Vec<Vec<Link>>,
     /// For each [`Call`]: of each kind, or of each unit's turn.
     call_roots: [Vec<Link>; 3],
-    pub(super) odds: Vec<Odds>,
-    segments: Vec<Choice<Segment>>,
+    pub(super) odds: Vec<CachedOdds>,
+    segments: Vec<WeightedChoice<Segment>>,
     paused_turns: Vec<PausedTurn>,
     pub(super) effects: Vec<Effect>,
     /// The blows that have too many values to list.
@@ -119,7 +119,7 @@ impl CallCache {
         call: Call,
         roles: Roles,
         resumed: Option<(u32, Option<Outcome>)>,
-    ) -> Result<&Choice<Segment>, Halt> {
+    ) -> Result<&WeightedChoice<Segment>, Halt> {
         let mut root = *self.root_of(battle, call, roles, resumed);
         if let Some(segment) = self.tree.find(root, battle, state, roles) {
             return Ok(&self.segments[segment]);

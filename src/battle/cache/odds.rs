@@ -1,8 +1,8 @@
 //! All that can come of an attack, split into the sides between which lucks choose.
 
 use super::CallCache;
-use super::choice::{Choice, EffectSpan};
-use super::recorder::{Path, PathEnd, Paths, Reads, Recording};
+use super::choice::{EffectSpan, WeightedChoice};
+use super::recorder::{CallExplorer, Path, PathEnd, Reads, RecordedPaths};
 use crate::battle::definition::{Battle, HeldLuck};
 use crate::battle::effect::Roles;
 use crate::battle::state::State;
@@ -13,12 +13,12 @@ use crate::luck::PreparedCheck;
 use crate::model::outcome::Outcome;
 
 #[derive(Clone)]
-pub(in crate::battle) struct Odds {
+pub(in crate::battle) struct CachedOdds {
     /// Of landing, or of passing the evasion check where the rule has one.
     pub chance: f64,
     pub is_evasion: bool,
     /// It is empty under luck.
-    pub plain: Choice<Ruling>,
+    pub plain: WeightedChoice<Ruling>,
     pub checked: Option<Box<CheckedOdds>>,
 }
 
@@ -42,7 +42,7 @@ pub(in crate::battle) struct LuckCheck {
     /// `None` if it is left to plain dice.
     pub prepared: Option<PreparedCheck>,
     pub shares: [f64; 2],
-    pub sides: [Choice<Ruling>; 2],
+    pub sides: [WeightedChoice<Ruling>; 2],
 }
 
 #[derive(Clone, Copy)]
@@ -50,11 +50,11 @@ pub(in crate::battle) struct Ruling {
     pub outcome: Outcome,
     pub effects: EffectSpan,
     pub has_blow: bool,
-    pub blow: Blow,
+    pub blow: DrawnBlow,
 }
 
 #[derive(Clone, Copy)]
-pub(in crate::battle) enum Blow {
+pub(in crate::battle) enum DrawnBlow {
     Listed(i64),
     /// By its place among the cache's blows.
     Unlisted(u32),
@@ -78,11 +78,11 @@ impl CallCache {
         battle: &Battle,
         state: &State,
         roles: Roles,
-    ) -> Result<(Odds, Reads), Halt> {
+    ) -> Result<(CachedOdds, Reads), Halt> {
         let (kinds, side) = (roles.map(|unit| battle.lineups.kind_of(unit)), battle.lineups.side(roles[0]));
         let evasion = battle.rule.evasion_chance(kinds)?;
         let (values, work) = (&mut self.values, &mut self.work);
-        let mut recording = Recording { battle, state, roles, values, reads: Reads::default(), work };
+        let mut recording = CallExplorer { battle, state, roles, values, reads: Reads::default(), work };
         let paths = recording.explore(&[], |scene, dice| match battle.rule.follow_through(kinds, dice)? {
             Some(result) => Ok((result.outcome, scene.blow(&result)?)),
             None => scene.attack(dice),
@@ -98,9 +98,15 @@ impl CallCache {
         for (side, forced) in sides.iter_mut().zip(forced).filter(|(side, _)| side.is_empty()) {
             *side = self.keep_rulings(forced);
         }
-        let mut odds = Odds { chance: shares[1], is_evasion: evasion.is_some(), plain: Choice::new([]), checked: None };
+        let mut odds = CachedOdds {
+            chance: shares[1],
+            is_evasion: evasion.is_some(),
+            plain: WeightedChoice::new([]),
+            checked: None,
+        };
         if battle.has_plain_dice(side) {
-            odds.plain = Choice::new(sides.into_iter().zip(shares).flat_map(|(side, share)| scaled_to(side, share)));
+            odds.plain =
+                WeightedChoice::new(sides.into_iter().zip(shares).flat_map(|(side, share)| scaled_to(side, share)));
             self.bytes += odds.plain.bytes();
         } else {
             let [luck, crit_luck] = battle.lucks[side].each_ref().map(Option::as_ref);
@@ -124,14 +130,14 @@ impl CallCache {
     fn check(&mut self, sides: [Rulings; 2], shares: [f64; 2], luck: Option<&HeldLuck>) -> Result<LuckCheck> {
         const WORK_PER_CHECK: u64 = 10_000;
         let prepared = luck.map(|held| held.luck.prepare(shares[1])).transpose()?;
-        let sides = sides.map(Choice::new);
+        let sides = sides.map(WeightedChoice::new);
         self.work += WORK_PER_CHECK;
         self.bytes += 8 * prepared.as_ref().map_or(0, PreparedCheck::size) + sides[0].bytes() + sides[1].bytes();
         Ok(LuckCheck { prepared, shares, sides })
     }
 
     /// With a ruling for each value of each blow, where those are few.
-    fn keep_rulings(&mut self, paths: Paths<(Outcome, Option<Die>)>) -> Rulings {
+    fn keep_rulings(&mut self, paths: RecordedPaths<(Outcome, Option<Die>)>) -> Rulings {
         const WORK_PER_RULING: u64 = 100;
         let mut rulings = Vec::new();
         for (Path { effects, end }, chance) in paths {
@@ -142,11 +148,11 @@ impl CallCache {
             match listed {
                 Some(Distribution(values)) => {
                     rulings.extend(
-                        values.into_iter().map(|(damage, share)| (ruling(Blow::Listed(damage)), chance * share)),
+                        values.into_iter().map(|(damage, share)| (ruling(DrawnBlow::Listed(damage)), chance * share)),
                     );
                 }
                 None => {
-                    rulings.push((ruling(Blow::Unlisted(self.blows.len() as u32)), chance));
+                    rulings.push((ruling(DrawnBlow::Unlisted(self.blows.len() as u32)), chance));
                     self.blows.push(die);
                 }
             }

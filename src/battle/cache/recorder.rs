@@ -7,7 +7,7 @@ use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
 use crate::battle::definition::Battle;
-use crate::battle::effect::{Effect, Query, Roles};
+use crate::battle::effect::{Effect, Roles, SceneQuery};
 use crate::battle::scene::{Backend, CallScene};
 use crate::battle::state::State;
 use crate::battle::values::Values;
@@ -15,10 +15,10 @@ use crate::dice::{Dice, Die, Enumerator, Halt};
 use crate::model::outcome::Outcome;
 
 /// What the paths have asked of the state, in the order of first asking, with the answers.
-pub(super) type Reads = IndexMap<Query, u64, FxBuildHasher>;
+pub(super) type Reads = IndexMap<SceneQuery, u64, FxBuildHasher>;
 
 /// Each distinct path, with its chance.
-pub(super) type Paths<T> = IndexMap<Path<T>, f64, FxBuildHasher>;
+pub(super) type RecordedPaths<T> = IndexMap<Path<T>, f64, FxBuildHasher>;
 
 #[derive(PartialEq, Eq, Hash)]
 pub(super) struct Path<T> {
@@ -37,7 +37,7 @@ pub(super) enum PathEnd<T> {
     },
 }
 
-pub(super) struct Recording<'a> {
+pub(super) struct CallExplorer<'a> {
     pub battle: &'a Battle,
     pub state: &'a State,
     pub roles: Roles,
@@ -46,13 +46,13 @@ pub(super) struct Recording<'a> {
     pub work: &'a mut u64,
 }
 
-impl Recording<'_> {
+impl CallExplorer<'_> {
     /// The call is first run through a `history`, whose effects were applied earlier.
     pub fn explore<T: Eq + Hash>(
         &mut self,
         history: &[i64],
         call: impl Fn(&mut CallScene<'_>, &mut dyn Dice) -> Result<T, Halt>,
-    ) -> Result<Paths<T>, Halt> {
+    ) -> Result<RecordedPaths<T>, Halt> {
         const WORK_PER_PATH: u64 = 500;
         let play = |enumerator: &mut Enumerator| {
             let history = RefCell::new(History { answers: history.to_vec(), next: 0 });
@@ -68,7 +68,7 @@ impl Recording<'_> {
             Ok(Path { effects: recorder.effects, end })
         };
         let mut enumerator = Enumerator::new(Enumerator::WORK);
-        let paths = enumerator.explore(play, |paths: &mut Paths<T>, path, chance| {
+        let paths = enumerator.explore(play, |paths: &mut RecordedPaths<T>, path, chance| {
             *paths.entry(path).or_default() += chance;
             Ok(())
         });
@@ -104,7 +104,7 @@ pub(super) fn as_answer(outcome: Option<Outcome>) -> usize {
 }
 
 struct Recorder<'a, 'b> {
-    recording: &'a mut Recording<'b>,
+    recording: &'a mut CallExplorer<'b>,
     history: &'a RefCell<History>,
     effects: Vec<Effect>,
     strike: Option<(u16, Option<u16>)>,
@@ -112,10 +112,10 @@ struct Recorder<'a, 'b> {
 
 impl Recorder<'_, '_> {
     /// As the state would answer if this path's effects had been applied.
-    fn read_afresh(&mut self, mut query: Query) -> u64 {
+    fn read_afresh(&mut self, mut query: SceneQuery) -> u64 {
         let written = self.effects.iter().rev().find_map(|effect| match *effect {
-            Effect::SetStat { who, slot, value } if query == Query::Stat(who, slot) => Some(value),
-            Effect::Remember { who, value } if query == Query::Memory(who) => Some(value),
+            Effect::SetStat { who, slot, value } if query == SceneQuery::Stat(who, slot) => Some(value),
+            Effect::Remember { who, value } if query == SceneQuery::Memory(who) => Some(value),
             _ => None,
         });
         if let Some(value) = written {
@@ -123,13 +123,13 @@ impl Recorder<'_, '_> {
         }
         let effects = self.effects.iter().copied();
         match &mut query {
-            Query::HealthLeft { who, after, .. } => {
+            SceneQuery::HealthLeft { who, after, .. } => {
                 *after = effects.filter(|own| own.patient() == Some(*who)).collect()
             }
-            Query::FirstBy { after, .. } => *after = effects.filter(|own| own.patient().is_some()).collect(),
+            SceneQuery::FirstBy { after, .. } => *after = effects.filter(|own| own.patient().is_some()).collect(),
             _ => {}
         }
-        let Recording { battle, state, roles, reads, .. } = &mut *self.recording;
+        let CallExplorer { battle, state, roles, reads, .. } = &mut *self.recording;
         *reads.entry(query).or_insert_with_key(|query| query.answer(battle, state, *roles))
     }
 }
@@ -139,7 +139,7 @@ impl Backend for Recorder<'_, '_> {
         self.recording.values
     }
 
-    fn read(&mut self, query: Query, _: Roles) -> u64 {
+    fn read(&mut self, query: SceneQuery, _: Roles) -> u64 {
         self.history.borrow_mut().answer(|| self.read_afresh(query) as i64) as u64
     }
 

@@ -1,8 +1,8 @@
 //! What a call does from its start, or from a strike, up to its next strike or its end.
 
 use super::CallCache;
-use super::choice::{Choice, EffectSpan};
-use super::recorder::{Path, PathEnd, Reads, Recording, as_answer};
+use super::choice::{EffectSpan, WeightedChoice};
+use super::recorder::{CallExplorer, Path, PathEnd, Reads, as_answer};
 use super::tree::Link;
 use crate::battle::definition::Battle;
 use crate::battle::effect::Roles;
@@ -51,7 +51,7 @@ impl CallCache {
         call: Call,
         roles: Roles,
         resumed: Option<(u32, Option<Outcome>)>,
-    ) -> Result<(Choice<Segment>, Reads), Halt> {
+    ) -> Result<(WeightedChoice<Segment>, Reads), Halt> {
         let history = resumed.map_or_else(Vec::new, |(strike, outcome)| {
             [&self.paused_turns[strike as usize].history[..], &[as_answer(outcome) as i64]].concat()
         });
@@ -59,10 +59,10 @@ impl CallCache {
             return Err(Halt::Branches);
         }
         let (values, work) = (&mut self.values, &mut self.work);
-        let mut recording = Recording { battle, state, roles, values, reads: Reads::default(), work };
+        let mut recording = CallExplorer { battle, state, roles, values, reads: Reads::default(), work };
         let paths = recording.explore(&history, |scene, dice| scene.call(call, dice))?;
         let reads = recording.reads;
-        let segments = Choice::new(paths.into_iter().map(|(path, chance)| (self.keep_segment(path), chance)));
+        let segments = WeightedChoice::new(paths.into_iter().map(|(path, chance)| (self.keep_segment(path), chance)));
         self.bytes += segments.bytes();
         Ok((segments, reads))
     }

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::recorder::Reads;
 use crate::battle::definition::Battle;
-use crate::battle::effect::{Query, Roles};
+use crate::battle::effect::{Roles, SceneQuery};
 use crate::battle::state::State;
 
 /// To a node, or with its highest bit set to a leaf.
@@ -18,14 +18,14 @@ impl Link {
 
 #[derive(Clone, Default)]
 pub(super) struct Tree {
-    nodes: Vec<Node>,
+    nodes: Vec<QueryNode>,
     /// By node and answer, the children that are too far out for a node's own list.
     far_children: FxHashMap<(u32, u64), Link>,
 }
 
 #[derive(Clone)]
-struct Node {
-    query: Query,
+struct QueryNode {
+    query: SceneQuery,
     /// By answer.
     children: Vec<Link>,
 }
@@ -57,7 +57,7 @@ impl Tree {
             if link == Link::MISSING {
                 link = Link(self.nodes.len() as u32);
                 bytes += query.bytes() + self.attach(root, parent, link);
-                self.nodes.push(Node { query, children: Vec::new() });
+                self.nodes.push(QueryNode { query, children: Vec::new() });
             }
             (parent, link) = (Some((link, answer)), self.child(link, answer));
         }

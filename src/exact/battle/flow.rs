@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::graph::{Graph, NodeKind, Reward};
+use super::graph::{Graph, NodeKind, StepReward};
 use super::odds::{AttackMeans, BattleOdds, UnitOdds};
 use crate::common::number::share_of;
 use crate::exact::{ExactDistribution, TINY};
@@ -201,14 +201,14 @@ impl Flow {
         for (node, visits) in graph.nodes.iter().zip(&self.visits) {
             for (reward, amount) in &graph.rewards[node.rewards.start as usize..node.rewards.end as usize] {
                 match *reward {
-                    Reward::Attack(by, outcome) => {
+                    StepReward::Attack(by, outcome) => {
                         by_unit[usize::from(by)][0] += visits * amount;
                         if lineups.side(by) == Side::Attacker {
                             means.outcomes[outcome as usize] += visits * amount;
                         }
                     }
-                    Reward::Damage(_) => means.damage += visits * amount,
-                    Reward::Dealt(by) => by_unit[usize::from(by)][1] += visits * amount,
+                    StepReward::Damage(_) => means.damage += visits * amount,
+                    StepReward::Dealt(by) => by_unit[usize::from(by)][1] += visits * amount,
                 }
             }
         }

@@ -17,9 +17,9 @@ pub(super) struct Graph<'a> {
     player: Player,
     states: StateSet,
     /// In the order of the states' numbers. The first is that before anything is thrown.
-    pub nodes: Vec<Node>,
+    pub nodes: Vec<GraphNode>,
     pub edges: Vec<Edge>,
-    pub rewards: Vec<(Reward, f64)>,
+    pub rewards: Vec<(StepReward, f64)>,
     /// The states with which the next round can begin, and that no earlier one could.
     frontier: Vec<u32>,
     /// The rounds that have been explored, and the opening.
@@ -27,7 +27,7 @@ pub(super) struct Graph<'a> {
 }
 
 #[derive(Clone, Default)]
-pub(super) struct Node {
+pub(super) struct GraphNode {
     pub kind: NodeKind,
     /// Of both sides.
     pub survivors: u16,
@@ -52,7 +52,7 @@ pub(super) struct Edge {
 
 /// Something that a step adds to, on average.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Reward {
+pub(super) enum StepReward {
     Attack(u16, Outcome),
     Damage(u16),
     Dealt(u16),
@@ -72,7 +72,7 @@ impl<'a> Graph<'a> {
         let mut states = StateSet::new(battle, request.most_states, budget);
         player.restart();
         let frontier = vec![states.number_of(battle, &player.state)?];
-        let (nodes, edges, rewards) = (vec![Node::default()], Vec::new(), Vec::new());
+        let (nodes, edges, rewards) = (vec![GraphNode::default()], Vec::new(), Vec::new());
         Ok(Self { battle, request, player, states, nodes, edges, rewards, frontier, stages: 0 })
     }
 
@@ -103,7 +103,7 @@ impl<'a> Graph<'a> {
                 for new in self.nodes.len() as u32..self.states.len() as u32 {
                     let begins_round = self.states.begins_round(new);
                     let kind = if begins_round { NodeKind::RoundStart } else { NodeKind::WithinRound };
-                    self.nodes.push(Node { kind, ..Node::default() });
+                    self.nodes.push(GraphNode { kind, ..GraphNode::default() });
                     if begins_round { &mut self.frontier } else { &mut open }.push(new);
                 }
             }
@@ -156,14 +156,14 @@ struct SeenStep {
 }
 
 impl SeenStep {
-    fn rewards(self, battle: &Battle) -> impl Iterator<Item = (Reward, i64)> {
+    fn rewards(self, battle: &Battle) -> impl Iterator<Item = (StepReward, i64)> {
         let side = |unit: u16| battle.lineups.side(unit);
         let of_attack = self.attack.into_iter().flat_map(move |(by, outcome, damage, lost)| {
             let damage = if side(by) == Side::Attacker { damage } else { 0 };
-            [(Reward::Attack(by, outcome), 1), (Reward::Damage(by), damage), (Reward::Dealt(by), lost)]
+            [(StepReward::Attack(by, outcome), 1), (StepReward::Damage(by), damage), (StepReward::Dealt(by), lost)]
         });
         let on_foes = self.hurts.into_iter().filter(move |(by, unit, _)| side(*by) != side(*unit));
-        of_attack.chain(on_foes.map(|(by, _, lost)| (Reward::Dealt(by), lost)))
+        of_attack.chain(on_foes.map(|(by, _, lost)| (StepReward::Dealt(by), lost)))
     }
 }
 

@@ -14,7 +14,7 @@ use flow::Flow;
 use graph::Graph;
 pub(crate) use odds::BattleOdds;
 
-use crate::battle::{Battle, CallCache, Method, Player};
+use crate::battle::{Battle, CallCache, PlayMethod, Player};
 use crate::common::budget::Budget;
 use crate::common::error::Result;
 use crate::dice::Halt;
@@ -33,7 +33,7 @@ pub(crate) struct BattleRequest<'a> {
 /// Follows the battle for ever more rounds, until all its states are known or the rest cannot matter.
 pub(crate) fn by_states(battle: &Battle, cache: CallCache, request: BattleRequest<'_>) -> Result<BattleOdds, Halt> {
     const FIRST_ROUNDS: u64 = 32;
-    let (mut player, mut budget) = (Player::new(battle, Method::Cached, cache), Budget(request.work));
+    let (mut player, mut budget) = (Player::new(battle, PlayMethod::Cached, cache), Budget(request.work));
     if state_count::is_too_large(battle, &mut player, request.most_states, &mut budget)? {
         return Err(Halt::States);
     }

@@ -9,11 +9,11 @@ pub(crate) struct Curve {
     pub name: String,
     pub style: SeriesStyle,
     /// By rising `x`.
-    pub points: Vec<Point>,
+    pub points: Vec<CurvePoint>,
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Point {
+pub(crate) struct CurvePoint {
     pub x: f64,
     pub y: Figure,
     pub interval: Option<Interval>,
@@ -21,7 +21,7 @@ pub(crate) struct Point {
     pub style: Option<SeriesStyle>,
 }
 
-impl Point {
+impl CurvePoint {
     pub fn new(x: f64, y: Figure) -> Self {
         Self { x, y, interval: None, style: None }
     }

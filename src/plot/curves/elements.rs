@@ -2,7 +2,7 @@
 
 use plotters::prelude::*;
 
-use super::curve::{Curve, Point};
+use super::curve::{Curve, CurvePoint};
 use crate::plot::axis::{PlotAxis, SLACK};
 use crate::plot::canvas::stroke;
 use crate::plot::marker::{MARKER_RADIUS, Marker};
@@ -19,7 +19,7 @@ pub(super) struct PlacedCurve<'a> {
     pub axes: &'a Cartesian2d<PlotAxis, PlotAxis>,
     pub curve: &'a Curve,
     /// Its points along the horizontal axis. Its line runs on towards the others.
-    pub points: &'a [Point],
+    pub points: &'a [CurvePoint],
     /// The width of its bars, and how far they stand from their value of `x`.
     pub bar_width: Option<f64>,
     pub offset: f64,
@@ -32,22 +32,22 @@ pub(super) struct PlacedCurve<'a> {
 }
 
 /// A marker, with the point that it marks.
-pub(super) type Marked<'a> = (&'a Point, Marker<Position>);
+pub(super) type Marked<'a> = (&'a CurvePoint, Marker<Position>);
 
 impl<'a> PlacedCurve<'a> {
-    fn is_in_band(&self, point: &Point) -> bool {
+    fn is_in_band(&self, point: &CurvePoint) -> bool {
         self.axes.y_spec().is_log && point.y.exact == Some(0.0)
     }
 
     /// Where one of a point's values lies. A zero that was merely simulated has no place on a log scale.
-    fn position(&self, point: &Point, value: Option<f64>) -> Option<Position> {
+    fn position(&self, point: &CurvePoint, value: Option<f64>) -> Option<Position> {
         let is_off_log_scale = self.axes.y_spec().is_log && value? <= 0.0;
         let y = if is_off_log_scale { self.is_in_band(point).then_some(self.zero) } else { value };
         Some((point.x + self.offset, y?))
     }
 
     /// As [`position`](Self::position), unless it is off the scale.
-    fn visible(&self, point: &Point, value: Option<f64>) -> Option<Position> {
+    fn visible(&self, point: &CurvePoint, value: Option<f64>) -> Option<Position> {
         let is_shown = |(_, y): &Position| self.is_in_band(point) || self.axes.y_spec().holds(*y);
         self.position(point, value).filter(is_shown).filter(|_| self.axes.x_spec().holds(point.x))
     }
@@ -57,7 +57,7 @@ impl<'a> PlacedCurve<'a> {
         libm::hypot(f64::from(to.0 - from.0), f64::from(to.1 - from.1)) / UNITS_PER_PIXEL
     }
 
-    fn style(&self, point: &Point) -> SeriesStyle {
+    fn style(&self, point: &CurvePoint) -> SeriesStyle {
         point.style.unwrap_or(self.curve.style)
     }
 
@@ -140,7 +140,7 @@ impl<'a> PlacedCurve<'a> {
         let room = |width: f64| self.pixels_between((start, 1.0), (start + width, 1.0));
         let radius = self.bar_width.map_or(MARKER_RADIUS, |width| (room(width) * 0.45).clamp(2.0, MARKER_RADIUS));
         let has_none = self.points.iter().all(|point| self.visible(point, point.y.simulated).is_none());
-        let marked = |point: &'a Point| {
+        let marked = |point: &'a CurvePoint| {
             let is_hollow = has_none || point.y.simulated.is_none();
             let at = self.visible(point, if is_hollow { point.y.exact } else { point.y.simulated })?;
             // A white rim parts nested markers, in greyscale too.

@@ -4,7 +4,7 @@ mod curve;
 mod elements;
 mod visibility;
 
-pub(crate) use curve::{Curve, Point};
+pub(crate) use curve::{Curve, CurvePoint};
 use elements::PlacedCurve;
 use indexmap::{IndexMap, IndexSet};
 use plotters::prelude::*;
@@ -204,7 +204,7 @@ impl Curves {
         let mut points =
             Vec::from_iter(curves.iter().flat_map(|own| own.points.iter().map(|point| (own.curve, point))));
         points.sort_by(|a, b| a.1.x.total_cmp(&b.1.x));
-        let column = |points: &[(&Curve, &Point)]| {
+        let column = |points: &[(&Curve, &CurvePoint)]| {
             let lines = Vec::from_iter(points.iter().map(|(curve, point)| tooltip(&curve.name, point.y, self.y.unit)));
             (self.x.heading_at(points[0].1.x), lines.join("\n"))
         };

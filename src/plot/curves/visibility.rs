@@ -1,6 +1,6 @@
 //! What the axes of a panel let be seen of its curves, and which of those hide each other.
 
-use super::curve::{Curve, Point};
+use super::curve::{Curve, CurvePoint};
 use crate::common::number::close;
 use crate::figures::Figure;
 use crate::input::listed;
@@ -38,7 +38,7 @@ impl<'a> Viewport<'a> {
     }
 
     /// A curve's points along the horizontal axis.
-    pub fn points<'c>(&self, curve: &'c Curve) -> &'c [Point] {
+    pub fn points<'c>(&self, curve: &'c Curve) -> &'c [CurvePoint] {
         let first = curve.points.partition_point(|point| point.x < self.across.0);
         &curve.points[first..curve.points.partition_point(|point| point.x <= self.across.1)]
     }
@@ -46,7 +46,7 @@ impl<'a> Viewport<'a> {
     /// How far up the scale one kind of figure of each curve's points is seen, if it is. The band of zeros is at -1.
     fn seen(&self, kind: fn(Figure) -> Option<f64>) -> Vec<Vec<Option<f64>>> {
         let axis = self.y.axis(self.up, 8, self.ends);
-        let seen = |point: &Point| match kind(point.y)? {
+        let seen = |point: &CurvePoint| match kind(point.y)? {
             _ if axis.is_log && point.y.exact == Some(0.0) => Some(-1.0),
             value => axis.holds(value).then(|| axis.fraction(value)),
         };
@@ -76,7 +76,9 @@ impl<'a> Viewport<'a> {
         let note = |first: usize| {
             let set = self.curves.iter().zip(&firsts).filter(|(_, own)| **own == first);
             let set = Vec::from_iter(set.map(|(curve, _)| curve));
-            let same = |(a, b): (&Point, &Point)| close(a.y.best().unwrap_or_default(), b.y.best().unwrap_or_default());
+            let same = |(a, b): (&CurvePoint, &CurvePoint)| {
+                close(a.y.best().unwrap_or_default(), b.y.best().unwrap_or_default())
+            };
             let are_same = set.iter().all(|curve| self.points(curve).iter().zip(self.points(set[0])).all(same));
             let verb = if are_same { "coincide" } else { "nearly coincide" };
             match set.len() {

@@ -5,7 +5,7 @@ use super::planner::ChartPlanner;
 use super::series::{Capacity, omission};
 use crate::figures::{CaseFigures, Figure, words};
 use crate::metric::{Measure, Metric, Unit};
-use crate::plot::{Chart, ChartBody, Curve, CurveKind, Curves, Panel, Point, Quantity, SeriesStyle};
+use crate::plot::{Chart, ChartBody, Curve, CurveKind, CurvePoint, Curves, Panel, Quantity, SeriesStyle};
 use crate::report::cases::Cases;
 
 /// In the order of the endings, each with the place of its style.
@@ -41,7 +41,7 @@ impl ChartPlanner<'_> {
             let curve = |(place, (name, style)): (usize, (&str, usize))| Curve {
                 name: name.into(),
                 style: SeriesStyle::nth(style),
-                points: by_round.iter().map(|(round, shares)| Point::new(*round as f64, shares[place])).collect(),
+                points: by_round.iter().map(|(round, shares)| CurvePoint::new(*round as f64, shares[place])).collect(),
             };
             let curves = CURVES.into_iter().enumerate().filter(|(place, _)| has_draws || *place != 2);
             Panel { title: self.case_name(case, &dimensions), items: curves.map(curve).collect() }

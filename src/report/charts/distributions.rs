@@ -8,7 +8,7 @@ use crate::figures::{CaseFigures, DistributionRow, Figure};
 use crate::metric::{Measure, Metric, Unit};
 use crate::model::outcome::Landing;
 use crate::model::side::Side;
-use crate::plot::{AxisScale, Chart, ChartBody, CurveKind, Curves, Panel, Point, Quantity};
+use crate::plot::{AxisScale, Chart, ChartBody, CurveKind, CurvePoint, Curves, Panel, Quantity};
 use crate::report::cases::{STREAK_CHANCES, are_battles, longest_streak, rows};
 
 /// More points than this make a curve no truer to the eye, only larger.
@@ -117,7 +117,7 @@ impl ChartPlanner<'_> {
             move |case: &CaseFigures| {
                 let rare = rare_values(case, measure);
                 let point =
-                    |from: u64, to: u64, x: f64| Point::new(x, bin_share(case, measure, &rare, (from, to), log));
+                    |from: u64, to: u64, x: f64| CurvePoint::new(x, bin_share(case, measure, &rare, (from, to), log));
                 if at_least {
                     return sample_points((first, last.max(first)))
                         .map(|from| point(from, u64::MAX, from as f64))
@@ -152,7 +152,7 @@ impl ChartPlanner<'_> {
             // A little further, to show where a streak becomes impossible.
             let (first, last) = self.asked_or((1, longest.saturating_add(longest / 20 + 1).max(4)));
             move |case: &CaseFigures| {
-                let point = |length| Point::new(length as f64, case.figure(chance(length)));
+                let point = |length| CurvePoint::new(length as f64, case.figure(chance(length)));
                 sample_points((first.clamp(1, case.attacks), last.clamp(1, case.attacks))).map(point).collect()
             }
         });
@@ -176,7 +176,7 @@ impl ChartPlanner<'_> {
             move |case: &CaseFigures| {
                 let alive = |attack: u64| case.figure(Metric::AtLeast(Measure::AttacksToKill, attack + 1));
                 sample_points((first.min(case.attacks), last.min(case.attacks)))
-                    .map(|attack| Point::new(attack as f64, alive(attack)))
+                    .map(|attack| CurvePoint::new(attack as f64, alive(attack)))
                     .collect()
             }
         });

@@ -3,7 +3,7 @@
 use crate::common::limits;
 use crate::common::number::grouped;
 use crate::figures::CaseFigures;
-use crate::plot::{CaseRow, CaseRows, Curve, Panel, Point, Quantity, SeriesStyle, items};
+use crate::plot::{CaseRow, CaseRows, Curve, CurvePoint, Panel, Quantity, SeriesStyle, items};
 use crate::report::cases::Cases;
 
 /// The cases that make one line or one row.
@@ -81,7 +81,10 @@ impl<'a> ShownSeries<'_, 'a> {
     }
 
     /// A curve for each series. `shape` sees a case of each in a panel, and returns what gives the points of a case.
-    pub fn curves<F: Fn(&CaseFigures) -> Vec<Point>>(&self, shape: impl Fn(&[&CaseFigures]) -> F) -> Vec<Panel<Curve>> {
+    pub fn curves<F: Fn(&CaseFigures) -> Vec<CurvePoint>>(
+        &self,
+        shape: impl Fn(&[&CaseFigures]) -> F,
+    ) -> Vec<Panel<Curve>> {
         let curves = |panel: &Panel<&CaseSeries>| {
             let points = shape(&panel.items.iter().map(|series| series.cases[0]).collect::<Cases>());
             panel.map(|series| Curve {

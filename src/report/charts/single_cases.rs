@@ -8,7 +8,7 @@ use crate::figures::{AttackerRow, CaseFigures, Figure, OutcomeRow, UnitMetric, w
 use crate::metric::{Measure, Metric, Unit};
 use crate::model::outcome::{Landing, SampledAttack};
 use crate::model::side::Side;
-use crate::plot::{Chart, ChartBody, CurveKind, Curves, Panel, Point, Quantity, SampleFights, shared};
+use crate::plot::{Chart, ChartBody, CurveKind, CurvePoint, Curves, Panel, Quantity, SampleFights, shared};
 use crate::report::cases::{Cases, by_sweep_point, exactly_equal, has_reliable_shares, rows};
 use crate::request::Show;
 
@@ -172,7 +172,7 @@ impl ChartPlanner<'_> {
             let rows = self.results.show.autocorrelations().filter_map(|metric| case.row(metric));
             let known = rows.filter(|row| row.figure.best().is_some());
             Vec::from_iter(known.filter_map(|row| {
-                Some(Point { interval: row.interval, ..Point::new(row.metric.lag()? as f64, row.figure) })
+                Some(CurvePoint { interval: row.interval, ..CurvePoint::new(row.metric.lag()? as f64, row.figure) })
             }))
         };
         let selection = Capacity::CURVES.select(panels, |case| !points(case).is_empty());
@@ -200,7 +200,7 @@ impl ChartPlanner<'_> {
             let attacks = self.appearance.x_range.map_or(attacks, |(_, last)| last as usize);
             move |case: &CaseFigures| {
                 let point =
-                    |(attack, &chance)| Point::new(attack as f64, Figure { simulated: None, exact: Some(chance) });
+                    |(attack, &chance)| CurvePoint::new(attack as f64, Figure { simulated: None, exact: Some(chance) });
                 (1..=attacks).zip(timeline(case)).map(point).collect()
             }
         });

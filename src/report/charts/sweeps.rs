@@ -14,7 +14,9 @@ use crate::figures::{CaseFigures, Figure};
 use crate::input::listed;
 use crate::metric::{Measure, Metric, Unit};
 use crate::model::label::{ColumnKind, Dimension, Label};
-use crate::plot::{AxisScale, Chart, ChartBody, Curve, CurveKind, Curves, Heatmap, Panel, Point, Quantity, extent};
+use crate::plot::{
+    AxisScale, Chart, ChartBody, Curve, CurveKind, CurvePoint, Curves, Heatmap, Panel, Quantity, extent,
+};
 use crate::report::cases::{
     Cases, LabelId, are_battles, evenly_spaced, exactly_equal, grouped_by, is_small, labels, leading_metrics, matchups,
     without,
@@ -210,10 +212,10 @@ impl ChartPlanner<'_> {
             let style = has_a_bar_for_each_luck.then(|| self.palette.of_luck(case));
             let Figure { simulated, exact } = case.figure(metric);
             let [simulated, exact] = [simulated, exact].map(|value| value.filter(|value| value.is_finite()));
-            Some(Point { x, y: Figure { simulated, exact }, interval: case.interval(metric), style })
+            Some(CurvePoint { x, y: Figure { simulated, exact }, interval: case.interval(metric), style })
         };
         let curve = |series: &&CaseSeries| {
-            let mut points: Vec<Point> = series.cases.iter().filter_map(point).collect();
+            let mut points: Vec<CurvePoint> = series.cases.iter().filter_map(point).collect();
             points.sort_by(|a, b| a.x.total_cmp(&b.x));
             let points = evenly_spaced(&points, MOST_POINTS).copied().collect();
             Curve { name: series.name.clone(), style: series.style, points }

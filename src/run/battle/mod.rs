@@ -13,7 +13,7 @@ use solver::BattleSolver;
 
 use super::fights::{self, PrecisionStep};
 use super::job::Job;
-use crate::battle::{Battle, CallCache, Method};
+use crate::battle::{Battle, CallCache, PlayMethod};
 use crate::common::error::Result;
 use crate::common::parallel;
 use crate::figures::CaseFigures;
@@ -25,7 +25,7 @@ impl Job<'_> {
     pub(super) fn battle_figures(&self, battle: &mut Battle) -> Result<CaseFigures> {
         let solver = BattleSolver::new(battle, self.solver(), self.limits.machine, self.callbacks)?;
         let cannot_end = solver.cannot_end(battle);
-        let method = if self.engine == Engine::Dice { Method::RealDice } else { Method::Cached };
+        let method = if self.engine == Engine::Dice { PlayMethod::RealDice } else { PlayMethod::Cached };
         let pilot = PilotRequest { method, cannot_end, callbacks: self.callbacks };
         let plan = (self.engine != Engine::Exact).then(|| BattlePlan::new(battle, pilot)).transpose()?;
         let precision = self.precision.filter(|_| plan.is_some());
@@ -63,7 +63,7 @@ impl Job<'_> {
 
     fn play_battles(&self, battle: &Battle, plan: &BattlePlan) -> Result<BattleTally> {
         if let Some(time) = fights::duration(plan.work * battle.fights as f64, parallel::threads()) {
-            let reason = if plan.method == Method::RealDice { "on real dice" } else { "many, or long" };
+            let reason = if plan.method == PlayMethod::RealDice { "on real dice" } else { "many, or long" };
             (self.warn)(&format!("case {} will take about {time}. Its battles are {reason}.", battle.name.number));
         }
         let is_wanted = |measure: &Measure| self.wanted.has_in_battle(*measure) && *measure != Measure::Rounds;

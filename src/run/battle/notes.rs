@@ -3,7 +3,7 @@
 use indexmap::IndexSet;
 
 use super::solver::BattleSolver;
-use crate::battle::{Battle, Method};
+use crate::battle::{Battle, PlayMethod};
 use crate::common::number::{grouped, percent};
 use crate::exact::BattleOdds;
 use crate::figures::{CaseFigures, Missing, UnfinishedBattles};
@@ -50,7 +50,7 @@ pub(super) fn on_the_setup(battle: &Battle) -> Vec<String> {
 }
 
 /// A few battles are quicker on real dice anyway, and get no note.
-pub(super) fn on_the_method(plan: &BattlePlan, asked: Method, fights: u64) -> Option<String> {
+pub(super) fn on_the_method(plan: &BattlePlan, asked: PlayMethod, fights: u64) -> Option<String> {
     (plan.method != asked && plan.work * fights as f64 > BATTLE_CACHE).then(|| ON_REAL_DICE.to_owned())
 }
 
@@ -108,13 +108,13 @@ mod tests {
         let unit = "{ hit_chance = 0.5, damage = 1, health = 3 }";
         let matchup = format!("rules = 'flat'\nduel = true\nattacker = {unit}\ndefender = {unit}");
         let BuiltCase::Battle(battle) = built_case(&matchup) else { panic!("it is no battle") };
-        let [cached, on_dice] = [Method::Cached, Method::RealDice].map(|method| {
+        let [cached, on_dice] = [PlayMethod::Cached, PlayMethod::RealDice].map(|method| {
             BattlePlan::new(&battle, PilotRequest { method, cannot_end: false, callbacks: Callbacks::NONE }).unwrap()
         });
         let many = 1_000_000_000;
-        assert_eq!(on_the_method(&on_dice, Method::Cached, many).as_deref(), Some(ON_REAL_DICE));
-        assert_eq!(on_the_method(&on_dice, Method::Cached, 100), None);
-        assert_eq!(on_the_method(&on_dice, Method::RealDice, many), None);
-        assert_eq!(on_the_method(&cached, Method::Cached, many), None);
+        assert_eq!(on_the_method(&on_dice, PlayMethod::Cached, many).as_deref(), Some(ON_REAL_DICE));
+        assert_eq!(on_the_method(&on_dice, PlayMethod::Cached, 100), None);
+        assert_eq!(on_the_method(&on_dice, PlayMethod::RealDice, many), None);
+        assert_eq!(on_the_method(&cached, PlayMethod::Cached, many), None);
     }
 }

@@ -9,7 +9,7 @@ use crate::scenario::known_keys::{Keys, UNITS};
 use crate::scenario::outline::Outline;
 use crate::scenario::setting::{BadCell, SweepValue, align_decimals};
 use crate::scenario::sides::Side;
-use crate::scenario::unit::UnitRow;
+use crate::scenario::unit::RosterUnit;
 use crate::scenario::unit_roster::UnitRoster;
 
 pub(crate) fn read(
@@ -32,7 +32,7 @@ pub(crate) fn read(
             setting.key.field_on(Side::Attacker).into_iter().for_each(|field| setting.write(&mut cells, field));
         }
         let fault = |BadCell { key, error }| (key.and_then(|key| key.field_on(Side::Attacker).cloned()), error);
-        UnitRow { name: label.to_string(), cells, faults: faults.into_iter().map(fault).collect() }
+        RosterUnit { name: label.to_string(), cells, faults: faults.into_iter().map(fault).collect() }
     };
     Ok(Some(UnitRoster::new(roster.title, rows.into_iter().filter(|row| row.is_named).map(unit).collect())))
 }

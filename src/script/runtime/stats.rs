@@ -23,10 +23,10 @@ pub struct Stats {
     pub side: &'static str,
     /// A luck's options are nobody's.
     pub who: Option<Who>,
-    stats: Arc<[Stat]>,
+    stats: Arc<[ScriptStat]>,
 }
 
-struct Stat {
+struct ScriptStat {
     name: String,
     value: Dynamic,
     read: AtomicBool,
@@ -40,7 +40,7 @@ impl Stats {
     pub fn new(side: &'static str, table: &Table, own: &[&str]) -> Result<Self> {
         let stat = |Entry { key, node, .. }: &Entry| {
             let is_read = own.contains(&key.as_str()) || table.read_by_formulas.contains(key);
-            Ok(Stat { name: key.clone(), value: from_input(key, node)?, read: is_read.into() })
+            Ok(ScriptStat { name: key.clone(), value: from_input(key, node)?, read: is_read.into() })
         };
         Ok(Self { side, who: None, stats: table.entries.iter().map(stat).collect::<Result<_>>()? })
     }
@@ -51,7 +51,9 @@ impl Stats {
 
     /// Each stat with its value and its kind.
     pub fn described(&self) -> impl Iterator<Item = String> {
-        self.stats.iter().map(|Stat { name, value, .. }| format!("{name} = {value:?}, {}", ValueKind::of(value).noun()))
+        self.stats
+            .iter()
+            .map(|ScriptStat { name, value, .. }| format!("{name} = {value:?}, {}", ValueKind::of(value).noun()))
     }
 
     pub fn unread(&self) -> impl Iterator<Item = &str> {
@@ -60,13 +62,14 @@ impl Stats {
 
     /// The same stats, with none read yet.
     pub fn unread_copy(&self) -> Self {
-        let copy = |stat: &Stat| Stat { name: stat.name.clone(), value: stat.value.clone(), read: false.into() };
+        let copy =
+            |stat: &ScriptStat| ScriptStat { name: stat.name.clone(), value: stat.value.clone(), read: false.into() };
         Self { stats: self.stats.iter().map(copy).collect(), ..*self }
     }
 
     /// Whether a script that has read these would have read the same from the others.
     pub fn holds_for(&self, other: &Self) -> bool {
-        let is_same = |(own, other): (&Stat, &Stat)| {
+        let is_same = |(own, other): (&ScriptStat, &ScriptStat)| {
             own.name == other.name
                 && (!own.read.load(Relaxed) || format!("{:?}", own.value) == format!("{:?}", other.value))
         };

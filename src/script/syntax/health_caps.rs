@@ -4,7 +4,7 @@
 
 use rhai::Token;
 
-use super::rewrite::Edit;
+use super::rewrite::SpanRewrite;
 use super::tokens::Tokens;
 
 const COMPARISONS: [&str; 6] = ["==", "!=", "<", "<=", ">", ">="];
@@ -12,14 +12,14 @@ const COMPARISONS: [&str; 6] = ["==", "!=", "<", "<=", ">", ">="];
 const BEFORE: [&str; 10] = ["if", "while", "until", "return", "(", "{", ";", "=", "&&", "||"];
 const AFTER: [&str; 6] = [")", "{", "}", ";", "&&", "||"];
 
-pub fn edits(tokens: &Tokens<'_>) -> Vec<Edit> {
+pub fn edits(tokens: &Tokens<'_>) -> Vec<SpanRewrite> {
     let has_own_min = tokens.defines("min");
     let capped = |name: usize| {
         let end = tokens.after(name + 1);
         let cap = compared_with(tokens, name, end).or(least_of(tokens, name, end).filter(|_| !has_own_min))?;
         Some([
-            Edit { span: tokens.span(name), text: "tohit_health_up_to".to_owned() },
-            Edit::around(tokens, end - 1, &format!(", {cap}"), ""),
+            SpanRewrite { span: tokens.span(name), text: "tohit_health_up_to".to_owned() },
+            SpanRewrite::around(tokens, end - 1, &format!(", {cap}"), ""),
         ])
     };
     calls_with_a_unit(tokens).filter(|name| !tokens.is_member(*name)).filter_map(capped).flatten().collect()

@@ -2,7 +2,7 @@
 
 use rhai::{Dynamic, Engine, Token};
 
-use super::rewrite::Edit;
+use super::rewrite::SpanRewrite;
 use super::tokens::Tokens;
 use crate::script::runtime::{Fallible, work_limit};
 
@@ -13,7 +13,7 @@ const OPERATIONS_ADDED: u64 = 3;
 const METHODS: [&str; 6] = ["get", "set", "insert", "remove", "extract", "sub_string"];
 const LONGEST_PATH: usize = 16;
 
-pub fn register(engine: &mut Engine, tokens: &Tokens<'_>) -> Vec<Edit> {
+pub fn register(engine: &mut Engine, tokens: &Tokens<'_>) -> Vec<SpanRewrite> {
     engine.register_fn(FUNCTION, check);
     let methods = Vec::from_iter(METHODS.into_iter().filter(|method| !tokens.defines(method)));
     let (collections, mut edits) = (tokens.collections(), Vec::new());
@@ -31,7 +31,7 @@ pub fn register(engine: &mut Engine, tokens: &Tokens<'_>) -> Vec<Edit> {
         let is_key = is_literal && matches!(tokens.kind(first), Token::StringConstant(_));
         if end > first && !is_key && (container.is_some() || !is_literal) {
             let call = format!("{FUNCTION}({}, {is_literal}, ", container.as_deref().unwrap_or("()"));
-            edits.extend([Edit::around(tokens, open, "", &call), Edit::around(tokens, end, ")", "")]);
+            edits.extend([SpanRewrite::around(tokens, open, "", &call), SpanRewrite::around(tokens, end, ")", "")]);
         }
     }
     edits

@@ -6,7 +6,7 @@ use std::ops::Range;
 use indexmap::IndexMap;
 use rustc_hash::FxHashSet;
 
-use super::rewrite::Edit;
+use super::rewrite::SpanRewrite;
 use super::tokens::Tokens;
 
 /// Put before the name of a constant where it is changed, so that the line fails if it is ever reached.
@@ -72,7 +72,7 @@ impl<'a> Mutations<'a> {
     }
 
     /// Marks each place where a function changes what the top of the file defines.
-    pub fn mark_constants(&self) -> Vec<Edit> {
+    pub fn mark_constants(&self) -> Vec<SpanRewrite> {
         let tokens = self.tokens;
         let constants: FxHashSet<&str> = (tokens.outermost(tokens.all()))
             .filter(|at| matches!(tokens.before(*at, 1), "let" | "const"))
@@ -94,7 +94,7 @@ impl<'a> Mutations<'a> {
             let changed = self.variables(function).filter(|at| {
                 constants.contains(&tokens[*at]) && !locals.contains(&tokens[*at]) && self.is_changed(*at)
             });
-            edits.extend(changed.map(|at| Edit::insert(tokens.span(at).start, CONSTANT_MARK)));
+            edits.extend(changed.map(|at| SpanRewrite::insert(tokens.span(at).start, CONSTANT_MARK)));
         }
         edits
     }

@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use rhai::Engine;
 
-use super::rewrite::Edit;
+use super::rewrite::SpanRewrite;
 use super::tokens::Tokens;
 use crate::script::runtime::dice;
 
@@ -17,7 +17,7 @@ const PURE_FUNCTIONS: [&str; 5] = ["min", "max", "abs", "print", "health_left"];
 const LONGEST_LOOP: usize = 500;
 
 /// `has_effects` says whether the script deals a blow or changes a unit anywhere.
-pub fn register(engine: &mut Engine, tokens: &Tokens<'_>, has_effects: bool) -> Vec<Edit> {
+pub fn register(engine: &mut Engine, tokens: &Tokens<'_>, has_effects: bool) -> Vec<SpanRewrite> {
     engine.register_fn("tohit_begin_try", dice::begin_retry);
     // A script's own function gets copies, so it can change nothing but the blow and the units.
     let own = tokens.all().filter(|at| tokens.before(*at, 1) == "fn").map(|at| &tokens[at]);
@@ -28,9 +28,9 @@ pub fn register(engine: &mut Engine, tokens: &Tokens<'_>, has_effects: bool) -> 
     let loops = tokens.all().filter_map(|keyword| Loop::at(tokens, keyword));
     let edits = |found: Loop| {
         [
-            Edit::around(tokens, found.keyword, "{ let tohit_try = (); ", ""),
-            Edit::around(tokens, found.body, "", " tohit_try = tohit_begin_try(tohit_try);"),
-            Edit::insert(tokens.span(found.last).end, " }"),
+            SpanRewrite::around(tokens, found.keyword, "{ let tohit_try = (); ", ""),
+            SpanRewrite::around(tokens, found.body, "", " tohit_try = tohit_begin_try(tohit_try);"),
+            SpanRewrite::insert(tokens.span(found.last).end, " }"),
         ]
     };
     loops.filter(|found| found.only_retries(tokens, &pure)).flat_map(edits).collect()

@@ -9,12 +9,12 @@ use super::tokens::Tokens;
 use crate::input::{Place, Source};
 
 /// Text to stand in place of a span of the script. It holds no line break.
-pub struct Edit {
+pub struct SpanRewrite {
     pub span: Range<usize>,
     pub text: String,
 }
 
-impl Edit {
+impl SpanRewrite {
     pub fn insert(at: usize, text: impl Into<String>) -> Self {
         Self { span: at..at, text: text.into() }
     }
@@ -35,7 +35,7 @@ pub struct RewrittenSource {
 }
 
 impl RewrittenSource {
-    pub fn new(source: Arc<Source>, mut edits: Vec<Edit>) -> Self {
+    pub fn new(source: Arc<Source>, mut edits: Vec<SpanRewrite>) -> Self {
         edits.sort_by_key(|edit| (edit.span.start, edit.span.end));
         let (mut text, mut spans, mut copied) = (String::new(), Vec::new(), 0);
         for edit in edits {
@@ -72,16 +72,16 @@ impl RewrittenSource {
 }
 
 /// Turns `.default` into `["default"]`, since Rhai keeps many good names of stats for itself.
-pub fn free_reserved_names(tokens: &Tokens<'_>) -> impl Iterator<Item = Edit> {
+pub fn free_reserved_names(tokens: &Tokens<'_>) -> impl Iterator<Item = SpanRewrite> {
     let properties = tokens.all().filter(|at| tokens.is_member(*at) && !tokens.opens_call(at + 1));
     properties.filter(|at| !rhai::is_valid_function_name(&tokens[*at])).flat_map(|at| {
-        let bracket = Edit { span: tokens.span(at - 1), text: tokens[at - 1].replace('.', "[") };
-        [bracket, Edit { span: tokens.span(at), text: format!("\"{}\"]", &tokens[at]) }]
+        let bracket = SpanRewrite { span: tokens.span(at - 1), text: tokens[at - 1].replace('.', "[") };
+        [bracket, SpanRewrite { span: tokens.span(at), text: format!("\"{}\"]", &tokens[at]) }]
     })
 }
 
 /// Gives `..5` no low end, where Rhai would begin it at 0.
-pub fn open_ranges(tokens: &Tokens<'_>) -> impl Iterator<Item = Edit> {
+pub fn open_ranges(tokens: &Tokens<'_>) -> impl Iterator<Item = SpanRewrite> {
     let is_open = |at: &usize| matches!(&tokens[*at], ".." | "..=") && *at > 0 && !tokens.ends_value(at - 1);
     tokens.all().filter(is_open).filter_map(|at| {
         let is_case =
@@ -89,9 +89,10 @@ pub fn open_ranges(tokens: &Tokens<'_>) -> impl Iterator<Item = Edit> {
         let has_high_end = !matches!(&tokens[at + 1], "]" | ")" | "}" | "," | ";");
         if is_case {
             // A case must be a literal.
-            Some(Edit::around(tokens, at, &format!(" {}", -i64::MAX), ""))
+            Some(SpanRewrite::around(tokens, at, &format!(" {}", -i64::MAX), ""))
         } else {
-            (has_high_end && tokens.before(at, 1) != "}").then(|| Edit::around(tokens, at, " tohit_no_low_end() ", ""))
+            (has_high_end && tokens.before(at, 1) != "}")
+                .then(|| SpanRewrite::around(tokens, at, " tohit_no_low_end() ", ""))
         }
     })
 }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use rhai::{Dynamic, Engine};
 
-use super::rewrite::Edit;
+use super::rewrite::SpanRewrite;
 use super::tokens::Tokens;
 use crate::script::runtime::{Fallible, ValueKind, equal, matches, work_limit};
 
@@ -12,11 +12,11 @@ use crate::script::runtime::{Fallible, ValueKind, equal, matches, work_limit};
 const FUNCTION: &str = "tohit_case";
 const OPERATIONS_ADDED: u64 = 3;
 
-pub fn register(engine: &mut Engine, tokens: &Tokens<'_>) -> Vec<Edit> {
+pub fn register(engine: &mut Engine, tokens: &Tokens<'_>) -> Vec<SpanRewrite> {
     let (mut edits, mut switches) = (Vec::new(), Vec::new());
     for (keyword, body) in find(tokens) {
-        edits.push(Edit::insert(tokens.span(keyword + 1).start, format!(" {FUNCTION}(")));
-        edits.push(Edit::insert(tokens.span(body).start, format!(", {}) ", switches.len())));
+        edits.push(SpanRewrite::insert(tokens.span(keyword + 1).start, format!(" {FUNCTION}(")));
+        edits.push(SpanRewrite::insert(tokens.span(body).start, format!(", {}) ", switches.len())));
         // Rhai refuses a case that is no literal, and says why.
         let values = cases(tokens, body).filter_map(|case| engine.eval_expression(tokens.text(case)).ok());
         let values: Vec<Dynamic> = values.collect();

@@ -10,7 +10,7 @@ use tally::Counter;
 pub(crate) use tally::{BattleTally, TallyRequest, UnitSums};
 
 use super::Callbacks;
-use crate::battle::{Battle, Method, Observer, Player};
+use crate::battle::{Battle, Observer, PlayMethod, Player};
 use crate::common::budget::Budget;
 use crate::common::error::Result;
 use crate::common::parallel;
@@ -40,8 +40,8 @@ pub(crate) fn battles(
     callbacks: Callbacks<'_>,
 ) -> Result<BattleTally> {
     let played = match in_blocks(battle, plan, plan.method, request, callbacks) {
-        Err(Halt::Branches) if plan.method == Method::Cached => {
-            in_blocks(battle, plan, Method::RealDice, request, callbacks)
+        Err(Halt::Branches) if plan.method == PlayMethod::Cached => {
+            in_blocks(battle, plan, PlayMethod::RealDice, request, callbacks)
         }
         played => played,
     };
@@ -51,7 +51,7 @@ pub(crate) fn battles(
 fn in_blocks(
     battle: &Battle,
     plan: &BattlePlan,
-    method: Method,
+    method: PlayMethod,
     request: &TallyRequest,
     callbacks: Callbacks<'_>,
 ) -> Result<BattleTally, Halt> {
@@ -163,7 +163,7 @@ mod tests {
         let scenario = Scenario::load_from(&files, "s.toml", &Overrides::default()).unwrap();
         let Ok(BuiltCase::Battle(battle)) = scenario.case(0) else { panic!("it is no battle") };
         let ends = |bytes: usize| {
-            let mut player = Player::new(&battle, Method::Cached, CallCache::new(&battle));
+            let mut player = Player::new(&battle, PlayMethod::Cached, CallCache::new(&battle));
             let (mut dice, limits) = (RealDice(battle.streams.block(0)), Limits { steps: 1_000, bytes });
             let one_battle = |_| {
                 let (_, steps) = play(&battle, &mut player, limits, &mut dice, &mut (), Callbacks::NONE).unwrap();

@@ -1,7 +1,7 @@
 //! A few trial battles, which show how long the others take and whether the cache pays.
 
 use super::{Limits, MOST_CACHE_BYTES, Stop, play};
-use crate::battle::{Battle, CallCache, Method, Player};
+use crate::battle::{Battle, CallCache, PlayMethod, Player};
 use crate::common::error::Result;
 use crate::dice::{Halt, RealDice};
 use crate::plan;
@@ -10,7 +10,7 @@ use crate::simulate::cost::CostedDice;
 
 /// How a case's battles are to be played.
 pub(crate) struct BattlePlan {
-    pub method: Method,
+    pub method: PlayMethod,
     /// As the trial battles left it.
     pub cache: CallCache,
     /// The steps after which a battle is given up.
@@ -22,7 +22,7 @@ pub(crate) struct BattlePlan {
 #[derive(Clone, Copy)]
 pub(crate) struct PilotRequest<'a> {
     /// The method to use, unless real dice turn out quicker.
-    pub method: Method,
+    pub method: PlayMethod,
     /// Whether neither side is known ever to kill.
     pub cannot_end: bool,
     pub callbacks: Callbacks<'a>,
@@ -45,7 +45,7 @@ const WORK_PER_STEP: u64 = 25;
 /// Longer battles are not played to their end, whatever their `rounds`.
 const MOST_STEPS: f64 = 1e9;
 
-struct Pilot<'a> {
+struct BattlePilot<'a> {
     battle: &'a Battle,
     player: Player,
     dice: CostedDice,
@@ -59,24 +59,24 @@ impl BattlePlan {
 
     /// Plays the opening of a battle, to see that it can be played at all.
     pub fn dry_run(battle: &Battle) -> Result<()> {
-        Pilot::new(battle, Callbacks::NONE).opening_on_real_dice().map(drop).map_err(|halt| battle.refusal(halt))
+        BattlePilot::new(battle, Callbacks::NONE).opening_on_real_dice().map(drop).map_err(|halt| battle.refusal(halt))
     }
 
     fn by_trials(
         battle: &Battle,
         PilotRequest { method, cannot_end, callbacks }: PilotRequest<'_>,
     ) -> Result<Self, Halt> {
-        let mut pilot = Pilot::new(battle, callbacks);
+        let mut pilot = BattlePilot::new(battle, callbacks);
         let on_real_dice = pilot.opening_on_real_dice()?.of_a_step();
         let cached = match method {
-            Method::Cached => pilot.fill_cache(on_real_dice)?,
-            Method::RealDice => None,
+            PlayMethod::Cached => pilot.fill_cache(on_real_dice)?,
+            PlayMethod::RealDice => None,
         };
-        let method = if cached.is_some() { Method::Cached } else { Method::RealDice };
+        let method = if cached.is_some() { PlayMethod::Cached } else { PlayMethod::RealDice };
         pilot.player.method = method;
         let lengths = match pilot.lengths(cached.unwrap_or(on_real_dice), cannot_end) {
-            Err(Halt::Branches) if method == Method::Cached => {
-                return Self::by_trials(battle, PilotRequest { method: Method::RealDice, cannot_end, callbacks });
+            Err(Halt::Branches) if method == PlayMethod::Cached => {
+                return Self::by_trials(battle, PilotRequest { method: PlayMethod::RealDice, cannot_end, callbacks });
             }
             lengths => lengths?,
         };
@@ -86,9 +86,9 @@ impl BattlePlan {
     }
 }
 
-impl<'a> Pilot<'a> {
+impl<'a> BattlePilot<'a> {
     fn new(battle: &'a Battle, callbacks: Callbacks<'a>) -> Self {
-        let player = Player::new(battle, Method::RealDice, CallCache::new(battle));
+        let player = Player::new(battle, PlayMethod::RealDice, CallCache::new(battle));
         Self { battle, player, dice: CostedDice::new(RealDice(battle.streams.samples())), callbacks }
     }
 
@@ -113,7 +113,7 @@ impl<'a> Pilot<'a> {
     fn fill_cache(&mut self, on_real_dice: f64) -> Result<Option<f64>, Halt> {
         const SETTLED: f64 = 100.0;
         const LEAST_BUDGET: f64 = 2e7;
-        self.player.method = Method::Cached;
+        self.player.method = PlayMethod::Cached;
         let (mut all, mut battles, mut batch) = (Cost::default(), 0, 200);
         loop {
             // Filling it may take half of what real dice would take in all.

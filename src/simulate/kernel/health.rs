@@ -7,7 +7,7 @@ use rand::Rng as _;
 
 use super::die_sampler::DieSampler;
 use super::random::BlockRng;
-use super::reduced::Strike;
+use super::reduced::StepKind;
 use crate::case::Defenders;
 use crate::common::budget::Budget;
 use crate::dice::alias::{self, AliasColumn};
@@ -38,7 +38,11 @@ const DRAW_AGAIN: i32 = -1;
 const BITS_A_DRAW: u32 = 12;
 
 /// Each damage of a strike with its chance, and the blows that could not be listed with theirs.
-pub(super) fn damages(strike: &Strike, blows: &[DieSampler], budget: &mut Budget) -> (Distribution, Vec<(Blow, f64)>) {
+pub(super) fn damages(
+    strike: &StepKind,
+    blows: &[DieSampler],
+    budget: &mut Budget,
+) -> (Distribution, Vec<(Blow, f64)>) {
     let total = strike.blows.iter().map(|(_, weight)| *weight as f64).sum::<f64>();
     let (mut listed, mut unlisted) = (Vec::new(), Vec::new());
     for &(blow, weight) in &strike.blows {
@@ -57,7 +61,7 @@ pub(super) fn damages(strike: &Strike, blows: &[DieSampler], budget: &mut Budget
 impl DamageTable {
     const MOST_SLOT_BITS: u32 = 16;
 
-    pub fn new(strikes: &[Strike], blows: &[DieSampler], knows_kills: bool, mut budget: Budget) -> Self {
+    pub fn new(strikes: &[StepKind], blows: &[DieSampler], knows_kills: bool, mut budget: Budget) -> Self {
         let kinds = strikes.len().next_power_of_two();
         let slot_bits = Self::MOST_SLOT_BITS.saturating_sub(kinds.ilog2()).min(BITS_A_DRAW);
         let (row, mut slots, mut remainders) = (1 << slot_bits, Vec::new(), Vec::new());

@@ -12,7 +12,7 @@ pub(super) struct ReducedMachine {
     pub from: Vec<Vec<Step>>,
     pub mixes: Vec<OutcomeMix>,
     /// The first deals nothing.
-    pub strikes: Vec<Strike>,
+    pub strikes: Vec<StepKind>,
 }
 
 /// The outcomes and blows that a step may stand for, each with its weight.
@@ -20,7 +20,7 @@ pub(super) type OutcomeMix = Vec<((Outcome, Option<Blow>), u64)>;
 
 /// A kind of step, by what it does to the defender.
 #[derive(PartialEq, Eq, Hash)]
-pub(super) struct Strike {
+pub(super) struct StepKind {
     /// The blows that it may deal, each with its weight.
     pub blows: Vec<(Option<Blow>, u64)>,
     /// As [`Move::kills`].
@@ -57,7 +57,7 @@ impl ReducedMachine {
     pub fn of(machine: &Machine, followed: bool) -> Self {
         let mut mixes = IndexSet::<OutcomeMix, FxBuildHasher>::default();
         let no_blows = || vec![(None, 1)];
-        let mut strikes = IndexSet::<_, FxBuildHasher>::from_iter([Strike { blows: no_blows(), kills: false }]);
+        let mut strikes = IndexSet::<_, FxBuildHasher>::from_iter([StepKind { blows: no_blows(), kills: false }]);
         let key = |step: &Move| (step.outcome.landing(), step.next);
         let steps = machine.moves.iter().map(|moves| {
             let mut moves = moves.clone();
@@ -69,7 +69,7 @@ impl ReducedMachine {
                 let hurts = followed && alike.iter().any(|step| step.blow.is_some());
                 let (kills, blows) = (alike[0].kills, || if hurts { weights(blows) } else { no_blows() });
                 let strike =
-                    if hurts || kills { strikes.insert_full(Strike { blows: blows(), kills }).0 as u32 } else { 0 };
+                    if hurts || kills { strikes.insert_full(StepKind { blows: blows(), kills }).0 as u32 } else { 0 };
                 let (landing, next) = key(&alike[0]);
                 Step { chance, landing, strike, next, mix: mixes.insert_full(weights(shares)).0 as u32 }
             });
