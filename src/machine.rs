@@ -93,7 +93,7 @@ impl MachineBuilder<'_> {
             chance: 0.0,
             next: next as u32,
             attacker: attack.attacker as u16,
-            outcome: attack.ruling.outcome,
+            outcome: attack.result.outcome,
             blow,
             kills,
         })

@@ -54,21 +54,21 @@ pub(crate) struct Battle {
     pub fights_are_given: bool,
     pub streams: Streams,
     /// The notes on how it is set up, and what the rule works out for the attacker's side against the first defender.
-    pub workings: Derivation,
+    pub derivation: Derivation,
     /// Each side's attacks as if unopposed, in a duel whose sides cannot touch each other's.
     pub directions: Option<Box<PerSide<Case>>>,
 }
 
 /// The units of both sides, numbered from 0 with the attacker's first.
 pub(crate) struct Lineups {
-    pub kinds: Vec<Kind>,
+    pub kinds: Vec<UnitKind>,
     /// Each unit's place in `kinds`.
     kind_of: Vec<u16>,
     attackers: u16,
 }
 
 /// What the copies of a unit share.
-pub(crate) struct Kind {
+pub(crate) struct UnitKind {
     pub side: Side,
     pub name: Option<String>,
     pub count: usize,
@@ -85,7 +85,7 @@ pub(crate) struct HeldLuck {
 }
 
 impl Lineups {
-    pub fn new(kinds: Vec<Kind>) -> Self {
+    pub fn new(kinds: Vec<UnitKind>) -> Self {
         let kind_of = (0..).zip(&kinds).flat_map(|(place, kind)| std::iter::repeat_n(place, kind.count)).collect();
         let attackers = kinds.iter().filter(|kind| kind.side == Side::Attacker).map(|kind| kind.count as u16).sum();
         Self { kinds, kind_of, attackers }
@@ -113,7 +113,7 @@ impl Lineups {
         self.kind_of[usize::from(unit)].into()
     }
 
-    pub fn kind(&self, unit: u16) -> &Kind {
+    pub fn kind(&self, unit: u16) -> &UnitKind {
         &self.kinds[self.kind_of(unit)]
     }
 
@@ -168,8 +168,8 @@ impl Battle {
     /// Whether it is a duel in which each side's attacks go as they would if they were unopposed.
     pub fn has_separate_directions(&self) -> bool {
         // A rule that remembers the round takes each one-way attack for a round of its own.
-        let strikes_once = |kind: &Kind| kind.profile.strikes == 1 && self.order != TurnOrder::Speed;
-        let is_plain = |kind: &Kind| {
+        let strikes_once = |kind: &UnitKind| kind.profile.strikes == 1 && self.order != TurnOrder::Speed;
+        let is_plain = |kind: &UnitKind| {
             let attacks = kind.profile.strikes > 0 && kind.profile.rounds > 0;
             attacks && kind.health.is_fixed() && (self.traits.end_round.is_none() || strikes_once(kind))
         };

@@ -101,7 +101,7 @@ impl Effect {
 
     /// Whose health it changes, if anyone's.
     #[inline(always)]
-    pub fn patient(self) -> Option<Who> {
+    pub fn whose_health(self) -> Option<Who> {
         if let Self::Hurt(who, _) | Self::Heal(who, _) = self { Some(who) } else { None }
     }
 }
@@ -109,6 +109,6 @@ impl Effect {
 #[inline(always)]
 fn health_after(who: Who, effects: &[Effect], state: &State, roles: Roles) -> i64 {
     let own = state.unit(unit_of(who, roles));
-    let on_it = effects.iter().filter(|effect| effect.patient() == Some(who));
+    let on_it = effects.iter().filter(|effect| effect.whose_health() == Some(who));
     on_it.fold(own.health, |health, effect| effect.health_after(health, own.full))
 }

@@ -22,7 +22,7 @@ mod turns;
 mod values;
 
 pub(crate) use cache::CallCache;
-pub(crate) use definition::{Battle, BuiltCase, HeldLuck, Kind, Lineups};
+pub(crate) use definition::{Battle, BuiltCase, HeldLuck, Lineups, UnitKind};
 pub(crate) use event::{Event, MadeAttack, Observer};
 pub(crate) use pair_rules::PairRules;
 pub(crate) use play::{PlayMethod, Player};

@@ -40,9 +40,9 @@ fn soaked(blow: Die, soak: Option<&Die>) -> Die {
 }
 
 impl Damage {
-    pub fn blow<'a>(&'a self, attacker: usize, ruling: &AttackResult) -> Option<Cow<'a, Die>> {
+    pub fn blow<'a>(&'a self, attacker: usize, result: &AttackResult) -> Option<Cow<'a, Die>> {
         let weapon = &self.weapons[attacker];
-        let blow = match (&ruling.dealt, ruling.outcome) {
+        let blow = match (&result.dealt, result.outcome) {
             (Some(dealt), _) => return Some(Cow::Owned(soaked(dealt.clone(), self.soak.as_ref()))),
             (None, Outcome::Hit) => &weapon.hit,
             (None, Outcome::Crit) => &weapon.crit,
@@ -56,13 +56,13 @@ impl Damage {
     pub(super) fn blow_as_changed(
         &self,
         attacker: usize,
-        ruling: &AttackResult,
+        result: &AttackResult,
         stats: &PerSide<Changes>,
         rule: &dyn Rule,
     ) -> Option<Cow<'_, Die>> {
         match self.changed(attacker, stats, rule) {
-            Some(changed) => changed.blow(0, ruling).map(|blow| Cow::Owned(blow.into_owned())),
-            None => self.blow(attacker, ruling),
+            Some(changed) => changed.blow(0, result).map(|blow| Cow::Owned(blow.into_owned())),
+            None => self.blow(attacker, result),
         }
     }
 

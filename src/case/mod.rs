@@ -51,7 +51,7 @@ pub(crate) struct Case {
     pub fights_are_given: bool,
     pub attacks: u64,
     pub streams: Streams,
-    pub workings: Derivation,
+    pub derivation: Derivation,
 }
 
 /// What tells a case from the others.
@@ -125,8 +125,8 @@ impl Case {
     pub fn blow(&self, attack: &ResolvedAttack) -> Option<Cow<'_, Die>> {
         let damage = self.damage.as_ref()?;
         match &attack.stats {
-            Some(stats) => damage.blow_as_changed(attack.attacker, &attack.ruling, &stats.after, &*self.rule),
-            None => damage.blow(attack.attacker, &attack.ruling),
+            Some(stats) => damage.blow_as_changed(attack.attacker, &attack.result, &stats.after, &*self.rule),
+            None => damage.blow(attack.attacker, &attack.result),
         }
     }
 

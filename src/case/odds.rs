@@ -31,7 +31,7 @@ impl WeightedResults {
     pub fn crit_check(&self, luck: &NamedLuck) -> Result<Option<CritCheck>> {
         let sides = [false, true].map(|is_crit| {
             let all = self.results.iter().cloned().zip(self.shares.iter().copied());
-            Self::new(all.filter(|((ruling, _), _)| (ruling.outcome == Outcome::Crit) == is_crit))
+            Self::new(all.filter(|((result, _), _)| (result.outcome == Outcome::Crit) == is_crit))
         });
         if sides.iter().any(|side| side.results.is_empty()) {
             return Ok(None);

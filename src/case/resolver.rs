@@ -17,7 +17,7 @@ use crate::rules::{AttackResult, Changes, Memory, enumerate_attack};
 /// An attack that has been played, but whose damage is not yet thrown.
 pub(crate) struct ResolvedAttack {
     pub attacker: usize,
-    pub ruling: AttackResult,
+    pub result: AttackResult,
     /// There are none unless the rule changes stats.
     pub(super) stats: Option<Box<AttackStats>>,
 }
@@ -140,7 +140,7 @@ impl<C: Deref<Target = Case>> AttackResolver<C> {
         let attacker = self.next_attacker(state, dice)?;
         let luck_state = self.case.luck.number(&state.lucks_of(attacker).hits);
         let attack = self.attack_by(attacker, state, dice)?;
-        let outcome = attack.ruling.outcome;
+        let outcome = attack.result.outcome;
         let (chance, passed) = match self.case.rule.evasion_check(attacker) {
             Some(evasion) => (evasion.chance(), outcome != Outcome::Evade),
             None => (self.last_chance, outcome.lands()),
@@ -168,7 +168,7 @@ impl<C: Deref<Target = Case>> AttackResolver<C> {
         Ok(dice.pick(changed.as_deref().unwrap_or(shares)))
     }
 
-    // A ruling is large, and each call that hands one on copies it, so the usual attack is inlined whole.
+    // A result is large, and each call that hands one on copies it, so the usual attack is inlined whole.
     #[inline(always)]
     fn attack_by(
         &mut self,
@@ -182,7 +182,7 @@ impl<C: Deref<Target = Case>> AttackResolver<C> {
         if state.tells_attackers_apart() {
             return self.attack_with_own_state(attacker, state, dice);
         }
-        Ok(ResolvedAttack { attacker, ruling: self.ruling(attacker, state, dice)?, stats: None })
+        Ok(ResolvedAttack { attacker, result: self.result_of_attack(attacker, state, dice)?, stats: None })
     }
 
     #[inline(never)]
@@ -193,9 +193,9 @@ impl<C: Deref<Target = Case>> AttackResolver<C> {
         dice: &mut dyn Dice,
     ) -> Result<ResolvedAttack, Halt> {
         let before = state.stats_in(attacker);
-        let ruling = state.as_seen_by(attacker, |state| self.ruling(attacker, state, dice))?;
+        let result = state.as_seen_by(attacker, |state| self.result_of_attack(attacker, state, dice))?;
         let stats = before.zip(state.stats_in(attacker)).map(|(before, after)| Box::new(AttackStats { before, after }));
-        Ok(ResolvedAttack { attacker, ruling, stats })
+        Ok(ResolvedAttack { attacker, result, stats })
     }
 
     #[inline(always)]
@@ -205,7 +205,12 @@ impl<C: Deref<Target = Case>> AttackResolver<C> {
 
     /// `state` is as the attacker sees it.
     #[inline(always)]
-    fn ruling(&mut self, attacker: usize, state: &mut FightState, dice: &mut dyn Dice) -> Result<AttackResult, Halt> {
+    fn result_of_attack(
+        &mut self,
+        attacker: usize,
+        state: &mut FightState,
+        dice: &mut dyn Dice,
+    ) -> Result<AttackResult, Halt> {
         let Case { rule, luck, crit_luck, .. } = &*self.case;
         let health_left = self.reads_health.then_some(state.defender.health);
         if self.rule_throws_its_own() {
@@ -237,7 +242,7 @@ impl<C: Deref<Target = Case>> AttackResolver<C> {
         if self.follows_health {
             self.case.strike(&attack, &mut state.defender, dice);
         }
-        Ok(SampledAttack { outcome: attack.ruling.outcome, attacker, follows_reset })
+        Ok(SampledAttack { outcome: attack.result.outcome, attacker, follows_reset })
     }
 
     fn attack_by_odds(
@@ -266,11 +271,11 @@ impl<C: Deref<Target = Case>> AttackResolver<C> {
             }
             _ => &odds.results[landing],
         };
-        let Some((ruling, memory)) = results.draw(dice) else {
+        let Some((result, memory)) = results.draw(dice) else {
             return Ok(Outcome::hit_if(landing == Landing::Hit).into());
         };
         state.memory.clone_from(memory);
-        Ok(ruling.clone())
+        Ok(result.clone())
     }
 
     fn work_out(&mut self, (attacker, health_left, memory): &Situation) -> Result<Odds, Halt> {
@@ -291,7 +296,7 @@ impl<C: Deref<Target = Case>> AttackResolver<C> {
         }?;
         self.work += before - self.enumerator.budget.0;
         self.kept += found.keys().map(|(_, memory)| 1 + memory.size()).sum::<usize>();
-        let (hits, misses): (Vec<_>, Vec<_>) = found.into_iter().partition(|((ruling, _), _)| ruling.outcome.lands());
+        let (hits, misses): (Vec<_>, Vec<_>) = found.into_iter().partition(|((result, _), _)| result.outcome.lands());
         let results = [misses, hits].map(WeightedResults::new);
         let total = results[Landing::Miss].total + results[Landing::Hit].total;
         let luck_decides = evasion.is_none() && !luck.is_independent();

@@ -7,7 +7,7 @@ use crate::tables::{ColumnGroup, LabelColumn, TextTable};
 /// A few small battles get their units too, unless `show` says what is wanted.
 pub(super) fn of_run(results: &Results) -> String {
     const MOST_ROWS: usize = 24;
-    let is_wanted = results.show.metrics.is_empty() && results.cases.iter().any(|case| case.has_groups());
+    let is_wanted = results.show.metrics.is_empty() && results.cases.iter().any(|case| case.has_several_units());
     let units = is_wanted.then(|| results.unit_table(1)).flatten().map(|units| units.text);
     let units = units.filter(|units| units.rows().len() <= MOST_ROWS && units.footnote.is_none());
     Vec::from_iter([results.overview()].iter().chain(&units).map(text)).join("\n")

@@ -4,7 +4,7 @@ pub mod budget;
 pub mod error;
 pub mod limits;
 pub mod number;
-pub mod owned;
 pub mod parallel;
 pub mod printable;
+pub mod serde_pointer;
 pub mod source;

@@ -26,7 +26,7 @@ fn every_fight(case: &Case) -> Vec<Fight> {
         let (mut state, mut fight) = (resolver.start(dice)?, Fight::default());
         for number in 1..=case.attacks {
             let (was_alive, attack) = (state.defender.is_alive(), resolver.attack(&mut state, dice)?);
-            fight.attacks.push((attack.attacker, attack.ruling.outcome));
+            fight.attacks.push((attack.attacker, attack.result.outcome));
             fight.damage += case.strike(&attack, &mut state.defender, dice).unwrap_or(0) as u64;
             if was_alive && !state.defender.is_alive() {
                 fight.killing_attack = Some(number);

@@ -1,6 +1,6 @@
 //! From a battle's units to its odds.
 
-use crate::battle::{Battle, CallCache, Kind, PlayMethod, Player, Profile};
+use crate::battle::{Battle, CallCache, PlayMethod, Player, Profile, UnitKind};
 use crate::common::number::{counted, mean_text, percent, significant};
 use crate::figures::CaseFigures;
 use crate::metric::Metric;
@@ -81,7 +81,7 @@ fn turns(battle: &Battle) -> Vec<String> {
 }
 
 /// The fields that tohit applies, as they are given.
-fn own_fields(battle: &Battle, kind: &Kind) -> Vec<String> {
+fn own_fields(battle: &Battle, kind: &UnitKind) -> Vec<String> {
     let Profile { strikes, rounds, targets, initiative, period, regen, damage, soak, .. } = &kind.profile;
     let healing = if *regen > 0 { format!(", healing {regen} after every attack on it") } else { String::new() };
     let mut steps = vec![format!("health {}{healing}", kind.health)];

@@ -96,8 +96,8 @@ fn luck(case: &Case) -> String {
     format!("{} decides {governs} ({}){on_crits}{holder}", case.luck.label, case.luck.about)
 }
 
-fn steps(case: &Case, page: usize) -> Vec<String> {
-    case.workings.steps.iter().filter(|(whose, _)| *whose == page).map(|(_, step)| step.clone()).collect()
+fn steps(case: &Case, attacker: usize) -> Vec<String> {
+    case.derivation.steps.iter().filter(|(whose, _)| *whose == attacker).map(|(_, step)| step.clone()).collect()
 }
 
 fn attackers(case: &Case) -> Vec<AttackerSteps> {

@@ -150,7 +150,7 @@ impl FightLog {
             changes: case.changes(&attack),
             defender: defenders.map(|all| (before.kills + 1, all)),
             seconds: case.seconds.as_ref().map(|_| *seconds),
-            ..TracedAttack::new(Ok(attack.ruling.outcome), dice.story())
+            ..TracedAttack::new(Ok(attack.result.outcome), dice.story())
         })
     }
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::distribution::{DistributionRow, Figure, MeasureDistribution};
 use super::row::{FigureRow, Missing};
-use crate::common::owned::{self, StaticStr};
+use crate::common::serde_pointer::{self, StaticStr};
 use crate::metric::{DerivedRow, Measure, Metric, PerMeasure};
 use crate::model::battle::PerEnding;
 use crate::model::label::{Dimension, Label};
@@ -20,16 +20,16 @@ pub struct CaseFigures {
     /// Its place in the scenario, from 1.
     pub number: usize,
     /// The matchup's name.
-    #[serde(with = "owned")]
+    #[serde(with = "serde_pointer")]
     pub matchup: Arc<str>,
     /// The luck's label, such as `bag(size=10)`.
-    #[serde(with = "owned")]
+    #[serde(with = "serde_pointer")]
     pub luck: Arc<str>,
     /// The ruleset's name or the script's file.
-    #[serde(with = "owned")]
+    #[serde(with = "serde_pointer")]
     pub rules: Arc<str>,
     /// The ruleset's edition, if it has editions.
-    #[serde(with = "owned")]
+    #[serde(with = "serde_pointer")]
     pub edition: Option<StaticStr>,
     /// How many fights the case asks for.
     pub fights: u64,
@@ -58,7 +58,7 @@ pub struct CaseFigures {
     /// The place of the luck's kind among all kinds, which is the same in every run.
     pub(crate) luck_kind: usize,
     /// What that kind of luck does, in a line.
-    #[serde(with = "owned")]
+    #[serde(with = "serde_pointer")]
     pub(crate) luck_about: StaticStr,
     /// How it stands with each target that it has a figure for.
     pub(crate) targets: Vec<TargetResult>,
@@ -144,7 +144,7 @@ pub struct AttackerRow {
 #[non_exhaustive]
 pub struct UnitRow {
     /// `"attacker"` or `"defender"`.
-    #[serde(with = "owned")]
+    #[serde(with = "serde_pointer")]
     pub side: StaticStr,
     /// Its place on its side, from 1.
     pub unit: usize,
@@ -206,7 +206,7 @@ impl CaseFigures {
     }
 
     /// The attacks in a fight, unless it is a battle, which has no set number.
-    pub(crate) fn set_attacks(&self) -> Option<u64> {
+    pub(crate) fn attacks_per_fight(&self) -> Option<u64> {
         (!self.is_battle()).then_some(self.attacks)
     }
 

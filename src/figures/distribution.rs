@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use crate::common::number::RAREST;
-use crate::common::owned;
+use crate::common::serde_pointer;
 use crate::exact::ExactDistribution;
 use crate::metric::{Measure, Metric};
 use crate::statistics::estimate::{Counts, Estimate};
@@ -50,7 +50,7 @@ pub(crate) struct MeasureDistribution {
     /// The fights that have no value here have none up to this.
     pub horizon: u64,
     /// It goes far beyond the last row.
-    #[serde(with = "owned")]
+    #[serde(with = "serde_pointer")]
     pub exact: Option<Arc<ExactDistribution>>,
     /// The same measure, followed further than the rows go. Each answers what those before it cannot.
     pub further: Vec<MeasureDistribution>,

@@ -80,7 +80,7 @@ impl UnitGroup<'_> {
 
 impl CaseFigures {
     /// Whether it is a battle in which some side has several units.
-    pub(crate) fn has_groups(&self) -> bool {
+    pub(crate) fn has_several_units(&self) -> bool {
         self.is_battle() && !self.is_duel()
     }
 

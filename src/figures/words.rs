@@ -10,7 +10,7 @@ pub(crate) const ATTACKS: [&str; 2] = ["misses", "hits"];
 
 /// What to call the battles of these cases.
 pub(crate) fn battle(cases: &[&CaseFigures]) -> &'static str {
-    if cases.iter().any(|case| case.has_groups()) { "battle" } else { "duel" }
+    if cases.iter().any(|case| case.has_several_units()) { "battle" } else { "duel" }
 }
 
 /// A metric's value, with this many decimals unless it is a whole number.

@@ -4,14 +4,14 @@ use std::borrow::Cow;
 
 use super::candidate::{Candidate, LuckForm};
 use super::chain::{LuckChain, Recording};
+use super::chance_search::{Thoroughness, estimate, interval};
 use super::curve::middle;
-use super::estimate::{Thoroughness, estimate, interval};
+use super::evidence::MeanEvidence;
 use super::forward::Likelihood;
 use super::likelihood::LogScorer;
-use super::search::{FormFit, Member, OptionSearch, WORK_AT_SHOWN_CHANCE};
+use super::option_search::{FormFit, Member, OptionSearch, WORK_AT_SHOWN_CHANCE};
 use super::surprise::surprises;
 use super::waits::WaitCounts;
-use super::weighed::Weighed;
 use crate::dice::Halt;
 use crate::figures::{Exclusion, LuckFit, OptionInterval};
 use crate::log::{Chances, Log};
@@ -34,7 +34,7 @@ pub(super) fn fit_luck(
     let (label, is_estimated) = (&candidate.label, candidate.has_free_options());
     let fits = fit_forms(candidate, log, waits, recording)?;
     let is_complete = fits.len() == candidate.forms.len() && fits.iter().all(|(_, fit)| fit.is_complete);
-    let all = Weighed::mean(fits.iter().map(|(_, fit)| (1.0 / candidate.forms.len() as f64, &fit.all)));
+    let all = MeanEvidence::mean(fits.iter().map(|(_, fit)| (1.0 / candidate.forms.len() as f64, &fit.all)));
     // A form with more options is chosen only if the log pays for them.
     let is_ahead = |a: &FormFit, b: &FormFit| match b.best.likelihood.is_possible() {
         true => a.all.evidence > b.all.evidence + 1e-9,

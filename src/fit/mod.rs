@@ -3,22 +3,22 @@
 mod baseline;
 mod candidate;
 mod chain;
+mod chance_search;
 mod curve;
-mod estimate;
+mod evidence;
 mod forward;
 mod free_option;
 mod likelihood;
 mod luck_fit;
+mod option_search;
 mod request;
 mod scaled_probability;
-mod search;
 mod simulated_logs;
 mod stationary;
 mod surprise;
 mod tails;
 mod tally;
 mod waits;
-mod weighed;
 
 use chain::Recording;
 use luck_fit::{FittedLuck, fit_luck};

@@ -19,7 +19,7 @@ pub(crate) use parse::FUNCTIONS;
 
 use self::Unit::{Chance, Correlation, Mean, Whole};
 use crate::common::number::{decimals_for, fixed, grouped, mean_text, percent};
-use crate::common::owned::{self, StaticStr};
+use crate::common::serde_pointer::{self, StaticStr};
 use crate::model::outcome::PerLanding;
 
 // In the order of the summary's columns.
@@ -234,7 +234,7 @@ pub struct DerivedRow {
     /// The attacker's place in the order, from 1.
     pub attacker: usize,
     /// The stat's name, such as `check_chance`.
-    #[serde(with = "owned")]
+    #[serde(with = "serde_pointer")]
     pub stat: StaticStr,
     /// Its value.
     pub value: f64,

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use crate::common::owned;
+use crate::common::serde_pointer;
 
 /// A case's value for a sweep key.
 #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
@@ -14,7 +14,7 @@ pub enum Label {
     /// A chance, as a fraction. It displays as a percent.
     Chance(f64),
     /// A name, a list of names, dice or a roster's row.
-    Text(#[serde(with = "owned")] Arc<str>),
+    Text(#[serde(with = "serde_pointer")] Arc<str>),
 }
 
 impl Label {

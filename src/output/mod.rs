@@ -6,7 +6,7 @@ mod fit;
 mod folder;
 mod latex;
 mod manifest;
-mod pages;
+mod parquet_pages;
 mod pdf;
 mod png;
 mod reading;

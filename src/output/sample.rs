@@ -9,7 +9,7 @@ use polars::prelude::{ParquetReader, SerReader};
 use rayon::prelude::*;
 
 use super::folder::Staging;
-use super::pages::pages;
+use super::parquet_pages::pages;
 use super::writer::{cause, frame_as_csv};
 use crate::common::error::{Error, Result};
 use crate::request::Format;

@@ -108,7 +108,7 @@ impl Setup<'_> {
         self.has_both_roles && Attacker::FIELDS.iter().any(|field| field.name == name)
     }
 
-    /// Reads each attacker's stats and works out its attack, on its own page of the derivation.
+    /// Reads each attacker's stats and works out its attack, under its own number in the derivation.
     fn each<Stats: Fields, T>(
         &self,
         derivation: &mut Derivation,

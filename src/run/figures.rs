@@ -165,7 +165,7 @@ fn details(case: &Case, found: EngineResults<'_>, wanted: FigureRequest<'_>) -> 
     };
     Details {
         outcomes: Outcome::listed().into_iter().filter_map(outcome_row).collect(),
-        derived: case.workings.derived.clone(),
+        derived: case.derivation.derived.clone(),
         timeline: exact.timeline.clone().unwrap_or_default(),
         attackers: case.attackers.iter().enumerate().map(attacker_row).collect(),
         measures: Measure::ALL.map(measured),

@@ -36,7 +36,7 @@ pub(super) fn no_machine(halt: &Halt, case: &Case, engine: Engine) -> String {
 
 /// On the rule, the lucks and the machine. `built` is the machine, or why there is none.
 pub(super) fn on_the_attacks(case: &Case, built: &Result<Machine, String>) -> Vec<String> {
-    let mut notes = [case.workings.notes.clone(), case.runtime_notes()].concat();
+    let mut notes = [case.derivation.notes.clone(), case.runtime_notes()].concat();
     match built {
         Ok(machine) => notes.extend(idle_lucks(case).chain(no_harm(case, machine))),
         Err(why) => notes.push(why.clone()),

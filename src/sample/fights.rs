@@ -28,7 +28,7 @@ pub(super) fn record(
             }
             let (attack, check) =
                 resolve(&mut resolver, &mut state, &mut dice).map_err(|halt| refusal(&resolver, halt))?;
-            let (before, outcome, defenders) = (state.defender, attack.ruling.outcome, case.defenders.as_ref());
+            let (before, outcome, defenders) = (state.defender, attack.result.outcome, case.defenders.as_ref());
             let damage = case.strike(&attack, &mut state.defender, &mut dice);
             let health_left = if state.defender.kills > before.kills { 0 } else { state.defender.health_left() };
             recorder.push(AttackRow {

@@ -11,7 +11,7 @@ use super::sides::{
     AttackTime, Attacker, CritDamage, DamageFields, Defender, Health, Seconds, Side, Soak, UnitFields,
     check_crit_damage,
 };
-use crate::battle::{Battle, HeldLuck, Kind, Lineups, PairRules, Profile, ProfileReader};
+use crate::battle::{Battle, HeldLuck, Lineups, PairRules, Profile, ProfileReader, UnitKind};
 use crate::case::{CaseName, Streams};
 use crate::common::error::{Error, Result};
 use crate::common::limits;
@@ -34,15 +34,16 @@ pub(super) fn battle(
     let game = &draft.game;
     let tables =
         Side::BOTH.into_iter().flat_map(|side| draft.tables(side).iter().map(move |own| (side, with_defaults(own))));
-    let (tables, mut workings): (Tables, _) = (tables.collect(), Derivation::default());
+    let (tables, mut derivation): (Tables, _) = (tables.collect(), Derivation::default());
     if let Some(place) = &draft.random_order {
         let error = place.error("a battle takes no `order`");
         return Err(error.help("for turns in a random order, give each unit an `initiative` such as \"d20\""));
     }
-    let order = order(keys, &tables, &mut workings)?;
+    let order = order(keys, &tables, &mut derivation)?;
     let fields = OwnFields::of(game, order);
-    let mut kinds: Vec<Kind> = tables.iter().map(|(side, table)| kind(*side, table, fields)).collect::<Result<_>>()?;
-    let last_round = last_round(keys, &kinds, &mut workings)?;
+    let mut kinds: Vec<UnitKind> =
+        tables.iter().map(|(side, table)| kind(*side, table, fields)).collect::<Result<_>>()?;
+    let last_round = last_round(keys, &kinds, &mut derivation)?;
     let rule = match game {
         Game::Script { script, .. } => {
             let own = Side::BOTH.map(|side| game.table_fields(side, true).iter().map(|field| field.name).collect());
@@ -53,14 +54,14 @@ pub(super) fn battle(
         }
         _ => {
             let pairing = Pairing::new(game, edition, draft.keys.has("edition"), &tables)?;
-            rules_of_pairs(pairing, &mut kinds, &mut workings)?
+            rules_of_pairs(pairing, &mut kinds, &mut derivation)?
         }
     };
     let traits = rule.traits().clone();
     let lucks = [&draft.luck, draft.defender_luck.as_ref().unwrap_or(&draft.luck)];
     let labels = [name.luck.clone(), draft.defender_luck.as_ref().map_or(name.luck.clone(), LuckChoice::full_label)];
     if draft.defender_luck.is_some() {
-        workings.note(format!("The defender's attacks have their own luck, {}.", labels[Side::Defender]));
+        derivation.note(format!("The defender's attacks have their own luck, {}.", labels[Side::Defender]));
     }
     let held = |luck: &LuckChoice, label: Arc<str>| -> Result<_> {
         let luck = Some(luck.build(label)?).filter(|luck| !luck.is_independent());
@@ -86,7 +87,7 @@ pub(super) fn battle(
         fights: keys.fights as u64,
         fights_are_given: draft.keys.has("fights"),
         streams,
-        workings,
+        derivation,
         directions: None,
         name,
     })
@@ -108,7 +109,7 @@ fn takes_turns(table: &Table) -> Result<bool> {
     Ok(UnitFields::read(table)?.rounds != Some(0))
 }
 
-fn order(keys: &MatchupKeys, tables: &Tables, workings: &mut Derivation) -> Result<TurnOrder> {
+fn order(keys: &MatchupKeys, tables: &Tables, derivation: &mut Derivation) -> Result<TurnOrder> {
     let mut takers = Vec::new();
     for (side, table) in tables {
         takers.extend(takes_turns(table)?.then_some((side, table)));
@@ -135,7 +136,7 @@ fn order(keys: &MatchupKeys, tables: &Tables, workings: &mut Derivation) -> Resu
                 error.help(format!("give it such as {key} = {example}, or choose the order \"attacker_first\""))
             );
         } else if order != own_order && takers.iter().any(|(_, table)| value(table) != value(takers[0].1)) {
-            workings
+            derivation
                 .note(format!("In this order, {key} makes no unit go sooner; \"{}\" goes by it.", own_order.name()));
         }
     }
@@ -148,12 +149,12 @@ fn unit(side: Side, table: &Table) -> String {
     format!("the {side} {name}").trim_end().to_owned()
 }
 
-fn last_round(keys: &MatchupKeys, kinds: &[Kind], workings: &mut Derivation) -> Result<Option<u64>> {
+fn last_round(keys: &MatchupKeys, kinds: &[UnitKind], derivation: &mut Derivation) -> Result<Option<u64>> {
     let (given, own) = (keys.rounds.map(|rounds| rounds as u64), kinds.iter().map(|kind| kind.profile.rounds));
     for kind in kinds.iter().filter(|kind| kind.profile.rounds < u64::MAX) {
         if let Some(given) = given.filter(|given| kind.profile.rounds > *given) {
             let (unit, own) = (unit(kind.side, &kind.table), kind.profile.rounds);
-            workings.note(format!("It ends after the matchup's {given} `rounds`, before {unit}'s {own}."));
+            derivation.note(format!("It ends after the matchup's {given} `rounds`, before {unit}'s {own}."));
         }
     }
     match own.max().unwrap_or(0).min(given.unwrap_or(u64::MAX)) {
@@ -162,7 +163,7 @@ fn last_round(keys: &MatchupKeys, kinds: &[Kind], workings: &mut Derivation) -> 
     }
 }
 
-fn kind(side: Side, table: &Table, fields: OwnFields) -> Result<Kind> {
+fn kind(side: Side, table: &Table, fields: OwnFields) -> Result<UnitKind> {
     let Attacker { name, count, .. } = Attacker::read(table)?;
     let Some(Health(health)) = Defender::read(table)?.health else {
         let error = table.place.error(format!("{} needs `health`, since it can be struck", unit(side, table)));
@@ -170,7 +171,7 @@ fn kind(side: Side, table: &Table, fields: OwnFields) -> Result<Kind> {
     };
     let profile = fields.read(table)?;
     check_crit_damage(profile.crit_damage.as_ref(), table)?;
-    Ok(Kind { side, name, count: count as usize, health, table: table.clone(), profile, steps: Vec::new() })
+    Ok(UnitKind { side, name, count: count as usize, health, table: table.clone(), profile, steps: Vec::new() })
 }
 
 /// Which of a unit's fields tohit applies.
@@ -223,7 +224,11 @@ impl OwnFields {
 }
 
 /// Checks each kind in both its roles, against the first that it can meet.
-fn rules_of_pairs(pairing: Pairing, kinds: &mut [Kind], workings: &mut Derivation) -> Result<Box<dyn BattleRule>> {
+fn rules_of_pairs(
+    pairing: Pairing,
+    kinds: &mut [UnitKind],
+    derivation: &mut Derivation,
+) -> Result<Box<dyn BattleRule>> {
     let attacks = Vec::from_iter(kinds.iter().map(|kind| kind.profile.rounds > 0 && kind.profile.strikes > 0));
     let (mut example, mut attackers) = (None, 0);
     for place in 0..kinds.len() {
@@ -234,14 +239,14 @@ fn rules_of_pairs(pairing: Pairing, kinds: &mut [Kind], workings: &mut Derivatio
         let (first_foe, first_to_attack) = (foes.clone().next(), foes.find(|foe| attacks[*foe]));
         let mut steps = Vec::new();
         if let Some(foe) = first_to_attack {
-            let mut derivation = Derivation::default();
-            example = Some(pairing.rule([foe, place], &mut derivation).map_err(in_both_roles)?);
-            steps.extend(derivation.steps.iter().filter(|(page, _)| *page == 0).map(|(_, step)| step.clone()));
-            derivation.notes.into_iter().for_each(|note| workings.note(note));
+            let mut of_pair = Derivation::default();
+            example = Some(pairing.rule([foe, place], &mut of_pair).map_err(in_both_roles)?);
+            steps.extend(of_pair.steps.iter().filter(|(attacker, _)| *attacker == 0).map(|(_, step)| step.clone()));
+            of_pair.notes.into_iter().for_each(|note| derivation.note(note));
         }
         if let Some(foe) = first_foe.filter(|_| attacks[place]) {
-            let mut derivation = Derivation::default();
-            let rule = pairing.rule([place, foe], &mut derivation).map_err(in_both_roles)?;
+            let mut of_pair = Derivation::default();
+            let rule = pairing.rule([place, foe], &mut of_pair).map_err(in_both_roles)?;
             let Profile { damage, crit_damage, .. } = &kinds[place].profile;
             if damage.is_none() && crit_damage.is_none() && rule.deals(0) == Deals::Never {
                 let error = kinds[place]
@@ -250,11 +255,11 @@ fn rules_of_pairs(pairing: Pairing, kinds: &mut [Kind], workings: &mut Derivatio
                     .error(format!("{} attacks, and has no `damage`", unit(side, &kinds[place].table)));
                 return Err(error.help("give it such as damage = \"2d10+5\", or rounds = 0 if it takes no turn"));
             }
-            steps.extend(derivation.steps.iter().filter(|(page, _)| *page > 0).map(|(_, step)| step.clone()));
-            derivation.notes.into_iter().for_each(|note| workings.note(note));
+            steps.extend(of_pair.steps.iter().filter(|(attacker, _)| *attacker > 0).map(|(_, step)| step.clone()));
+            of_pair.notes.into_iter().for_each(|note| derivation.note(note));
             for attacker in (attackers + 1..=attackers + kinds[place].count).filter(|_| side == Side::Attacker) {
-                let own = derivation.derived.iter().filter(|row| row.attacker > 0);
-                workings.derived.extend(own.map(|row| DerivedRow { attacker, ..*row }));
+                let own = of_pair.derived.iter().filter(|row| row.attacker > 0);
+                derivation.derived.extend(own.map(|row| DerivedRow { attacker, ..*row }));
             }
         }
         attackers += kinds[place].count;

@@ -68,7 +68,7 @@ impl Direction<'_> {
             (attackers, defender) = (&roles.0, &roles.1);
         }
         let (edition, is_script) = (edition(game, &draft.keys), game.ruleset().is_none());
-        let (lineup, mut workings) = (Lineup::of(attackers)?, Derivation::default());
+        let (lineup, mut derivation) = (Lineup::of(attackers)?, Derivation::default());
         let setup = Setup {
             edition: edition.unwrap_or_default(),
             edition_is_given: draft.keys.has("edition"),
@@ -79,26 +79,26 @@ impl Direction<'_> {
             has_both_roles: draft.is_battle,
             is_in_battle: false,
         };
-        let rule = game.rule(&setup, &mut workings)?;
-        let damage = lineup.damage(&*rule, is_script, defender, &mut workings)?;
+        let rule = game.rule(&setup, &mut derivation)?;
+        let damage = lineup.damage(&*rule, is_script, defender, &mut derivation)?;
         Ok(Case {
             rules: game.name().into(),
             edition,
-            defenders: lineup::defenders(defender, keys.defenders, &draft.keys, &mut workings)?,
+            defenders: lineup::defenders(defender, keys.defenders, &draft.keys, &mut derivation)?,
             defender_name: Defender::read(defender)?.name,
             rule,
             luck: luck.build(name.luck.clone())?,
             crit_luck: crit_luck.map(|luck| luck.build(luck.full_label())).transpose()?,
             luck_holder: keys.luck_holder.unwrap_or(LuckHolder::Target),
-            shares: lineup.shares(draft.random_order.is_some(), &mut workings)?,
-            seconds: lineup.seconds(&mut workings)?,
+            shares: lineup.shares(draft.random_order.is_some(), &mut derivation)?,
+            seconds: lineup.seconds(&mut derivation)?,
             damage,
             attackers: lineup.names,
             fights,
             fights_are_given: draft.keys.has("fights"),
             attacks,
             streams,
-            workings,
+            derivation,
             name,
         })
     }

@@ -181,14 +181,14 @@ impl Game {
         })
     }
 
-    pub(super) fn rule(&self, setup: &Setup<'_>, workings: &mut Derivation) -> Result<Box<dyn Rule>> {
+    pub(super) fn rule(&self, setup: &Setup<'_>, derivation: &mut Derivation) -> Result<Box<dyn Rule>> {
         let own = |side| self.table_fields(side, setup.has_both_roles);
         match self {
-            Self::BuiltIn(ruleset) => (ruleset.build)(setup, workings),
-            Self::Script { script, .. } => ScriptRule::build(script, setup, Side::BOTH.map(own), workings),
+            Self::BuiltIn(ruleset) => (ruleset.build)(setup, derivation),
+            Self::Script { script, .. } => ScriptRule::build(script, setup, Side::BOTH.map(own), derivation),
             Self::Function(function) => {
                 let names = |side| own(side).iter().map(|field| field.name).collect();
-                FunctionRule::build(function, setup, Side::BOTH.map(names), workings)
+                FunctionRule::build(function, setup, Side::BOTH.map(names), derivation)
             }
         }
     }

@@ -1,4 +1,4 @@
-//! NumberFormat as a spreadsheet saves them in any locale: `1,234.5`, `1.234,5`, `1 234,5`.
+//! Numbers as a spreadsheet saves them in any locale: `1,234.5`, `1.234,5`, `1 234,5`.
 
 use super::cell::Cell;
 use crate::common::error::Result;

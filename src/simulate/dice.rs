@@ -33,7 +33,7 @@ fn fight(
             callbacks.check_cancelled()?;
         }
         let (was_alive, attack) = (state.defender.is_alive(), resolver.attack(&mut state, dice)?);
-        let outcome = attack.ruling.outcome;
+        let outcome = attack.result.outcome;
         tally.outcomes[outcome as usize] += 1;
         crits += u128::from(outcome == Outcome::Crit);
         hits += u64::from(outcome.lands());

@@ -152,7 +152,7 @@ impl AttackPlayer<'_> {
             let attack = self.resolver.attack(state, dice).map_err(|halt| self.resolver.refusal(halt))?;
             case.strike(&attack, &mut state.defender, dice);
             self.target = state.defender;
-            return Ok(attack.ruling.outcome);
+            return Ok(attack.result.outcome);
         };
         let (first, length) = (self.row.first as usize, self.row.length as usize);
         if length == 0 {

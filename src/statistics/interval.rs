@@ -47,9 +47,9 @@ pub(crate) fn of_share(count: u64, fights: u64) -> Interval {
 }
 
 fn wilson(rate: f64, trials: f64, quantile: f64) -> Interval {
-    let pull = quantile * quantile / trials;
-    let centre = (rate + pull / 2.0) / (1.0 + pull);
-    let reach = (pull * rate * (1.0 - rate) + pull * pull / 4.0).sqrt() / (1.0 + pull);
+    let shift = quantile * quantile / trials;
+    let centre = (rate + shift / 2.0) / (1.0 + shift);
+    let reach = (shift * rate * (1.0 - rate) + shift * shift / 4.0).sqrt() / (1.0 + shift);
     around(rate, centre - reach, centre + reach)
 }
 

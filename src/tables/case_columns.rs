@@ -25,7 +25,7 @@ impl CaseLabels {
             matchup: case.matchup.clone(),
             luck: case.luck.clone(),
             edition: case.edition,
-            attacks: case.set_attacks(),
+            attacks: case.attacks_per_fight(),
             point: case.point.clone(),
         }
     }

@@ -71,7 +71,7 @@ fn battle_metrics(battles: &[&CaseFigures]) -> Vec<Metric> {
 
 fn size(results: &Results) -> String {
     let (all, cases) = (Vec::from_iter(&results.cases), counted(results.cases.len() as u64, "case"));
-    let lengths: IndexSet<_> = all.iter().map(|case| (case.fights, case.set_attacks())).collect();
+    let lengths: IndexSet<_> = all.iter().map(|case| (case.fights, case.attacks_per_fight())).collect();
     if all.iter().all(|case| case.is_battle()) {
         return format!("{cases}{}", size_of_battles(results, &all));
     }
@@ -196,7 +196,7 @@ fn figure_columns(results: &Results, metric: Metric, cases: &[&CaseFigures]) -> 
         |case: &CaseFigures| if metric.outlasts_fight() { case.comparable(metric) } else { case.figure(metric) };
     // It is usual for large battles to have none.
     let has_exact = results.engine == Engine::Exact
-        || cases.iter().any(|case| !case.has_groups() || case.figure(Metric::WinChance).exact.is_some());
+        || cases.iter().any(|case| !case.has_several_units() || case.figure(Metric::WinChance).exact.is_some());
     let parts = [
         (results.engine != Engine::Exact).then(|| part("sim.", &|case| text(metric, figure(case).simulated))),
         has_exact.then(|| part("exact", &|case| text(metric, figure(case).exact))),

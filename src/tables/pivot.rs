@@ -154,7 +154,7 @@ impl PivotBuilder<'_> {
                     heading => (heading.clone(), heading),
                 };
                 texts.push((heading, cells.iter().map(|cell| self.rounded(metric, *cell)).collect()));
-                columns.push(self.typed(&header, metric, cells));
+                columns.push(self.figure_column(&header, metric, cells));
             }
             figures.push(ColumnGroup { title: if has_titles { title } else { String::new() }, columns: texts });
         }
@@ -196,7 +196,7 @@ impl PivotBuilder<'_> {
         metric.is_whole() && self.request.combine != Some(Combine::Mean)
     }
 
-    fn typed(&self, header: &str, metric: Metric, cells: Vec<Option<f64>>) -> Column {
+    fn figure_column(&self, header: &str, metric: Metric, cells: Vec<Option<f64>>) -> Column {
         if self.is_whole(metric) {
             return Column::of_numbers(header, cells.into_iter());
         }

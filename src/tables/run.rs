@@ -187,7 +187,7 @@ impl<'a> Batch<'a> {
         }
         table.whole("fights", |case| Some(case.fights));
         if !is_swept(SweepKind::Attacks) {
-            table.whole("attacks", |case| case.set_attacks());
+            table.whole("attacks", |case| case.attacks_per_fight());
         }
         let shown = self.shown.iter().copied().filter(|metric| !metric.is_in_summary());
         for metric in Metric::all_in_summary().chain(shown) {

@@ -124,9 +124,9 @@ impl Recorder<'_, '_> {
         let effects = self.effects.iter().copied();
         match &mut query {
             SceneQuery::HealthLeft { who, after, .. } => {
-                *after = effects.filter(|own| own.patient() == Some(*who)).collect()
+                *after = effects.filter(|own| own.whose_health() == Some(*who)).collect()
             }
-            SceneQuery::FirstBy { after, .. } => *after = effects.filter(|own| own.patient().is_some()).collect(),
+            SceneQuery::FirstBy { after, .. } => *after = effects.filter(|own| own.whose_health().is_some()).collect(),
             _ => {}
         }
         let CallExplorer { battle, state, roles, reads, .. } = &mut *self.recording;

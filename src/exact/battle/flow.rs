@@ -151,7 +151,7 @@ impl Flow {
         }
 
         let ends = self.stalemate == 0.0;
-        let at_the_end = AtTheEnd::of(&mut graph, &self.stops);
+        let at_the_end = FinalStanding::of(&mut graph, &self.stops);
         let (attacks, by_unit) = self.attacks(&graph);
         let unit_odds = |(unit, [attacks, dealt]): (usize, [f64; 2])| UnitOdds {
             death_chance: share_of(at_the_end.fates[unit][1], at_the_end.fates[unit][0]),
@@ -247,7 +247,7 @@ fn stalemates(graph: &Graph<'_>) -> Vec<bool> {
 }
 
 /// How the units stand where battles stop, by their chances.
-struct AtTheEnd {
+struct FinalStanding {
     deaths: PerSide<Vec<f64>>,
     healths: PerSide<BTreeMap<u64, f64>>,
     /// Each unit's chance of living and of dying, and its mean health.
@@ -257,7 +257,7 @@ struct AtTheEnd {
     time_in_round: f64,
 }
 
-impl AtTheEnd {
+impl FinalStanding {
     fn of(graph: &mut Graph<'_>, stops: &[f64]) -> Self {
         let battle = graph.battle;
         let (sizes, units) = (battle.lineups.sizes(), battle.lineups.all());

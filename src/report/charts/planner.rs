@@ -98,7 +98,7 @@ impl<'a> ChartPlanner<'a> {
         let rounds = shared(|case| case.rounds.unwrap_or(0))
             .filter(|rounds| *rounds > 0)
             .map(|most| format!("up to {}", counted(most, "round")));
-        let attacks = shared(|case| case.set_attacks().unwrap_or(0))
+        let attacks = shared(|case| case.attacks_per_fight().unwrap_or(0))
             .filter(|attacks| *attacks > 0)
             .map(|attacks| counted(attacks, "attack"));
         let (fight, length) = if are_battles(cases) { (words::battle(cases), rounds) } else { ("fight", attacks) };

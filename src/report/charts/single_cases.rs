@@ -25,7 +25,7 @@ pub(super) fn charts<'a>(planner: &ChartPlanner<'a>, cases: &[&'a CaseFigures]) 
     let shares = |measure| {
         let mut selection = measured(measure);
         // In a battle of several units, they mostly tell how long each one lives.
-        selection.panels.retain(|panel| panel.items.iter().any(|series| !series.cases[0].has_groups()));
+        selection.panels.retain(|panel| panel.items.iter().any(|series| !series.cases[0].has_several_units()));
         let values = selection.cases().into_iter().flat_map(|case| rows(case, measure)).map(|row| row.value);
         let varies = !selection.panels.is_empty() && shared(values).is_none();
         varies.then(|| planner.distribution(&selection, measure, false, false))

@@ -16,8 +16,9 @@ const MOST_ROWS: usize = 2 * FEW_UNITS;
 impl<'a> ChartPlanner<'a> {
     /// A panel for each side of each battle, in which each unit has a bar for each luck.
     pub(super) fn units(&self, cases: &[&'a CaseFigures], metric: UnitMetric) -> Option<Chart> {
-        let cases =
-            Cases::from_iter(cases.iter().copied().filter(|case| case.has_groups() && case.knows(Metric::WinChance)));
+        let cases = Cases::from_iter(
+            cases.iter().copied().filter(|case| case.has_several_units() && case.knows(Metric::WinChance)),
+        );
         // Only the cases of one sweep point have the same units.
         let keys = without(&self.results.varying(&cases), &[Dimension::Luck]);
         let settings = self.faceted(&cases, &[], None, &keys);

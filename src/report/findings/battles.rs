@@ -53,7 +53,7 @@ fn along_the_sweep(results: &Results, cases: &[&CaseFigures]) -> Vec<String> {
     // Battles of several units have findings of their own, which say what luck changes in them.
     let of_one_luck = grouped_by(cases, &[Dimension::Luck]);
     let base = baseline(&Vec::from_iter(of_one_luck.iter().map(|cases| cases[0])));
-    let compared = if cases.iter().any(|case| case.has_groups()) { &of_one_luck[base] } else { cases };
+    let compared = if cases.iter().any(|case| case.has_several_units()) { &of_one_luck[base] } else { cases };
     let of_metric = |metric: Metric| match effects_of_keys(results, compared, metric, metric == Metric::WinChance) {
         sentences if sentences.is_empty() => Vec::from_iter(CaseComparison::new(results, compared).metric(metric)),
         sentences => sentences,

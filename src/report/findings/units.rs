@@ -18,7 +18,7 @@ const MOST_NAMED: usize = 5;
 
 pub(super) fn findings(results: &Results) -> Vec<Finding> {
     let mut cases = examples(results);
-    cases.retain(|case| case.has_groups() && case.knows(Metric::WinChance));
+    cases.retain(|case| case.has_several_units() && case.knows(Metric::WinChance));
     let names = without(&results.varying(&Cases::from_iter(&results.cases)), &[Dimension::Luck]);
     let finding = |lucks: &&[&CaseFigures]| {
         let subject = results.case_name(lucks[0], &names);

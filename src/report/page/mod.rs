@@ -61,9 +61,9 @@ pub(super) fn contents(
     drawings: &[Drawing],
 ) -> Result<Value> {
     let cases: Cases = results.cases.iter().collect();
-    let has_groups = cases.iter().any(|case| case.has_groups());
+    let has_several_units = cases.iter().any(|case| case.has_several_units());
     let pivots =
-        Vec::from_iter(results.unit_table(FEW_UNITS).filter(|_| has_groups).into_iter().chain(results.pivots()));
+        Vec::from_iter(results.unit_table(FEW_UNITS).filter(|_| has_several_units).into_iter().chain(results.pivots()));
     let described = cards::described(results);
     let remarks = |remarks: &[String]| Value::from(Serde(Excerpt::of(remarks, MOST_REMARKS)));
     let drawn = Vec::from_iter(charts.iter().zip(drawings));
@@ -75,7 +75,7 @@ pub(super) fn contents(
         scope => scope(results),
         findings => Serde(findings),
         // Those of battles are too long to stand beside one chart.
-        leading_findings => if has_groups { 1 } else { findings.len() },
+        leading_findings => if has_several_units { 1 } else { findings.len() },
         targets => results.targets,
         missed_count => results.misses.len(),
         missed_targets => Serde(TargetCheck::table(&results.misses[..results.misses.len().min(MOST_MISSES)])),

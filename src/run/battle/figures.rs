@@ -13,7 +13,7 @@ pub(super) fn gather(battle: &Battle, found: BattleResults<'_>, wanted: FigureRe
     let measured = |measure| if wanted.has_in_battle(measure) { found.measured(measure) } else { Default::default() };
     let details = Details {
         outcomes: Outcome::listed().into_iter().filter_map(|outcome| found.outcome_row(outcome)).collect(),
-        derived: battle.workings.derived.clone(),
+        derived: battle.derivation.derived.clone(),
         measures: Measure::ALL.map(measured),
         endings: found.endings(),
         units: battle.lineups.all().map(|unit| found.unit_row(battle, unit)).collect(),

@@ -22,7 +22,7 @@ const ON_REAL_DICE: &str = "Played on real dice, which is slow: the rule tells t
 
 /// On the rule and the lucks, once they have been played.
 pub(super) fn on_the_setup(battle: &Battle) -> Vec<String> {
-    let mut notes = IndexSet::<String>::from_iter(battle.workings.notes.iter().cloned());
+    let mut notes = IndexSet::<String>::from_iter(battle.derivation.notes.iter().cloned());
     notes.extend(battle.rule.runtime_notes(&battle.unread_stats()));
     for (of_crits, key) in ["luck", "crit_luck"].into_iter().enumerate() {
         // A duel's directions have copies of its lucks.

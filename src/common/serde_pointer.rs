@@ -1,4 +1,4 @@
-//! For `#[serde(with = "owned")]`: a field that is shared or static is sent as a copy of what it points at.
+//! For `#[serde(with = "serde_pointer")]`: a field that is shared or static is sent as a copy of what it points at.
 
 use std::collections::BTreeSet;
 use std::sync::{Arc, Mutex, PoisonError};

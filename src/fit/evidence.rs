@@ -10,7 +10,7 @@ const NEGLIGIBLE: f64 = 1e-7;
 
 /// What the log says of some members together.
 #[derive(Clone)]
-pub(super) struct Weighed {
+pub(super) struct MeanEvidence {
     /// The log of their mean likelihood.
     pub evidence: f64,
     /// The best of their log-likelihoods.
@@ -19,7 +19,7 @@ pub(super) struct Weighed {
     pub shares: Vec<Vec<Share>>,
 }
 
-impl Weighed {
+impl MeanEvidence {
     pub const NOTHING: Self = Self { evidence: f64::NEG_INFINITY, peak: f64::NEG_INFINITY, shares: Vec::new() };
 
     /// The mean of some parts, each with the belief in it.
@@ -43,7 +43,7 @@ impl Weighed {
 }
 
 /// The area at each place that was tried, and the gaps between them, with the best evidence as 1.
-pub(super) fn areas(option: &FreeOption, tried: &BTreeMap<usize, Weighed>) -> (Vec<f64>, Vec<CurveSegment>) {
+pub(super) fn areas(option: &FreeOption, tried: &BTreeMap<usize, MeanEvidence>) -> (Vec<f64>, Vec<CurveSegment>) {
     let top = tried.values().map(|weighed| weighed.evidence).fold(f64::MIN, f64::max);
     let points = Vec::from_iter(tried.iter().map(|(place, weighed)| (*place, height(weighed.evidence, top))));
     let gaps = points.array_windows().map(|[(low, a), (high, b)]| CurveSegment {
@@ -55,14 +55,14 @@ pub(super) fn areas(option: &FreeOption, tried: &BTreeMap<usize, Weighed>) -> (V
 }
 
 /// The mean over an option. Each place that was tried stands for its part of the gaps beside it.
-pub(super) fn mean(option: &FreeOption, tried: &BTreeMap<usize, Weighed>) -> Weighed {
+pub(super) fn mean(option: &FreeOption, tried: &BTreeMap<usize, MeanEvidence>) -> MeanEvidence {
     let (points, gaps) = areas(option, tried);
     let mut beliefs = Vec::from_iter(tried.keys().map(|place| option.belief(*place, place + 1)));
     for (at, gap) in gaps.iter().enumerate().filter(|(_, gap)| gap.area() > 0.0) {
         let belief = gap.area() / (gap.heights[0] + gap.heights[1]);
         beliefs[at..at + 2].iter_mut().for_each(|own| *own += belief);
     }
-    let mut mean = Weighed::mean(beliefs.into_iter().zip(tried.values()));
+    let mut mean = MeanEvidence::mean(beliefs.into_iter().zip(tried.values()));
     let at_points =
         tried.keys().zip(points).map(|(place, weight)| Share { ends: [*place as f64, (place + 1) as f64], weight });
     let mut shares =

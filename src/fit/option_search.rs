@@ -8,12 +8,12 @@ use std::ops::Range;
 
 use super::candidate::LuckForm;
 use super::chain::{LuckChain, Recording};
+use super::chance_search::{Thoroughness, WORK_PER_CHANCE, estimate};
 use super::curve::{CurveSegment, most_doubtful, stays_below};
-use super::estimate::{Thoroughness, WORK_PER_CHANCE, estimate};
+use super::evidence::{MeanEvidence, areas, mean};
 use super::forward::Likelihood;
 use super::free_option::{FreeOption, LikelihoodShape};
 use super::likelihood::LogScorer;
-use super::weighed::{Weighed, areas, mean};
 use crate::common::budget::Budget;
 use crate::dice::Halt;
 use crate::model::outcome::Landing;
@@ -45,7 +45,7 @@ pub(super) struct Member {
 }
 
 pub(super) struct FormFit {
-    pub all: Weighed,
+    pub all: MeanEvidence,
     /// The likeliest, or the one that gets furthest.
     pub best: Member,
     /// How many of the first option's lowest values are impossible.
@@ -72,7 +72,7 @@ pub(super) struct OptionSearch<'a, 'log> {
     remembers: bool,
     work: u64,
     /// Why something was not tried.
-    shortfall: Option<Halt>,
+    skip_reason: Option<Halt>,
     is_complete: bool,
 }
 
@@ -91,7 +91,7 @@ impl<'a, 'log> OptionSearch<'a, 'log> {
             ruled_out: 0,
             remembers: false,
             work: 0,
-            shortfall: None,
+            skip_reason: None,
             is_complete: true,
         }
     }
@@ -107,15 +107,15 @@ impl<'a, 'log> OptionSearch<'a, 'log> {
             self.climb()?;
         }
         let has_gaps = !self.has_few_members() && self.form.free.iter().any(|it| it.shape == LikelihoodShape::Unknown);
-        let Some(best) = self.best else { return Err(self.shortfall.unwrap_or(Halt::Moves)) };
+        let Some(best) = self.best else { return Err(self.skip_reason.unwrap_or(Halt::Moves)) };
         // A script may be possible between two values at which it is not.
         let may_hide_a_fit = has_gaps && !best.likelihood.is_possible();
-        let is_complete = self.is_complete && self.shortfall.is_none() && !may_hide_a_fit;
+        let is_complete = self.is_complete && self.skip_reason.is_none() && !may_hide_a_fit;
         Ok(FormFit { all, best, ruled_out: self.ruled_out, remembers: self.remembers, is_complete })
     }
 
     /// Weighs the members whose options before this one are as in `places`.
-    fn weigh(&mut self, depth: usize) -> Result<Weighed, Halt> {
+    fn weigh(&mut self, depth: usize) -> Result<MeanEvidence, Halt> {
         let Some(option) = self.form.free.get(depth) else { return self.weigh_member() };
         let tries_all = option.shape == LikelihoodShape::Spiky || self.has_few_members();
         let mut queue =
@@ -165,7 +165,7 @@ impl<'a, 'log> OptionSearch<'a, 'log> {
         places
     }
 
-    fn next_place(&self, option: &FreeOption, tried: &BTreeMap<usize, Weighed>) -> Option<usize> {
+    fn next_place(&self, option: &FreeOption, tried: &BTreeMap<usize, MeanEvidence>) -> Option<usize> {
         if stays_below(self.floor(), &Vec::from_iter(tried.values().map(|weighed| weighed.peak))) {
             return None;
         }
@@ -194,15 +194,15 @@ impl<'a, 'log> OptionSearch<'a, 'log> {
         Ok(())
     }
 
-    fn weigh_member(&mut self) -> Result<Weighed, Halt> {
+    fn weigh_member(&mut self) -> Result<MeanEvidence, Halt> {
         self.work += WORK_PER_MEMBER;
         self.seen.insert(self.places.clone());
         let (member, weighed) = match self.try_member() {
             Ok(found) => found,
             Err(halt @ Halt::Failed(_)) => return Err(halt),
             Err(halt) => {
-                self.shortfall = Some(halt);
-                return Ok(Weighed::NOTHING);
+                self.skip_reason = Some(halt);
+                return Ok(MeanEvidence::NOTHING);
             }
         };
         // Of members that are equally likely, the one with the lowest values is the plainest.
@@ -217,7 +217,7 @@ impl<'a, 'log> OptionSearch<'a, 'log> {
         Ok(weighed)
     }
 
-    fn try_member(&mut self) -> Result<(Member, Weighed), Halt> {
+    fn try_member(&mut self) -> Result<(Member, MeanEvidence), Halt> {
         let (log, places) = (self.scorer.log, self.places.clone());
         // Options that clash, with each other or with a shown chance, give no log. Given ones are the user's to mend.
         let usable = self
@@ -227,7 +227,9 @@ impl<'a, 'log> OptionSearch<'a, 'log> {
         let luck = match usable {
             Ok(luck) => luck,
             Err(error) if places.is_empty() => return Err(error.into()),
-            Err(_) => return Ok((Member { places, likelihood: Likelihood::NONE, chance: None }, Weighed::NOTHING)),
+            Err(_) => {
+                return Ok((Member { places, likelihood: Likelihood::NONE, chance: None }, MeanEvidence::NOTHING));
+            }
         };
         let mut chain = LuckChain::new(&luck, self.recording)?;
         self.work += WORK_PER_FRESH_STATE * chain.fresh.len() as u64;
@@ -238,7 +240,7 @@ impl<'a, 'log> OptionSearch<'a, 'log> {
             self.work += allowed.0 - chain.work_left();
             self.remembers |= chain.remembers;
             let (likelihood, shares) = (likelihood?, vec![Vec::new()]);
-            let weighed = Weighed { evidence: likelihood.ln(), peak: likelihood.ln(), shares };
+            let weighed = MeanEvidence { evidence: likelihood.ln(), peak: likelihood.ln(), shares };
             return Ok((Member { places, likelihood, chance: None }, weighed));
         }
         let effort = match self.form.members() <= FEWEST_MEMBERS[usize::from(self.is_named)] {
@@ -248,7 +250,7 @@ impl<'a, 'log> OptionSearch<'a, 'log> {
         let found = estimate(&mut chain, self.scorer, effort, &mut self.work)?;
         self.is_complete &= found.is_complete;
         self.remembers |= chain.remembers;
-        let weighed = Weighed { evidence: found.evidence, peak: found.best.ln(), shares: vec![found.shares] };
+        let weighed = MeanEvidence { evidence: found.evidence, peak: found.best.ln(), shares: vec![found.shares] };
         Ok((Member { places, likelihood: found.best, chance: Some(found.chance) }, weighed))
     }
 }
