@@ -250,6 +250,11 @@ impl CaseFigures {
         }
     }
 
+    /// As a table or a heatmap gives it: a wait that may never end is endless, and nothing else is filled in.
+    pub(crate) fn shown_figure(&self, metric: Metric) -> Figure {
+        if metric.outlasts_fight() { self.comparable(metric) } else { self.figure(metric) }
+    }
+
     /// As [`Self::figure`], but a wait for a death that may never come is endless, and the mean of no streaks is 0.
     pub(crate) fn comparable(&self, metric: Metric) -> Figure {
         let figure = self.figure(metric);

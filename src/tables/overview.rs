@@ -192,8 +192,7 @@ fn figure_columns(results: &Results, metric: Metric, cases: &[&CaseFigures]) -> 
     let part = |name: &str, cell: &dyn Fn(&CaseFigures) -> String| {
         (name.to_owned(), cases.iter().map(|case| cell(case)).collect())
     };
-    let figure =
-        |case: &CaseFigures| if metric.outlasts_fight() { case.comparable(metric) } else { case.figure(metric) };
+    let figure = |case: &CaseFigures| case.shown_figure(metric);
     // It is usual for large battles to have none.
     let has_exact = results.engine == Engine::Exact
         || cases.iter().any(|case| !case.has_several_units() || case.figure(Metric::WinChance).exact.is_some());

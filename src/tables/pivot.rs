@@ -138,7 +138,8 @@ impl PivotBuilder<'_> {
         let cases = Vec::from_iter(self.request.cases.iter().map(|index| &self.results.cases[*index]));
         let (rows, across) = (PivotAxis::of(&cases, &self.request.rows), PivotAxis::of(&cases, &self.request.columns));
         let is_only_simulated = |figure: Figure| figure.exact.is_none() && figure.simulated.is_some();
-        let is_exact = !cases.iter().any(|case| metrics.iter().any(|metric| is_only_simulated(figure(case, *metric))));
+        let is_exact =
+            !cases.iter().any(|case| metrics.iter().any(|metric| is_only_simulated(case.shown_figure(*metric))));
 
         let (mut columns, labels) = self.label_columns(&rows);
         let mut figures = Vec::new();
@@ -178,7 +179,7 @@ impl PivotBuilder<'_> {
     ) -> Vec<Vec<Option<f64>>> {
         let (mut values, mut unknown) = (Vec::new(), Vec::new());
         for (index, case) in cases.iter().enumerate().filter(|(_, case)| case.has_figure_for(metric)) {
-            let ([row, column], figure) = (axes.map(|axis| axis.places[index]), figure(case, metric));
+            let ([row, column], figure) = (axes.map(|axis| axis.places[index]), case.shown_figure(metric));
             let cannot_be_simulated =
                 metric.declaration().engines == Engines::Exact || figure.exact == Some(f64::INFINITY);
             match if is_exact || cannot_be_simulated { figure.exact } else { figure.simulated } {
@@ -319,8 +320,4 @@ impl PivotBuilder<'_> {
         }
         caption
     }
-}
-
-fn figure(case: &CaseFigures, metric: Metric) -> Figure {
-    if metric.outlasts_fight() { case.comparable(metric) } else { case.figure(metric) }
 }

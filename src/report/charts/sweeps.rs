@@ -246,7 +246,7 @@ impl ChartPlanner<'_> {
             let mut cells = vec![Figure::default(); columns.labels.len() * rows.labels.len()];
             for case in cases {
                 if let Some(cell) = cell_of(case) {
-                    cells[cell] = if metric.outlasts_fight() { case.comparable(metric) } else { case.figure(metric) };
+                    cells[cell] = case.shown_figure(metric);
                 }
             }
             cells

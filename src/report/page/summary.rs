@@ -157,7 +157,7 @@ fn simulated_beside(metric: Metric) -> Metric {
 }
 
 fn figure(case: &CaseFigures, metric: Metric) -> Figure {
-    let exact = if metric.outlasts_fight() { case.comparable(metric) } else { case.figure(metric) }.exact;
+    let exact = case.shown_figure(metric).exact;
     Figure { simulated: case.figure(simulated_beside(metric)).simulated, exact }
 }
 
