@@ -6,7 +6,7 @@ import { InputError } from "../project/project";
 import { type StoredWork, deleteWork, listWork } from "../project/store";
 import { type Work, isBlank, isLog } from "../project/work";
 import { readScenario, scenarioAutosave, titleOf } from "../state/currentProject";
-import { logAutosave } from "../state/log";
+import { asPercent, logAutosave } from "../state/log";
 import { reopen } from "../state/tab";
 import { reportingErrors } from "../state/view";
 
@@ -22,7 +22,7 @@ function some(names: string[]): string {
 function summaryOf(work: Work): { title: string; about: string; lines: string[] } {
   if (isLog(work)) {
     const lines = "text" in work.log ? work.log.text.split("\n") : [];
-    return { title: work.log.name, about: `A combat log${work.chance && `, at a chance of ${work.chance}`}`, lines };
+    return { title: work.log.name, about: `A combat log${work.chance && `, at ${asPercent(work.chance)}`}`, lines };
   }
   const { scenario, files } = work.project;
   const matchups = items(readScenario(scenario.text)?.matchup).filter(isTable);

@@ -45,9 +45,11 @@ export function replaceLog(log: ProjectFile) {
   if (wasStored) notice.value = "The log that was here is under “Open”.";
 }
 
+/** A bare number in the box of a chance is a percent. */
+export const asPercent = (typed: string) => typed.trim().replace(/^[\d.]+$/, "$&%");
+
 function toFitRequest({ log, midway, ...form }: LogWork, files: ProjectFile[]): FitRequest {
   const given = (text: string) => text.trim() || null;
-  const percent = (text: string) => given(text)?.replace(/^[\d.]+$/, "$&%") ?? null;
   const tally = "text" in log && /^\s*\d[\d,_ ]*\/[\d,_ ]*\d\s*$/.test(log.text) ? log.text.trim() : null;
   // A tally has no layout, whatever the form still holds from a log.
   const ofLog = <T>(value: T) => (tally ? null : value);
@@ -56,8 +58,8 @@ function toFitRequest({ log, midway, ...form }: LogWork, files: ProjectFile[]): 
     tally,
     files: files.filter(({ name }) => isScript(name)),
     midway,
-    chance: percent(form.chance),
-    errors: percent(form.errors),
+    chance: given(asPercent(form.chance)),
+    errors: given(asPercent(form.errors)),
     // A comma within brackets stands between a luck's options.
     luck: form.luck.split(/,(?![^(]*\))/).flatMap((luck) => given(luck) ?? []),
     column: ofLog(given(form.column)),

@@ -9,7 +9,7 @@ import { type StoredWork, listWork, loadWork } from "../project/store";
 import { type Work, checkedWork, isBlank, isLog, scenarioWork } from "../project/work";
 import { openProject, openScenario, project, scenarioAutosave, titleOf } from "./currentProject";
 import { logAutosave, logForm, openLog } from "./log";
-import { announceClosed, announceShown } from "./otherTabs";
+import { announceClosed, announceShown, forgetKilledTabs } from "./otherTabs";
 import type { Autosave } from "./storage";
 import { mode, notice, reportingErrors, showOpened } from "./view";
 
@@ -118,7 +118,8 @@ async function followHistory() {
 }
 
 export async function start() {
-  await restore();
+  // Plain HTTP has no locks. A list that stays costs no more than a needless copy.
+  await Promise.all([restore(), forgetKilledTabs().catch(() => {})]);
   effect(remember);
   effect(announce);
   effect(() => {

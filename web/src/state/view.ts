@@ -52,6 +52,7 @@ export function ask<Choice extends string>(text: string, choices: readonly Choic
       else resolve(choice as Choice);
     };
     dialog.value = undefined;
+    notice.value = "";
     questions.value = [...questions.value, { text, choices, answer }];
   });
 }

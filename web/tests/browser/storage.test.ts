@@ -52,6 +52,29 @@ describe.for(SETTINGS)("$name", (setting) => {
     await second.button("Delete First").waitFor({ state: "detached" });
   });
 
+  test("a tab that was killed is not taken to show anything", async () => {
+    const user = await visit(setting);
+    await user.box("Title").fill("Mine");
+    await user.page.evaluate(() => {
+      localStorage.setItem("tohit.tab.killed", (history.state as { scenario: string }).scenario);
+    });
+    await user.reloads();
+    await user.box("Title").fill("Still mine");
+    expect(await user.storedWork()).toEqual([expect.stringMatching(/^Still mine/)]);
+  });
+
+  test("the last keystroke in a text too long for localStorage outlasts a reload", async () => {
+    const user = await visit(setting);
+    await user.imports({ "s.toml": ROSTER_SCENARIO, "units.csv": roster(6 << 20) });
+    await user.finds("77.00%");
+    await user.press("Text", "units.csv");
+    await user.box("Text of units.csv").press("ControlOrMeta+End");
+    await holdDatabase(user);
+    for (const key of ["ArrowLeft", "ArrowLeft", "Backspace", "8"]) await user.page.keyboard.press(key);
+    await user.reloads();
+    await user.finds("78.00%");
+  });
+
   test("a reload keeps the last keystroke, the kept result and Exact figures only", async () => {
     const user = await visit(setting);
     await user.imports({ "s.toml": '[[matchup]]\nrules = "flat"\nattacker.hit_chance = "30%"' });
