@@ -5,7 +5,7 @@ use crate::input::{Field, Fields, Place, Takes, listed, normalized, unknown};
 use crate::luck::{KINDS, LUCK_STARTER, LuckKind};
 use crate::metric::{FUNCTIONS, Measure, Metric};
 use crate::rules::{RULESETS, Ruleset};
-use crate::scenario::{BATTLE_STARTER, FileKeys, Game, Side, UnitFields, keys};
+use crate::scenario::{BATTLE_STARTER, FileKeys, Game, Side, UnitFields, chart_fields, keys, table_fields};
 use crate::script::{self, BATTLE_FUNCTIONS, DAMAGE_FUNCTIONS, DICE_FUNCTIONS, ScriptFunction};
 
 const BATTLE: &str = "battle";
@@ -32,6 +32,10 @@ pub struct Catalogue {
     pub file_keys: Vec<FieldEntry>,
     /// The keys of a matchup.
     pub matchup_keys: Vec<KeyEntry>,
+    /// The keys of a `[[chart]]`, but for `only`.
+    pub chart_keys: Vec<FieldEntry>,
+    /// The keys of a `[[table]]`.
+    pub table_keys: Vec<FieldEntry>,
     /// The metrics, those with arguments last.
     pub metrics: Vec<MetricEntry>,
     /// The measures.
@@ -162,6 +166,8 @@ pub fn catalogue() -> Catalogue {
         duellist: entries(UnitFields::FIELDS.iter()),
         file_keys: entries(FileKeys::FIELDS.iter()),
         matchup_keys: keys::all().map(key).collect(),
+        chart_keys: entries(chart_fields()),
+        table_keys: entries(table_fields()),
         metrics: metrics.chain(FUNCTIONS).map(|(name, help)| MetricEntry { name, help }).collect(),
         measures: Measure::ALL.map(|measure| MetricEntry { name: measure.name(), help: measure.help() }).into(),
     }

@@ -65,7 +65,7 @@ impl Scenario {
     /// Puts a tuning's values where the old ones were written, and changes no other byte. It writes all files or none,
     /// and none if any that the scenario was [loaded](Self::load) from has changed since.
     pub fn write_tuning(&self, tuning: &Tuning) -> Result<Rewritten, Error> {
-        let (files, unplaced) = self.edited_files(tuning);
+        let (files, unplaced) = self.edited_files(&tuning.changes);
         if !files.is_empty() {
             replace_files(&files, || self.check_unchanged())?;
         }

@@ -111,6 +111,7 @@ mod request;
 
 mod sheet;
 
+mod grid;
 mod log;
 
 mod dice;
@@ -175,6 +176,7 @@ pub use figures::{
 };
 pub use fit::FitOptions;
 pub use function::{Attack, RuleFunction};
+pub use grid::{Grid, GridEdit};
 #[cfg(feature = "system")]
 pub use input::FolderLoader;
 pub use input::{Loader, MemoryLoader, Takes};
@@ -203,4 +205,4 @@ pub use statistics::interval::Interval;
 #[cfg(feature = "system")]
 pub use tables::frame::of as data_frame;
 pub use tables::{Cells, Column, FitTable, Pivot, TableKind};
-pub use tune::{Rewritten, StatChange, TuneOptions, TuneProgress, Tuning};
+pub use tune::{EditedFile, Rewritten, StatChange, TuneOptions, TuneProgress, Tuning, VariableStat};

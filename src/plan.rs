@@ -45,6 +45,10 @@ pub(crate) const SEARCH: Budget = Budget(10_000_000);
 
 /// For a simulation whose size nobody chose: some seconds.
 pub(crate) const SIMULATION: f64 = 1e10;
+/// For all the cases of a rough run together: their work, and their fights unless that leaves each too few.
+pub(crate) const ROUGH_SIMULATION: f64 = 2e8;
+pub(crate) const ROUGH_FIGHTS: u64 = 1_000;
+pub(crate) const LEAST_ROUGH_FIGHTS: u64 = 100;
 /// Of an attack that is drawn from a machine by itself, and not by the kernel.
 pub(crate) const ATTACK_FROM_TABLES: f64 = 10.0;
 /// `--precision` asks for as many fights as it takes.

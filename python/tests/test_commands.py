@@ -88,7 +88,7 @@ def test_fit_gives_the_commands_tables(project: Path, command: Command) -> None:
     fit = tohit.fit(path, chance=0.7, luck=["independent", "prd"])
     for table in tohit._native.Fit.TABLES:
         assert_frame_equal(getattr(fit, table), pl.read_parquet(f"fit/{table}.parquet"))
-    assert fit.findings[0].startswith("The best fit is plain dice")
+    assert fit.findings[0].startswith("The best fit is independent rolls")
     assert not fit.fits_badly
 
 

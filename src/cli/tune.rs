@@ -63,7 +63,7 @@ fn search(scenario: &Scenario, vary: Vec<String>, tries: Option<u64>, threads: O
         bar.show_text(&format!("try {} of at most {}; the best so far {best}", grouped(tries), grouped(most_tries)));
     };
     let options = RunOptions { threads, cancel: Some(&signals::has_come), warn: Some(&warn), ..RunOptions::default() };
-    scenario.tune(&TuneOptions { vary, tries, progress: Some(&show) }, &options)
+    scenario.tune(&TuneOptions { vary, tries, progress: Some(&show), ..TuneOptions::default() }, &options)
 }
 
 fn show(tuning: &Tuning, prints_csv: bool) -> Result<()> {

@@ -25,6 +25,16 @@ pub(crate) enum Place {
     Described(Arc<str>),
 }
 
+impl Place {
+    /// What tells it from every other.
+    pub fn identity(&self) -> String {
+        match self {
+            Self::Span(source, span) => format!("{} {span:?}", source.name),
+            Self::Cell { .. } | Self::Described(_) => self.to_string(),
+        }
+    }
+}
+
 /// Where the cause of an [`Error`](crate::Error) was written. Lines, rows and columns count from 1.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]

@@ -11,6 +11,7 @@ mod listing;
 mod measurement;
 mod pairing;
 mod record;
+mod renames;
 mod snapshot;
 #[cfg(test)]
 mod tests;

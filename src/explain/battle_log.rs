@@ -8,6 +8,7 @@ use crate::common::error::Result;
 use crate::common::number::significant;
 use crate::dice::{RealDice, SharedStory, Story, TracingDice};
 use crate::model::battle::{Ending, TurnOrder};
+use crate::model::side::Side;
 use crate::rules::Memory;
 
 pub(super) struct BattleLog {
@@ -16,8 +17,13 @@ pub(super) struct BattleLog {
     dice: TracingDice,
     labels: Vec<String>,
     /// What has been played and not yet told.
-    entries: VecDeque<LogEntry>,
+    entries: VecDeque<(LogEntry, HealthChanges)>,
+    /// Each unit's health after the last entry that was told.
+    pub healths: Vec<i64>,
 }
+
+/// Units, each with its new health.
+type HealthChanges = Vec<(u16, i64)>;
 
 pub(super) enum LogEntry {
     /// Round 0 is the opening.
@@ -44,11 +50,16 @@ impl BattleLog {
     pub fn new(battle: Battle) -> Self {
         let player = Player::new(&battle, PlayMethod::RealDice, CallCache::new(&battle));
         let (dice, labels) = (TracingDice::new(RealDice(battle.streams.samples())), battle.lineups.labels());
-        Self { battle, player, dice, labels, entries: VecDeque::new() }
+        Self { battle, player, dice, labels, entries: VecDeque::new(), healths: Vec::new() }
     }
 
     pub fn noun(&self) -> &'static str {
         self.battle.noun()
+    }
+
+    /// Each unit's label and side.
+    pub fn units(&self) -> impl Iterator<Item = (&String, Side)> {
+        self.labels.iter().zip(self.battle.lineups.all().map(|unit| self.battle.lineups.side(unit)))
     }
 
     /// Begins another battle, and plays up to its first round.
@@ -58,20 +69,25 @@ impl BattleLog {
         while !self.player.state.begins_round() {
             self.step(true)?;
         }
+        self.healths = self.battle.lineups.all().map(|unit| self.player.state.health(unit)).collect();
         Ok(())
     }
 
     /// `None` once all has been told. A script's error comes as an attack that has no outcome.
     pub fn next(&mut self) -> Option<LogEntry> {
-        let entry = self.entries.pop_front().or_else(|| {
-            self.play_on();
-            self.entries.pop_front()
-        });
+        self.play_on();
+        let (entry, changes) = self.entries.pop_front()?;
+        changes.into_iter().for_each(|(unit, health)| self.healths[usize::from(unit)] = health);
         // Looking ahead shows whether this was the last.
-        if !matches!(&entry, Some(LogEntry::Attack(TracedAttack { outcome: Err(_), .. }))) {
+        if !matches!(&entry, LogEntry::Attack(TracedAttack { outcome: Err(_), .. })) {
             self.play_on();
         }
-        entry
+        Some(entry)
+    }
+
+    pub fn next_round(&mut self) -> Option<u64> {
+        self.play_on();
+        self.entries.front()?.0.round()
     }
 
     pub fn ending(&self) -> Option<(Ending, u64)> {
@@ -82,7 +98,7 @@ impl BattleLog {
     /// Passes over so many lines at most.
     pub fn skip_to_the_next_attack(&mut self, most: usize) {
         for _ in 0..most {
-            if !matches!(self.entries.front(), Some(LogEntry::Line { .. })) {
+            if !matches!(self.entries.front(), Some((LogEntry::Line { .. }, _))) {
                 return;
             }
             self.next();
@@ -104,20 +120,18 @@ impl BattleLog {
                 return;
             } else if let Err(error) = self.step(false) {
                 let round = Some(self.player.state.round());
-                self.entries.push_back(LogEntry::Attack(TracedAttack {
-                    round,
-                    ..TracedAttack::new(Err(error), self.dice.story())
-                }));
+                let failed = TracedAttack { round, ..TracedAttack::new(Err(error), self.dice.story()) };
+                self.entries.push_back((LogEntry::Attack(failed), Vec::new()));
             }
         }
     }
 
     fn step(&mut self, is_opening: bool) -> Result<()> {
         const MOST_CACHE_BYTES: usize = 100 << 20;
-        let Self { battle, player, dice, labels, entries } = self;
+        let Self { battle, player, dice, labels, entries, .. } = self;
         let round = if is_opening { 0 } else { player.state.round() };
-        let story = dice.shared_story();
-        let mut narrator = Narrator { battle, labels, story, entries, round, effects: None, has_acted: false };
+        let (story, changes) = (dice.shared_story(), Vec::new());
+        let mut narrator = Narrator { battle, labels, story, entries, changes, round, effects: None, has_acted: false };
         let played = player.step(battle, dice, &mut narrator);
         if is_opening && played.is_ok() {
             narrator.tell_throws(None, &player.state);
@@ -132,7 +146,9 @@ struct Narrator<'a> {
     battle: &'a Battle,
     labels: &'a [String],
     story: SharedStory,
-    entries: &'a mut VecDeque<LogEntry>,
+    entries: &'a mut VecDeque<(LogEntry, HealthChanges)>,
+    /// Those that the next entry tells.
+    changes: HealthChanges,
     round: u64,
     /// Those of the attack that is being made.
     effects: Option<Vec<String>>,
@@ -154,7 +170,11 @@ impl Narrator<'_> {
             return effects.push(text);
         }
         let time = self.seconds(state).map(|seconds| format!("{} s, ", significant(seconds))).unwrap_or_default();
-        self.entries.push_back(LogEntry::Line { round: self.round, text: format!("{time}{text}") });
+        self.push(LogEntry::Line { round: self.round, text: format!("{time}{text}") });
+    }
+
+    fn push(&mut self, entry: LogEntry) {
+        self.entries.push_back((entry, std::mem::take(&mut self.changes)));
     }
 
     /// Tells what was thrown or printed outside an attack.
@@ -234,13 +254,15 @@ impl Observer for Narrator<'_> {
             }
             Event::Aimed { .. } => self.effects = Some(Vec::new()),
             Event::Attacked(attack) => {
+                self.changes.push((attack.foe, state.health(attack.foe)));
                 let attack = self.attack(attack, state);
-                self.entries.push_back(LogEntry::Attack(attack));
+                self.push(LogEntry::Attack(attack));
                 self.has_acted = true;
             }
             Event::Hurt { unit, before, .. } | Event::Healed { unit, before } if state.health(unit) == before => {}
             Event::Hurt { unit, before, .. } | Event::Healed { unit, before } => {
                 self.tell_throws(actor, state);
+                self.changes.push((unit, state.health(unit)));
                 self.tell(self.health_change(unit, before, state), state);
             }
             Event::Changed { unit, slot, before, after } => {

@@ -74,27 +74,40 @@ pub struct Told {
 
 impl Trace {
     /// Plays so many attacks, or else the fight if it is short, and passes on each line until `on_line` returns false.
-    pub fn narrate(&mut self, attacks: Option<u64>, on_line: impl FnMut(String) -> bool) -> Result<Told, Error> {
+    pub fn narrate(&mut self, attacks: Option<u64>, mut on_line: impl FnMut(String) -> bool) -> Result<Told, Error> {
+        self.narrate_with_healths(attacks, |line, _| on_line(line))
+    }
+
+    /// The same, with the health that each of a battle's [units](Self::units) has after the line.
+    pub fn narrate_with_healths(
+        &mut self,
+        attacks: Option<u64>,
+        on_line: impl FnMut(String, &[i64]) -> bool,
+    ) -> Result<Told, Error> {
         with_deep_stack(|| self.play_lines(attacks, on_line))
     }
 
-    fn play_lines(&mut self, attacks: Option<u64>, mut on_line: impl FnMut(String) -> bool) -> Result<Told, Error> {
+    fn play_lines(
+        &mut self,
+        attacks: Option<u64>,
+        mut on_line: impl FnMut(String, &[i64]) -> bool,
+    ) -> Result<Told, Error> {
         let most = attacks.unwrap_or(if self.is_battle { MOST_IN_A_BATTLE } else { self.attacks.min(MOST_ATTACKS) });
         let (mut played, mut hits, mut other_lines, mut round) = (0, 0, 0, None);
-        let mut goes_on = self.start.remarks.is_empty() || on_line(format!("start  {}", self.start));
+        let mut goes_on = self.start.remarks.is_empty() || on_line(format!("start  {}", self.start), &[]);
         while goes_on && played < most && other_lines < most.saturating_mul(LINES_PER_ATTACK).max(MOST_IN_A_BATTLE) {
-            let Some(entry) = self.log.next() else { break };
-            if let Some(new) = entry.round().filter(|new| round.replace(*new) != Some(*new)) {
-                on_line(if new == 0 { "start".to_owned() } else { format!("round {new}") });
+            if let Some(new) = self.log.next_round().filter(|new| round.replace(*new) != Some(*new)) {
+                on_line(if new == 0 { "start".to_owned() } else { format!("round {new}") }, self.log.healths());
             }
+            let Some(entry) = self.log.next() else { break };
             match entry {
                 LogEntry::Line { text, .. } => {
                     other_lines += 1;
-                    goes_on = on_line(format!("{:7}{text}", ""));
+                    goes_on = on_line(format!("{:7}{text}", ""), self.log.healths());
                 }
                 LogEntry::Attack(attack) => {
                     played += 1;
-                    goes_on = on_line(format!("{played:>5}  {}", attack_line(&attack)));
+                    goes_on = on_line(format!("{played:>5}  {}", attack_line(&attack)), self.log.healths());
                     hits += u64::from(attack.outcome?.lands());
                 }
             }

@@ -10,6 +10,7 @@ use crate::common::error::{Error, Result};
 use crate::common::parallel::with_deep_stack;
 use crate::dice::{RealDice, Story, TracingDice};
 use crate::model::battle::Ending;
+use crate::model::side::Side;
 use crate::scenario::Scenario;
 
 /// A fight on real dice, played as its attacks are asked for.
@@ -91,6 +92,12 @@ impl Trace {
         if let TraceLog::Battle(log) = &self.log { log.ending() } else { None }
     }
 
+    /// What the lines call each unit of a battle: the attacker's side, and then the defender's.
+    pub fn units(&self) -> [Vec<String>; 2] {
+        let TraceLog::Battle(log) = &self.log else { return Default::default() };
+        Side::BOTH.map(|side| log.units().filter(|(_, own)| *own == side).map(|(label, _)| label.clone()).collect())
+    }
+
     /// Plays the next attack. It is an error if a battle has none left. [`Self::narrate`] also tells what lies between.
     pub fn attack(&mut self) -> TracedAttack {
         const MOST_LINES: usize = 100_000;
@@ -108,6 +115,15 @@ impl Trace {
 }
 
 impl TraceLog {
+    /// The round of a battle's next entry.
+    pub(super) fn next_round(&mut self) -> Option<u64> {
+        if let Self::Battle(log) = self { log.next_round() } else { None }
+    }
+
+    pub(super) fn healths(&self) -> &[i64] {
+        if let Self::Battle(log) = self { &log.healths } else { &[] }
+    }
+
     /// A deep stack costs more than an attack, so the caller provides it.
     pub(super) fn next(&mut self) -> Option<LogEntry> {
         match self {

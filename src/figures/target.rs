@@ -28,6 +28,11 @@ pub struct TargetCheck {
 }
 
 impl TargetCheck {
+    /// The figure as tables print it, in the target's own unit.
+    pub fn figure_text(&self) -> &str {
+        &self.figure_text
+    }
+
     /// The table of missed targets: the headings, and then a row for each.
     pub(crate) fn table(misses: &[Self]) -> Vec<Vec<String>> {
         let is_numbered = misses.iter().any(|miss| miss.cases.len() == 1);

@@ -186,7 +186,9 @@ fn candidates(named: &[String], log: &Log, files: &mut Files<'_>) -> Result<Vec<
         let tells_lucks_apart = !log.is_tally || log.chances.is_some();
         let kinds = KINDS.iter().take(if tells_lucks_apart { KINDS.len() } else { 1 });
         if !tells_lucks_apart {
-            files.notice("With no --chance, a tally cannot tell lucks apart, so only plain dice are tried.".to_owned());
+            files.notice(
+                "With no --chance, a tally cannot tell lucks apart, so only independent rolls are tried.".to_owned(),
+            );
         }
         return kinds.map(|kind| Candidate::family(kind, &place, files, log)).collect();
     } else if split_list(&list).count() > limits::CANDIDATES {

@@ -14,6 +14,15 @@ use crate::model::outcome::Landing;
 
 pub(super) type Cases<'a> = Vec<&'a CaseFigures>;
 
+/// Whom a page's contents are for.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Audience {
+    /// One file of a bounded size, from a run that kept the details of only a few cases.
+    Report,
+    /// It pages through every case, and has the derived stats of them all.
+    Explorer,
+}
+
 /// A sweep of more points than this is shown by its trend, and not point by point.
 const FEW_POINTS: usize = 6;
 

@@ -6,6 +6,7 @@
 mod brief;
 mod cases;
 mod charts;
+mod derived;
 mod findings;
 mod fit;
 mod page;
@@ -15,6 +16,7 @@ use serde_json::json;
 
 use crate::plot::{Chart, Drawing};
 pub use brief::{Brief, BriefColumn};
+use cases::Audience;
 pub use findings::Finding;
 
 use crate::common::error::{Error, Result};
@@ -42,9 +44,9 @@ pub struct Report {
 impl Results {
     /// Words the findings, draws the charts, and sets both in a page.
     pub fn report(&self) -> Result<Report, Error> {
-        let (planned, mut notes) = charts::plan(self);
+        let (planned, mut notes) = charts::plan(self, Audience::Report);
         let (findings, charts) = (findings::findings(self), parallel::try_map(&planned, |chart| Ok(chart.draw()))?);
-        let html = page::html(page::contents(self, &findings, &planned, &charts)?)?;
+        let html = page::html(page::contents(self, &findings, &planned, &charts, Audience::Report)?)?;
         notes.extend(omissions(&planned));
         notes.extend(
             charts.iter().flat_map(|chart| chart.notes.iter().map(|note| format!("chart {}: {note}", chart.name))),
@@ -55,9 +57,9 @@ impl Results {
     /// What the report is filled with, for the explorer. Its shape may change in any release.
     #[doc(hidden)]
     pub fn report_contents(&self) -> Result<serde_json::Value, Error> {
-        let (planned, _) = charts::plan(self);
+        let (planned, _) = charts::plan(self, Audience::Explorer);
         let charts = Vec::from_iter(planned.iter().map(Chart::draw));
-        Ok(json!(page::contents(self, &findings::findings(self), &planned, &charts)?))
+        Ok(json!(page::contents(self, &findings::findings(self), &planned, &charts, Audience::Explorer)?))
     }
 }
 

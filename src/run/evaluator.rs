@@ -7,6 +7,7 @@ use super::solution_cache::SolutionCache;
 use crate::common::error::Result;
 use crate::figures::CaseFigures;
 use crate::metric::{Measure, Metric};
+use crate::plan;
 use crate::request::Engine;
 use crate::scenario::{Scenario, Setting};
 use crate::simulate::Callbacks;
@@ -49,7 +50,12 @@ impl<'a> Evaluator<'a> {
             options.progress.is_some() && is_whole && engine != Engine::Exact && scenario.precision.is_none();
         let attacks = scenario.matchups.iter().filter(|_| counts_attacks).map(|matchup| matchup.attacks_in_all());
         let progress = ProgressCounter::new(options, cases, attacks.sum::<f64>() as u64);
-        let method = Method { engine, limits: WorkLimits::USUAL, seed: scenario.seed, fights: None };
+        let few_fights = (plan::ROUGH_FIGHTS / cases.max(1) as u64).max(plan::LEAST_ROUGH_FIGHTS);
+        let (limits, fights) = match options.rough {
+            true => (WorkLimits::rough(cases), Some(few_fights)),
+            false => (WorkLimits::USUAL, None),
+        };
+        let method = Method { engine, limits, seed: scenario.seed, fights };
         Self { scenario, options: *options, method, progress, solutions: SolutionCache::default() }
     }
 

@@ -47,6 +47,11 @@ impl WorkLimits {
         machine: Budget(Enumerator::WORK.0 / 50),
         simulation: plan::SIMULATION / 100.0,
     };
+
+    /// For each of so many cases.
+    pub fn rough(cases: usize) -> Self {
+        Self { exact: 0, simulation: plan::ROUGH_SIMULATION / cases.max(1) as f64, ..Self::QUICK }
+    }
 }
 
 /// Is told at once what makes a run slow, since its notes come only at its end.

@@ -46,6 +46,13 @@ impl Scenario {
         with_threads(options.threads, || self.run_in_batches(options, |_| Ok(())))
     }
 
+    /// Whether it has a battle that is solved by its states, if at all, so that [rough](RunOptions::rough) figures come
+    /// sooner than exact ones.
+    pub fn is_slow_to_solve(&self) -> bool {
+        let is_slow = |index| matches!(self.case(index), Ok(BuiltCase::Battle(it)) if !it.has_separate_directions());
+        self.featured().into_iter().any(is_slow)
+    }
+
     /// What to be warned of after a run: each setting that no rule read, and each disagreement of the engines.
     pub fn warnings(&self, results: &Results) -> Vec<String> {
         let bug = |case| format!("the simulation differs from the exact figures, which is a bug in tohit: {case}");

@@ -6,7 +6,7 @@ use super::cache::Cache;
 use super::job::Warn;
 use crate::request::Engine;
 
-/// How to run a scenario. The figures depend on the engine alone.
+/// How to run a scenario. The figures depend only on the engine, and on whether they are to be rough.
 #[derive(Clone, Copy, Default)]
 #[non_exhaustive]
 pub struct RunOptions<'a> {
@@ -23,6 +23,8 @@ pub struct RunOptions<'a> {
     pub cache: Option<&'a Cache>,
     /// Is told at once, from any thread, why a case will take long.
     pub warn: Option<Warn<'a>>,
+    /// Solves nothing, and plays only as many fights as take a moment in all, for a first look at the figures.
+    pub rough: bool,
 }
 
 /// How far a run has come.

@@ -8,7 +8,7 @@ use super::selection::{CaseSelector, Filter, file_stem};
 use crate::case::CaseName;
 use crate::common::error::{Error, Result};
 use crate::common::limits;
-use crate::input::{Fields, Node, Table, Value, fields, named};
+use crate::input::{Field, Fields, Node, Table, Value, fields, named};
 use crate::metric::{Measure, Metric};
 use crate::model::label::{ColumnKind, Dimension, SweepColumn};
 use crate::request::{Appearance, ChartRequest, ChartStyle, Plot};
@@ -42,6 +42,11 @@ fields! {
 
 named! { enum ChartKind { Lines = "lines" | "line", Heatmap = "heatmap" } }
 
+/// All of a chart's keys but `only`.
+pub(crate) fn chart_fields() -> impl Iterator<Item = &'static Field> + Clone {
+    ChartKeys::FIELDS.iter().chain(AppearanceKeys::FIELDS)
+}
+
 pub(super) fn read_all(
     node: &Node,
     matchups: &[Matchup],
@@ -54,8 +59,7 @@ pub(super) fn read_all(
     let (selector, mut requests) = (CaseSelector { matchups, columns }, Vec::<ChartRequest>::new());
     for (number, item) in (1..).zip(node.items()) {
         let table = item.table("chart")?;
-        let keys = ChartKeys::FIELDS.iter().chain(AppearanceKeys::FIELDS).map(|field| field.name);
-        table.allow("chart key", keys.chain(["only"]))?;
+        table.allow("chart key", chart_fields().map(|field| field.name).chain(["only"]))?;
         let parts = one_for_each_metric(table)?;
         let read = |table| ChartReader { table, selector, metrics: parts.len() }.request(number, style);
         let own: Vec<_> = parts.iter().map(read).collect::<Result<_>>()?;

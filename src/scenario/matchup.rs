@@ -98,7 +98,8 @@ impl Matchup {
             assigned.push(key.clone());
             varied.extend(assignment.replaces_sweep.then_some(key));
         }
-        let unit_names = assigner.names;
+        sweep.relabel_encounters(&assigned);
+        let unit_names = sweep.unit_names(&outline);
         sweep.drop_unused_health(&keys, &outline, files);
 
         let is_swept =

@@ -10,6 +10,7 @@ mod builder;
 mod changes;
 mod chart;
 mod draft;
+mod encounter;
 mod file_keys;
 mod files;
 mod flags;
@@ -39,6 +40,7 @@ mod sweep;
 mod table;
 mod unit;
 mod unit_roster;
+mod written_values;
 
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -46,6 +48,7 @@ use std::sync::Arc;
 use std::{fmt, io};
 
 pub use builder::{InputValue, MatchupBuilder, ScenarioBuilder};
+pub(crate) use chart::chart_fields;
 pub(crate) use file_keys::FileKeys;
 pub(crate) use files::{Files, short_name};
 pub(crate) use game::Game;
@@ -58,6 +61,8 @@ pub(crate) use overrides::{assignment, for_shell};
 pub(crate) use setting::{KeyAddress, Setting};
 pub(crate) use sides::{Side, UnitFields};
 pub(crate) use sources::Sources;
+pub(crate) use table::table_fields;
+pub(crate) use written_values::WrittenValue;
 
 use crate::battle::BuiltCase;
 use crate::case::CaseName;
@@ -155,6 +160,11 @@ impl Scenario {
     /// What loading remarked on, such as a roster's column that was left out.
     pub fn notices(&self) -> &[String] {
         &self.inputs.notices
+    }
+
+    /// For each matchup, its fields such as `attacker.accuracy` that change no case, since every row or unit has its own.
+    pub fn overridden_keys(&self) -> Vec<Vec<String>> {
+        self.matchups.iter().map(Matchup::overridden_keys).collect()
     }
 
     fn of_source(source: &Arc<Source>, name: &str, loader: &dyn Loader, overrides: &Overrides) -> Result<Self> {

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use indexmap::IndexSet;
 
 use super::address::UnitNames;
+use super::encounter;
 use super::files::{Files, short_name};
 use super::known_keys::Keys;
 use super::outline::Outline;
@@ -128,6 +129,12 @@ impl Sweep {
             .filter_map(move |key| key.field_on(side))
             .map(|name| &**name)
             .chain(listed.flat_map(|it| it.fields()))
+    }
+
+    /// `assigned` are the keys that the command line set.
+    pub fn relabel_encounters(&mut self, assigned: &[Key]) {
+        let keys = Vec::from_iter(self.keys().chain(assigned).cloned());
+        self.0.iter_mut().flat_map(|axis| &mut axis.rows).for_each(|row| encounter::relabel(row, &keys));
     }
 
     /// Puts a setting in place of a cell of some rows, even of a bad one.

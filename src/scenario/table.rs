@@ -18,11 +18,22 @@ use crate::model::label::{Dimension, SweepColumn};
 use crate::request::{Combine, Labelled, TableRequest};
 
 fields! {
+    #[expect(dead_code, reason = "a list or a table has a reader of its own")]
     struct TableKeys {
         /// The files' name, without folder or extension.
         file: Option<String>,
         /// The title.
         title: Option<String>,
+        /// The keys whose values are its rows: sweep keys, "luck" or "matchup".
+        rows: Option<Node>,
+        /// Those whose values are its columns.
+        columns: Option<Node>,
+        /// A metric, or a list.
+        value: Option<Node>,
+        /// Keeps the cases with these values of some keys.
+        only: Option<Node>,
+        /// Words of your own for keys, values and metrics.
+        labels: Option<Node>,
         /// How several cases make one cell.
         combine: Option<Combine>,
         /// The decimals of typeset figures.
@@ -32,6 +43,10 @@ fields! {
 
 impl Named for Combine {
     const NAMES: &[(&str, Self)] = &[("mean", Self::Mean), ("min", Self::Min), ("max", Self::Max)];
+}
+
+pub(crate) fn table_fields() -> impl Iterator<Item = &'static Field> + Clone {
+    TableKeys::FIELDS.iter()
 }
 
 pub(super) fn read_all(
@@ -67,9 +82,8 @@ struct TableReader<'a> {
 
 impl TableReader<'_> {
     fn request(&self, number: usize) -> Result<TableRequest> {
-        let lists = ["rows", "columns", "value", "only", "labels"];
-        self.table.allow("table key", TableKeys::FIELDS.iter().map(|field| field.name).chain(lists))?;
-        let TableKeys { file, title, combine, digits } = TableKeys::read(self.table)?;
+        self.table.allow("table key", table_fields().map(|field| field.name))?;
+        let TableKeys { file, title, combine, digits, .. } = TableKeys::read(self.table)?;
         let rows = self.keys("rows", &[])?;
         let (columns, metrics) = (self.keys("columns", &rows)?, self.metrics()?);
         if rows.is_empty() || metrics.is_empty() {

@@ -11,6 +11,7 @@ mod ods_markup;
 mod parquet;
 mod query;
 mod row;
+mod spans;
 mod workbook;
 mod xlsx_markup;
 
@@ -24,6 +25,7 @@ pub(crate) use numbers::{NumberFormat, narrow};
 pub(crate) use query::SheetQuery;
 pub(crate) use row::SheetRow;
 use row::{check_size, find_header};
+pub(crate) use spans::cell_spans;
 use workbook::{Workbook, WorkbookFormat, as_csv};
 
 use crate::common::error::{Error, Result};
@@ -69,6 +71,8 @@ pub(crate) struct Sheet {
     pub body: Vec<SheetRow>,
     /// `None` unless it is CSV.
     pub delimiter: Option<u8>,
+    /// Its name in a workbook.
+    pub name: Option<String>,
     /// The workbook's other sheets.
     pub others: Vec<String>,
     markup: Markup,
@@ -115,7 +119,7 @@ impl Sheet {
                     sheet.title = format!("{name}, sheet \"{chosen}\"").into();
                 }
                 (sheet.body, sheet.markup) = workbook.read(&chosen)?;
-                sheet.text = as_csv(&sheet.body);
+                (sheet.text, sheet.name) = (as_csv(&sheet.body), Some(chosen));
             }
             FileKind::Unsupported => {
                 let error =

@@ -9,6 +9,7 @@ use super::amount::Amount;
 use super::constant::DiceText;
 use crate::common::number::{close, significant};
 use crate::input::Place;
+use crate::sheet::cell_spans;
 
 /// A stretch of a file's text, and what takes its place.
 #[derive(Clone, PartialEq)]
@@ -76,24 +77,8 @@ impl FileText {
         pairs.fold(self.start() + plain, |offset, at| offset + usize::from(at < offset))
     }
 
-    /// A cell of CSV, by its row and column from 0. A line end within quotes starts no row.
     fn cell(&self, row: usize, column: usize, delimiter: char) -> Option<Range<usize>> {
-        let (mut position, mut start, mut is_quoted) = ((0, 0), self.start(), false);
-        for (at, letter) in self.text.char_indices().chain([(self.text.len(), '\n')]) {
-            let is_line_end = letter == '\r' || letter == '\n';
-            if letter == '"' && self.text[start..=at].trim_start_matches(' ').starts_with('"') {
-                is_quoted = !is_quoted;
-            } else if letter == '\n' && self.text[..at].ends_with('\r') && !is_quoted {
-                start = at + 1;
-            } else if (is_line_end || letter == delimiter) && !is_quoted {
-                if position == (row, column) {
-                    return Some(start..at);
-                }
-                position = if is_line_end { (position.0 + 1, 0) } else { (position.0, position.1 + 1) };
-                start = at + 1;
-            }
-        }
-        None
+        cell_spans(&self.text, delimiter).get(row)?.get(column).cloned()
     }
 
     fn decimal_mark(&self, delimiter: char) -> char {

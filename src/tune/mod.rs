@@ -7,6 +7,7 @@ mod goal;
 mod model;
 mod options;
 mod problem;
+mod progress;
 mod range;
 mod rewrite;
 mod search;
@@ -14,12 +15,15 @@ mod space;
 mod stat;
 mod tuner;
 mod tuning;
+mod variable;
 
-pub use options::{TuneOptions, TuneProgress};
+pub use options::TuneOptions;
 use problem::Problem;
-pub(crate) use rewrite::EditedFile;
+pub use progress::TuneProgress;
+pub use rewrite::EditedFile;
 use tuner::{Best, SearchEnd, Tuner};
 pub use tuning::{Rewritten, StatChange, Tuning};
+pub use variable::VariableStat;
 
 use crate::common::error::{Error, Result};
 use crate::common::parallel::with_threads;
@@ -91,11 +95,17 @@ fn search(problem: &Problem<'_>, tune: &TuneOptions<'_>, options: &RunOptions<'_
     if best.holds.iter().all(|holds| *holds) {
         return Ok(Tuning::new(problem, &before, &best, 0, SearchEnd::Exhaustive));
     }
+    let improved = |best: &Best, tries| {
+        if let Some(callback) = tune.best_so_far {
+            callback(Tuning::new(problem, &before, best, tries, SearchEnd::Cancelled));
+        }
+    };
     let tuner = Tuner {
         problem,
         tester: &tester,
         most_tries: tune.tries.unwrap_or(BASE_TRIES + TRIES_PER_STAT * problem.stats.len() as u64),
         progress: tune.progress.unwrap_or(&|_| {}),
+        improved: &improved,
         cancelled: options.cancel.unwrap_or(&|| false),
         tries: 0.into(),
         best: best.into(),

@@ -1,4 +1,7 @@
-//! What `tune` is asked, and how far it has come.
+//! What `tune` is asked.
+
+use super::progress::TuneProgress;
+use super::tuning::Tuning;
 
 /// What to [tune](crate::Scenario::tune).
 #[derive(Clone, Default)]
@@ -11,16 +14,7 @@ pub struct TuneOptions<'a> {
     pub tries: Option<u64>,
     /// Is called after each try, from any thread.
     pub progress: Option<&'a (dyn Fn(TuneProgress) + Sync)>,
-}
-
-/// How far tuning has come. Most searches end long before their last try.
-#[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
-pub struct TuneProgress {
-    /// The combinations of values that were tried so far.
-    pub tries: u64,
-    /// The most that may be.
-    pub most_tries: u64,
-    /// How many targets the best so far misses.
-    pub missed: usize,
+    /// Is given what cancelling would give, whenever that has changed: for a caller that may have to end the search
+    /// from outside.
+    pub best_so_far: Option<&'a (dyn Fn(Tuning) + Sync)>,
 }

@@ -5,15 +5,21 @@
 
 use indexmap::IndexMap;
 
-use super::amount::Amount;
+use super::amount::{Amount, written};
 use super::edit::{Edit, FileText};
-use super::tuning::{StatChange, Tuning};
+use super::stat;
+use super::tuning::StatChange;
+use crate::common::error::{Error, Result};
 use crate::input::{LoadedFile, Place, Takes, Value};
 use crate::scenario::{Scenario, Sources, short_name};
 
-pub(crate) struct EditedFile {
+/// One of a scenario's files, with [new values](Scenario::files_with) in it.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct EditedFile {
     /// What messages call it, which for a file on a disk is its path.
     pub title: String,
+    /// All of it.
     pub bytes: Vec<u8>,
 }
 
@@ -24,13 +30,23 @@ const MOST_CANDIDATES: usize = 8;
 type Choice<'a> = (&'a StatChange, usize);
 
 impl Scenario {
-    /// The files that change, and the changes that have no place of their own in any.
-    pub(crate) fn edited_files(&self, tuning: &Tuning) -> (Vec<EditedFile>, Vec<StatChange>) {
-        let mut choices = Vec::from_iter(tuning.changes.iter().map(|change| (change, 0)));
+    /// Puts each value where its key's present one is written. Gives the files that change, and the changes that have
+    /// no place of their own in any. Nothing is written.
+    pub fn files_with(&self, values: &[(String, String)]) -> Result<(Vec<EditedFile>, Vec<StatChange>), Error> {
+        let change = |(key, new): &(String, String)| {
+            let (_, present) = stat::find(self, key, &Place::Described(key.as_str().into()))?;
+            let (old, places) = (written(&present[0].value), present.into_iter().map(|node| node.place).collect());
+            Ok(StatChange { key: key.clone(), old, new: new.clone(), places })
+        };
+        Ok(self.edited_files(&values.iter().map(change).collect::<Result<Vec<_>>>()?))
+    }
+
+    pub(crate) fn edited_files(&self, changes: &[StatChange]) -> (Vec<EditedFile>, Vec<StatChange>) {
+        let mut choices = Vec::from_iter(changes.iter().map(|change| (change, 0)));
         let sources = self.checked_sources(&choices).or_else(|| {
             let works = |choice: &Choice<'_>| self.checked_sources(&[*choice]).is_some();
             let chosen = |change| (0..MOST_CANDIDATES).map(|candidate| (change, candidate)).find(works);
-            choices = tuning.changes.iter().filter_map(chosen).collect();
+            choices = changes.iter().filter_map(chosen).collect();
             self.checked_sources(&choices)
         });
         let is_placed = |change: &StatChange| sources.is_some() && choices.iter().any(|(own, _)| own.key == change.key);
@@ -38,7 +54,7 @@ impl Scenario {
         let changed = pairs.filter(|(new, old)| new.bytes != old.bytes);
         let files =
             changed.map(|(LoadedFile { title, bytes }, _)| EditedFile { title: title.clone(), bytes: bytes.clone() });
-        (files.collect(), tuning.changes.iter().filter(|change| !is_placed(change)).cloned().collect())
+        (files.collect(), changes.iter().filter(|change| !is_placed(change)).cloned().collect())
     }
 
     /// The sources with these edits, if they make these changes and no other.

@@ -80,14 +80,14 @@ fn is_overridden(scenario: &Scenario, addresses: &BTreeMap<usize, KeyAddress>) -
 }
 
 /// The key in each case that has it, and its values there. It is an error if there are none.
-fn find(scenario: &Scenario, key: &str, place: &Place) -> Result<(BTreeMap<usize, KeyAddress>, Vec<Node>)> {
+pub(super) fn find(scenario: &Scenario, key: &str, place: &Place) -> Result<(BTreeMap<usize, KeyAddress>, Vec<Node>)> {
     let (mut addresses, mut values, mut first_error) = (BTreeMap::new(), IndexMap::new(), None);
     for index in 0..scenario.case_count() {
         let matchup = scenario.matchup_of(index);
         match matchup.address(index, key, place) {
             Ok(address) => {
                 for node in matchup.values(index, &address) {
-                    values.insert((identity(&node.place), written(&node.value)), node);
+                    values.insert((node.place.identity(), written(&node.value)), node);
                 }
                 addresses.insert(index, address);
             }
@@ -104,16 +104,8 @@ fn find(scenario: &Scenario, key: &str, place: &Place) -> Result<(BTreeMap<usize
     }
 }
 
-/// What tells a place from every other.
-fn identity(place: &Place) -> String {
-    match place {
-        Place::Span(source, span) => format!("{} {span:?}", source.name),
-        Place::Cell { .. } | Place::Described(_) => place.to_string(),
-    }
-}
-
 impl Stat {
-    fn read(scenario: &Scenario, key: String, range: &str, place: &Place) -> Result<Self> {
+    pub fn read(scenario: &Scenario, key: String, range: &str, place: &Place) -> Result<Self> {
         let (addresses, present) = find(scenario, &key, place)?;
         let takes = addresses.values().find_map(KeyAddress::accepted_values);
         let amount = one_amount(scenario, &key, &present, takes.as_ref(), place)?;

@@ -5,8 +5,8 @@ use std::cell::{Cell, RefCell};
 use rustc_hash::FxHashSet;
 
 use super::goal::Goal;
-use super::options::TuneProgress;
 use super::problem::{Component, Problem, Verdicts};
+use super::progress::TuneProgress;
 use super::search::{Objective, Search};
 use super::space::{Axis, Margins, Point};
 use crate::case::Streams;
@@ -24,6 +24,8 @@ pub(super) struct Tuner<'a> {
     pub tester: &'a Tester<'a>,
     pub most_tries: u64,
     pub progress: &'a dyn Fn(TuneProgress),
+    /// Is told of each new best, with the tries so far.
+    pub improved: &'a dyn Fn(&Best, u64),
     pub cancelled: &'a dyn Fn() -> bool,
     pub tries: Cell<u64>,
     pub best: RefCell<Best>,
@@ -149,6 +151,7 @@ impl<'a> ComponentTuner<'a> {
             best.holds[goal] = is_certain && self.tuner.problem.goals[goal].holds(verdict);
             best.verdicts[goal] = verdict;
         }
+        (self.tuner.improved)(&best, self.tuner.tries.get());
         self.component.goals.iter().all(|goal| best.holds[*goal])
     }
 

@@ -164,7 +164,7 @@ fn a_bad_fit_is_owned_up_to_whatever_the_flags() {
     assert_has(&fit(&waits, "independent", |_| ()).verdict()[0], "a pattern that it does not explain");
 
     let ran = Workspace::new().and("log.txt", &log).tohit("fit log.txt --chance 90% --luck independent --out -");
-    assert_has(&ran.exits(0).err, "warning: The log is not in keeping with plain dice");
+    assert_has(&ran.exits(0).err, "warning: The log is not in keeping with independent rolls");
 }
 
 #[test]

@@ -82,7 +82,10 @@ fn a_verdict_says_which_options_are_ruled_out() {
 #[test]
 fn plain_dice_are_named_with_the_families_that_can_pass_for_them() {
     let verdict = fit(&played("independent", 0.7, 300, 1), "", shown("70%")).verdict();
-    assert_has(&verdict[0], "The best fit is plain dice, but this log cannot tell that from pity, a streakbreaker");
+    assert_has(
+        &verdict[0],
+        "The best fit is independent rolls, but this log cannot tell that from pity, a streakbreaker",
+    );
 }
 
 #[test]

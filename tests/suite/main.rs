@@ -13,6 +13,7 @@ mod diff;
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 mod disks;
 mod duels;
+mod editors;
 mod errors;
 mod findings;
 mod fit;

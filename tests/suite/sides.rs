@@ -225,3 +225,10 @@ fn a_bad_side_is_refused_where_it_is_written() {
         assert_has(&Workspace::with(&format!("[[matchup]]\nrules = 'flat'\n{lines}")).refusal(), part);
     }
 }
+
+#[test]
+fn an_encounters_name_gives_no_count_that_was_replaced() {
+    let workspace = listing("sweep.attacker = [['3 Goblin', '2 Ogre']]");
+    let name = |flags: &str| workspace.summary(flags)[0]["attacker_name"].clone();
+    assert_eq!([name(""), name("--set attacker.Goblin.count=1")], ["3 Goblin, 2 Ogre", "Goblin, 2 Ogre"]);
+}

@@ -14,15 +14,19 @@ mod units;
 pub(super) use before_after::before_after;
 use planner::ChartPlanner;
 
-use super::cases::{examples, is_small, leading_metrics, matchups};
+use super::cases::{Audience, examples, is_small, leading_metrics, matchups};
 use crate::figures::Results;
 use crate::input::listed;
 use crate::plot::Chart;
 
 /// The scenario's own charts, then the default ones that have something to say; and notes on those it asks for in vain.
-pub(super) fn plan(results: &Results) -> (Vec<Chart>, Vec<String>) {
+pub(super) fn plan(results: &Results, audience: Audience) -> (Vec<Chart>, Vec<String>) {
     let (mut charts, mut notes) = (Vec::new(), Vec::new());
-    let mut defaults = ChartPlanner::new(results).defaults();
+    let planner = ChartPlanner::new(results);
+    let mut defaults = planner.defaults();
+    if audience == Audience::Explorer {
+        defaults.extend(sweeps::derived_charts(&planner));
+    }
     for parts in results.charts.chunk_by(|a, b| a.file == b.file) {
         if let Some(chart) = requested::chart(results, parts) {
             charts.push(chart);

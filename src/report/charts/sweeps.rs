@@ -21,7 +21,9 @@ use crate::report::cases::{
     Cases, LabelId, are_battles, evenly_spaced, exactly_equal, grouped_by, is_small, labels, leading_metrics, matchups,
     without,
 };
+use crate::report::derived;
 use crate::request::{AxisRange, Plot};
+use crate::statistics::interval::Interval;
 
 /// How many different sweeps get default charts.
 const MOST_SWEEPS: usize = 6;
@@ -101,6 +103,35 @@ pub(super) fn charts(planner: &ChartPlanner) -> Vec<Chart> {
     charts
 }
 
+/// A chart of each derived stat that differs along a matchup's longest sweep key.
+pub(super) fn derived_charts(planner: &ChartPlanner) -> Vec<Chart> {
+    let mut charts = Vec::new();
+    for (cases, number) in matchups(planner.results).take(MOST_SWEEPS).zip(1..) {
+        // No luck changes such a stat.
+        let cases = grouped_by(&cases, &[Dimension::Luck]).swap_remove(0);
+        let keys = planner.results.swept(&cases);
+        let Some(along) = keys.into_iter().max_by_key(|key| labels(&cases, *key).len()) else { continue };
+        let panels = planner.faceted(&cases, &[along], None, &[]);
+        for stat in derived::stats(&cases) {
+            let values = extent(cases.iter().filter_map(|case| derived::value(case, stat)));
+            if values.is_none_or(|(low, high)| close(low, high)) {
+                continue;
+            }
+            let unit = if derived::is_chance(stat) { Unit::Chance } else { Unit::Mean };
+            let plotted = Plotted {
+                title: derived::title(stat),
+                axis: &|_| Quantity::new(derived::title(stat), unit, AxisScale::Linear),
+                applies: &|case| derived::value(case, stat).is_some(),
+                figure: &|case| (Figure { exact: derived::value(case, stat), simulated: None }, None),
+                log: false,
+            };
+            let file = format!("derived-{number}-{}", hyphenated(stat));
+            charts.push(Chart { file, ..planner.curves(&panels, along, &plotted) });
+        }
+    }
+    charts
+}
+
 /// Whether on a linear scale the largest figures would leave the others no room.
 fn wants_log_scale(cases: &[&CaseFigures], metric: Metric) -> bool {
     let values = cases.iter().filter_map(|case| case.figure(metric).best());
@@ -155,6 +186,15 @@ impl Bands {
     }
 }
 
+/// What a chart's curves show of each case.
+struct Plotted<'a> {
+    title: String,
+    axis: &'a dyn Fn(&[&CaseFigures]) -> Quantity,
+    applies: &'a dyn Fn(&CaseFigures) -> bool,
+    figure: &'a dyn Fn(&CaseFigures) -> (Figure, Option<Interval>),
+    log: bool,
+}
+
 impl ChartPlanner<'_> {
     /// Its title says whose figure it is, where there could be a doubt.
     pub(super) fn metric_axis(&self, cases: &[&CaseFigures], metric: Metric, log: bool) -> Quantity {
@@ -192,7 +232,18 @@ impl ChartPlanner<'_> {
     }
 
     pub(super) fn lines(&self, panels: &[Panel<CaseSeries>], along: Dimension, metric: Metric, log: bool) -> Chart {
-        let selection = self.capacity.select(panels, |case| along == Dimension::Matchup || case.has_figure_for(metric));
+        let plotted = Plotted {
+            title: metric.title(),
+            axis: &|cases| self.metric_axis(cases, metric, log),
+            applies: &|case| along == Dimension::Matchup || case.has_figure_for(metric),
+            figure: &|case| (case.figure(metric), case.interval(metric)),
+            log,
+        };
+        self.curves(panels, along, &plotted)
+    }
+
+    fn curves(&self, panels: &[Panel<CaseSeries>], along: Dimension, plotted: &Plotted) -> Chart {
+        let selection = self.capacity.select(panels, plotted.applies);
         let cases = selection.cases();
         let mut omissions = selection.omissions.clone();
         let (bands, x, kind) = match self.numeric_axis(&cases, along) {
@@ -200,7 +251,7 @@ impl ChartPlanner<'_> {
             None => {
                 let (bands, x) = self.bands(&cases, along, None);
                 omissions.extend(bands.omission.clone());
-                (Some(bands), x, if log { CurveKind::Level } else { CurveKind::Bar })
+                (Some(bands), x, if plotted.log { CurveKind::Level } else { CurveKind::Bar })
             }
         };
         let has_a_bar_for_each_luck = along == Dimension::Luck && selection.panels.iter().all(|it| it.items.len() == 1);
@@ -210,9 +261,9 @@ impl ChartPlanner<'_> {
                 None => case.label(along)?.number()?,
             };
             let style = has_a_bar_for_each_luck.then(|| self.palette.of_luck(case));
-            let Figure { simulated, exact } = case.figure(metric);
+            let (Figure { simulated, exact }, interval) = (plotted.figure)(case);
             let [simulated, exact] = [simulated, exact].map(|value| value.filter(|value| value.is_finite()));
-            Some(CurvePoint { x, y: Figure { simulated, exact }, interval: case.interval(metric), style })
+            Some(CurvePoint { x, y: Figure { simulated, exact }, interval, style })
         };
         let curve = |series: &&CaseSeries| {
             let mut points: Vec<CurvePoint> = series.cases.iter().filter_map(point).collect();
@@ -223,11 +274,10 @@ impl ChartPlanner<'_> {
         if bands.is_none() {
             omissions.extend(omission(MOST_POINTS, labels(&cases, along).len(), "points"));
         }
-        let title = format!("{} by {}", metric.title(), self.results.dimension_name(along));
+        let title = format!("{} by {}", plotted.title, self.results.dimension_name(along));
         // Panels of one sweep are there to be compared.
         let shares_scale = self.facet.is_some() || self.results.swept(&cases).len() > 1;
-        let (y, panels) =
-            (self.metric_axis(&cases, metric, log), selection.panels.iter().map(|it| it.map(curve)).collect());
+        let (y, panels) = ((plotted.axis)(&cases), selection.panels.iter().map(|it| it.map(curve)).collect());
         let body = ChartBody::Curves(vec![Curves { x, y, kind, panels, shares_scale }]);
         self.chart(&title, &cases, &omissions, body)
     }

@@ -169,7 +169,7 @@ impl Fit {
 
 fn kind_name(kind: &str) -> &str {
     match kind {
-        PLAIN_DICE => "plain dice",
+        PLAIN_DICE => "independent rolls",
         "prd" => "PRD",
         "bag" => "a bag",
         "streakbreaker" => "a streakbreaker",
@@ -214,7 +214,7 @@ fn options(luck: &LuckFit) -> Option<String> {
     Some(format!("Under {}, the likeliest options are {spelling}{}.", name(luck), ranges.unwrap_or_default()))
 }
 
-/// `Landing 70 hits or fewer happens in 1 of 9 such logs under plain dice.`
+/// `Landing 70 hits or fewer happens in 1 of 9 such logs under independent rolls.`
 fn hits(luck: &LuckFit) -> Option<String> {
     let [hits, ..] = &luck.surprises;
     let (at_most, at_least) = hits.at_most.zip(hits.at_least)?;
@@ -223,7 +223,7 @@ fn hits(luck: &LuckFit) -> Option<String> {
     Some(format!("Landing {amount} {side} happens in {} under {}.", share_of_logs(hits, tail), name(luck)))
 }
 
-/// `Seven misses in a row happens in 1 of 17 such logs under plain dice.`
+/// `Seven misses in a row happens in 1 of 17 such logs under independent rolls.`
 fn miss_streak(luck: &LuckFit, plain: Option<&LuckFit>) -> Option<String> {
     let share = |luck: &LuckFit| {
         let [.., misses] = &luck.surprises;
@@ -232,7 +232,7 @@ fn miss_streak(luck: &LuckFit, plain: Option<&LuckFit>) -> Option<String> {
     let [.., Surprise { observed: length @ 2.., .. }] = luck.surprises else { return None };
     let (length, own) = (capitalised(&spelled(length)), share(luck)?);
     let baseline = plain.and_then(share).filter(|plain| *plain != own);
-    let baseline = baseline.map(|share| format!(", and in {share} under plain dice")).unwrap_or_default();
+    let baseline = baseline.map(|share| format!(", and in {share} under independent rolls")).unwrap_or_default();
     Some(format!("{length} misses in a row happens in {own} under {}{baseline}.", name(luck)))
 }
 

@@ -14,7 +14,7 @@ use minijinja::value::Serde;
 use minijinja::{Environment, Value, context};
 use serde::Serialize;
 
-use super::cases::{Cases, by_sweep_point, is_small, matchups};
+use super::cases::{Audience, Cases, by_sweep_point, is_small, matchups};
 use super::findings::Finding;
 use crate::common::error::{Error, Result};
 use crate::common::number::{counted, grouped};
@@ -53,17 +53,17 @@ pub(super) fn html(contents: Value) -> Result<String> {
     filled(include_str!("report.html"), contents)
 }
 
-/// What the page is filled with. The explorer shows the same, and `web/src/engine/protocol.ts` names what it reads.
+/// What the page is filled with. The explorer shows the same, and `web/engine/src/report.rs` names what it reads.
 pub(super) fn contents(
     results: &Results,
     findings: &[Finding],
     charts: &[Chart],
     drawings: &[Drawing],
+    audience: Audience,
 ) -> Result<Value> {
     let cases: Cases = results.cases.iter().collect();
     let has_several_units = cases.iter().any(|case| case.has_several_units());
-    let pivots =
-        Vec::from_iter(results.unit_table(FEW_UNITS).filter(|_| has_several_units).into_iter().chain(results.pivots()));
+    let (units, pivots) = (results.unit_table(FEW_UNITS).filter(|_| has_several_units), results.pivots());
     let described = cards::described(results);
     let remarks = |remarks: &[String]| Value::from(Serde(Excerpt::of(remarks, MOST_REMARKS)));
     let drawn = Vec::from_iter(charts.iter().zip(drawings));
@@ -80,8 +80,9 @@ pub(super) fn contents(
         missed_count => results.misses.len(),
         missed_targets => Serde(TargetCheck::table(&results.misses[..results.misses.len().min(MOST_MISSES)])),
         disagreements => remarks(&results.disagreements),
-        summary => Serde(summary::Summary::new(results, &cases)),
-        tables => Serde(Vec::from_iter(pivots.iter().map(pivot::PivotView::new))),
+        summary => Serde(summary::Summary::new(results, &cases, audience)),
+        tables => Serde(Vec::from_iter(units.iter().chain(&pivots).map(pivot::PivotView::new))),
+        pivot_names => Serde(Vec::from_iter(pivots.iter().map(|pivot| &pivot.name))),
         lucks => Serde(Excerpt::of(lucks, MOST_REMARKS)),
         lead => lead,
         charts => figures,

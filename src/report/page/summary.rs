@@ -3,13 +3,14 @@
 use indexmap::IndexSet;
 use serde::Serialize;
 
-use crate::common::number::significant;
+use crate::common::number::{grouped, significant, trimmed};
 use crate::figures::words::{self, capitalised};
 use crate::figures::{CaseFigures, Figure, Missing, Results};
 use crate::metric::{Engines, Measure, Metric};
 use crate::model::label::Dimension;
 use crate::model::side::Side;
-use crate::report::cases::{Cases, are_battles, by_sweep_point, evenly_spaced, leading_metrics};
+use crate::report::cases::{Audience, Cases, are_battles, by_sweep_point, evenly_spaced, leading_metrics};
+use crate::report::derived;
 use crate::tables::{Column, csv, tsv};
 
 const MOST_ROWS: usize = 120;
@@ -31,7 +32,7 @@ struct SummaryRow {
     number: usize,
     labels: Vec<LabelCell>,
     figures: Vec<FigureCell>,
-    copy: String,
+    copy: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -45,7 +46,7 @@ struct LabelCell {
     why: Option<&'static str>,
 }
 
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 struct FigureCell {
     exact: Option<String>,
     simulated: Option<String>,
@@ -59,7 +60,7 @@ struct FigureCell {
 }
 
 impl Summary {
-    pub fn new(results: &Results, cases: &[&CaseFigures]) -> Self {
+    pub fn new(results: &Results, cases: &[&CaseFigures], audience: Audience) -> Self {
         let mut dimensions = results.varying(cases);
         if dimensions.is_empty() {
             dimensions = vec![Dimension::Matchup, Dimension::Luck];
@@ -67,8 +68,15 @@ impl Summary {
         let metrics = metrics(results, cases);
         let labels =
             Vec::from_iter(dimensions.iter().map(|dimension| capitalised(&results.dimension_name(*dimension))));
-        let shown = sample(cases);
-        let columns = columns(&shown, labels.iter().zip(dimensions.iter().copied()), &metrics);
+        let (shown, stats) = match audience {
+            Audience::Report => (sample(cases), Vec::new()),
+            Audience::Explorer => (cases.to_vec(), derived::stats(cases)),
+        };
+        let mut columns = columns(&shown, labels.iter().zip(dimensions.iter().copied()), &metrics);
+        for stat in &stats {
+            columns
+                .push(Column::of_numbers(&derived::title(stat), shown.iter().map(|case| derived::value(case, stat))));
+        }
         let copied = |rows: std::ops::Range<usize>| {
             let part = |column: &Column| Column { name: column.name.clone(), cells: column.cells.slice(rows.clone()) };
             String::from_utf8_lossy(&tsv(&Vec::from_iter(columns.iter().map(part)), rows.is_empty())).into_owned()
@@ -80,11 +88,18 @@ impl Summary {
                 .zip(&labels)
                 .map(|(dimension, heading)| label_cell(case, *dimension, heading))
                 .collect(),
-            figures: metrics.iter().map(|metric| figure_cell(case, *metric)).collect(),
-            copy: copied(place..place + 1),
+            figures: (metrics.iter().map(|metric| figure_cell(case, *metric)))
+                .chain(stats.iter().map(|stat| derived_cell(case, stat)))
+                .collect(),
+            copy: (audience == Audience::Report).then(|| copied(place..place + 1)),
         };
         Self {
-            metrics: metrics.iter().copied().map(Metric::title).collect(),
+            metrics: metrics
+                .iter()
+                .copied()
+                .map(Metric::title)
+                .chain(stats.iter().map(|stat| derived::title(stat)))
+                .collect(),
             csv: String::from_utf8_lossy(&csv(&columns, true)).into_owned(),
             copy: copied(0..0),
             rows: shown.iter().enumerate().map(row).collect(),
@@ -184,6 +199,12 @@ fn figure_cell(case: &CaseFigures, metric: Metric) -> FigureCell {
         lack: lack.filter(|_| figure.best().is_none()),
         why,
     }
+}
+
+fn derived_cell(case: &CaseFigures, stat: &str) -> FigureCell {
+    let value = derived::value(case, stat);
+    let text = |value| if derived::is_chance(stat) { words::chance(value, 2) } else { grouped(trimmed(value, 2)) };
+    FigureCell { exact: value.map(text), key: value, ..FigureCell::default() }
 }
 
 /// Why a cell lacks a figure that the engine usually gives: in a word or two, and in full.

@@ -7,6 +7,7 @@ use crate::common::error::Result;
 use crate::common::number::counted;
 use crate::input::{Field, Node, Table, Value};
 use crate::model::label::Label;
+use crate::scenario::encounter;
 use crate::scenario::known_keys::{Keys, UNIT};
 use crate::scenario::setting::{BadCell, Key, KeyAddress, RowOrigin, Setting, SettingKind, SweepValue};
 use crate::script::Formula;
@@ -126,10 +127,8 @@ fn name_encounter(row: &mut SweepValue) {
         let Key::Units(side) = list.key else { continue };
         row.settings.retain(|setting| setting.key != Key::Stat(side, NAME.name.into()));
     }
-    if let ([list], false) = (&lists[..], row.is_named)
-        && let Some(names) = list.units().iter().map(|unit| unit.label()).collect::<Option<Vec<_>>>()
-    {
-        (row.label, row.is_named) = (Label::Text(names.join(", ").into()), true);
+    if let Some(label) = encounter::label(row, &[]).filter(|_| !row.is_named) {
+        (row.label, row.is_named) = (label, true);
     }
 }
 
