@@ -3,8 +3,10 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { inflateSync } from "node:zlib";
-import init, { editToml, loadCatalogue, parseToml } from "../generated/engine";
-import type { Edit, Reply } from "../src/engine/protocol";
+import init, { loadCatalogue, parseToml } from "../generated/engine";
+import type { Reply } from "../src/engine/protocol";
+import { editToml } from "../src/form/editToml";
+import type { Edit } from "../src/form/toml";
 
 export { starterText } from "../generated/engine";
 export { callEngine as engine } from "../src/engine/call";

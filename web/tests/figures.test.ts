@@ -51,7 +51,7 @@ test("the page is one file of at most 6 MB", () => {
 test.for(projects)("$scenario.name gives the command's tables and report", (example) => {
   const project = withFewFights(example);
   const written = command(allFiles(project), ["run", project.scenario.name]);
-  const own = unwrap(engine("run", { project, simulate: true, baseline: null })).pivots;
+  const own = unwrap(engine("run", { project, simulate: true, baseline: null })).contents.pivot_names;
   const tables = [...catalogue.tables, ...own.map((name) => `tables/${name}`)];
   for (const file of [...tables.map((table) => `${table}.csv`), "report.html"]) {
     expect(unwrap(engine("exportFile", { project, simulate: true, file })), file).toBe(written(file));

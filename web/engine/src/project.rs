@@ -31,12 +31,23 @@ impl ProjectFile {
         let (Self::Text(TextFile { name, .. }) | Self::Binary { name, .. }) = self;
         name
     }
+
+    pub fn bytes(&self) -> io::Result<Vec<u8>> {
+        match self {
+            Self::Text(file) => Ok(file.text.clone().into_bytes()),
+            Self::Binary { base64, .. } => BASE64_STANDARD.decode(base64).map_err(io::Error::other),
+        }
+    }
 }
 
 impl Project {
     pub fn load(&self) -> Result<Scenario, Error> {
+        self.load_with(&Overrides::default())
+    }
+
+    pub fn load_with(&self, overrides: &Overrides) -> Result<Scenario, Error> {
         let loader = ProjectLoader { main: &ProjectFile::Text(self.scenario.clone()), others: &self.files };
-        Scenario::load_from(&loader, &self.scenario.name, &Overrides::default())
+        Scenario::load_from(&loader, &self.scenario.name, overrides)
     }
 }
 
@@ -48,9 +59,6 @@ pub struct ProjectLoader<'a> {
 impl Loader for ProjectLoader<'_> {
     fn read(&self, name: &str, _: u64) -> io::Result<Vec<u8>> {
         let mut files = [self.main].into_iter().chain(self.others);
-        match files.find(|file| file.name() == name).ok_or(ErrorKind::NotFound)? {
-            ProjectFile::Text(file) => Ok(file.text.clone().into_bytes()),
-            ProjectFile::Binary { base64, .. } => BASE64_STANDARD.decode(base64).map_err(io::Error::other),
-        }
+        files.find(|file| file.name() == name).ok_or(ErrorKind::NotFound)?.bytes()
     }
 }

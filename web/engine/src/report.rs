@@ -10,6 +10,8 @@ pub struct Contents {
     title: String,
     scope: String,
     findings: Vec<Finding>,
+    /// How many of them stand beside the first chart.
+    leading_findings: usize,
     targets: usize,
     missed_count: usize,
     /// The headings, and then a row for each of the first.
@@ -17,6 +19,8 @@ pub struct Contents {
     disagreements: Excerpt,
     summary: Summary,
     tables: Vec<PivotTable>,
+    /// Of those of them that are the scenario's own.
+    pivot_names: Vec<String>,
     lead: Option<Chart>,
     charts: Vec<Chart>,
     case_count: usize,

@@ -6,36 +6,33 @@ use std::sync::LazyLock;
 use std::thread::LocalKey;
 
 use serde::{Deserialize, Serialize};
-use tohit::{Cache, Engine, Pivot, Progress, Results, RunOptions, TableKind};
+use tohit::{Cache, Engine, Pivot, Progress, Results, RunOptions, Scenario, TableKind};
 use tsify::{Ts, Tsify};
-use wasm_bindgen::prelude::{JsValue, wasm_bindgen};
+use wasm_bindgen::prelude::wasm_bindgen;
 
 use crate::problem::{Problem, Result};
+use crate::progress::ProgressCallback;
 use crate::project::Project;
 use crate::report::{Contents, Diff};
 
-#[wasm_bindgen]
-extern "C" {
-    /// Gets how much of a run is done, from 0 to 1.
-    #[wasm_bindgen(typescript_type = "(share: number) => void")]
-    pub type ProgressCallback;
-
-    #[wasm_bindgen(method)]
-    fn call(this: &ProgressCallback, receiver: JsValue, share: f64);
-}
-
 #[derive(Deserialize, Tsify)]
+#[serde(rename_all = "camelCase")]
 pub struct RunRequest {
     project: Project,
     simulate: bool,
+    /// Whether a few fights may take the place of exact figures that would be slow to come.
+    #[serde(default)]
+    may_be_rough: bool,
     baseline: Option<Project>,
 }
 
 #[derive(Serialize, Tsify)]
+#[serde(rename_all = "camelCase")]
 pub struct Run {
     contents: Contents,
-    /// The names of the scenario's own tables. The contents may show others among them.
-    pivots: Vec<String>,
+    is_rough: bool,
+    /// For each matchup, the fields that change no case.
+    overridden: Vec<Vec<String>>,
     /// Against the baseline.
     diff: Option<Diff>,
 }
@@ -49,22 +46,28 @@ pub struct ExportRequest {
 
 #[wasm_bindgen]
 pub fn run(request: Ts<RunRequest>, on_progress: &ProgressCallback) -> Result<Ts<Run>> {
-    let RunRequest { project, simulate, baseline } = request.to_rust()?;
-    let results = &run_cached(&LAST, project, simulate, on_progress)?.results;
+    let RunRequest { project, simulate, may_be_rough, baseline } = request.to_rust()?;
+    let scenario = project.load()?;
+    let is_rough = may_be_rough && scenario.is_slow_to_solve();
+    let effort = if is_rough { Effort::Rough } else { Effort::of(simulate) };
+    let results = &run_cached(&LAST, project, effort, |_| effort.run(&scenario, on_progress))?.results;
     let mut diff = None;
     if let Some(baseline) = baseline {
-        let old = run_cached(&BASELINE, baseline, simulate, on_progress)?.results.snapshot(&[])?;
-        diff = serde_json::from_value(old.compare(&results.snapshot(&[])?)?.in_brief())?;
+        let old = run_cached(&BASELINE, baseline, effort, |it| effort.run(&it.load()?, on_progress))?;
+        let (mut old, new) = (old.results.snapshot(&[])?, results.snapshot(&[])?);
+        old.follow_renames(&new);
+        diff = serde_json::from_value(old.compare(&new)?.in_brief())?;
     }
-    let pivots = results.pivots().into_iter().map(|pivot| pivot.name).collect();
-    Ok(Run { contents: serde_json::from_value(results.report_contents()?)?, pivots, diff }.into_ts()?)
+    let contents = serde_json::from_value(results.report_contents()?)?;
+    Ok(Run { contents, is_rough, overridden: scenario.overridden_keys(), diff }.into_ts()?)
 }
 
 /// The table that the command would write to this path, or else the report.
 #[wasm_bindgen(js_name = exportFile)]
 pub fn export_file(request: Ts<ExportRequest>, on_progress: &ProgressCallback) -> Result<String> {
     let ExportRequest { project, simulate, file } = request.to_rust()?;
-    let results = &run_cached(&LAST, project, simulate, on_progress)?.results;
+    let effort = Effort::of(simulate);
+    let results = &run_cached(&LAST, project, effort, |it| effort.run(&it.load()?, on_progress))?.results;
     let Some(stem) = file.strip_suffix(".csv") else { return Ok(results.report()?.html) };
     let csv = match stem.strip_prefix("tables/") {
         Some(name) => results.pivots().iter().find(|pivot| pivot.name == name).map(Pivot::csv),
@@ -74,9 +77,32 @@ pub fn export_file(request: Ts<ExportRequest>, on_progress: &ProgressCallback) -
     Ok(String::from_utf8_lossy(&csv).into_owned())
 }
 
+#[derive(Clone, Copy, PartialEq)]
+enum Effort {
+    Exact,
+    Rough,
+    Full,
+}
+
+impl Effort {
+    fn of(simulate: bool) -> Self {
+        if simulate { Self::Full } else { Self::Exact }
+    }
+
+    fn run(self, scenario: &Scenario, on_progress: &ProgressCallback) -> Result<Results> {
+        let report = |progress| on_progress.report(share_done(progress));
+        let mut options = RunOptions::default();
+        options.engine = if self == Self::Exact { Engine::Exact } else { Engine::Auto };
+        options.rough = self == Self::Rough;
+        options.cache = Some(&CASES);
+        options.progress = Some(&report);
+        Ok(scenario.run(&options)?)
+    }
+}
+
 struct CachedRun {
     project: Project,
-    simulate: bool,
+    effort: Effort,
     results: Results,
 }
 
@@ -93,27 +119,19 @@ thread_local! {
 fn run_cached(
     slot: &'static LocalKey<Slot>,
     project: Project,
-    simulate: bool,
-    on_progress: &ProgressCallback,
+    effort: Effort,
+    run: impl FnOnce(&Project) -> Result<Results>,
 ) -> Result<Rc<CachedRun>> {
-    let report = |progress| on_progress.call(JsValue::NULL, share_done(progress));
-    let run = match slot.take().filter(|run| run.project == project && run.simulate == simulate) {
+    let run = match slot.take().filter(|run| run.project == project && run.effort == effort) {
         Some(run) => run,
-        None => {
-            let mut options = RunOptions::default();
-            options.engine = if simulate { Engine::Auto } else { Engine::Exact };
-            options.cache = Some(&CASES);
-            options.progress = Some(&report);
-            Rc::new(CachedRun { results: project.load()?.run(&options)?, project, simulate })
-        }
+        None => Rc::new(CachedRun { results: run(&project)?, project, effort }),
     };
     slot.set(Some(run.clone()));
     Ok(run)
 }
 
+/// A case that comes from the cache plays no attack.
 fn share_done(progress: Progress) -> f64 {
-    match progress.attacks {
-        0 => progress.cases_done as f64 / progress.cases as f64,
-        attacks => progress.attacks_done as f64 / attacks as f64,
-    }
+    let of_cases = progress.cases_done as f64 / progress.cases as f64;
+    of_cases.max(progress.attacks_done as f64 / progress.attacks.max(1) as f64).min(1.0)
 }

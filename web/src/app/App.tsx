@@ -1,5 +1,6 @@
 // The page: inputs on one side, and what comes of them on the other.
 
+import { Balance } from "../balance/Balance";
 import { Files } from "../editor/Files";
 import { Form } from "../form/Form";
 import { LogInputs, LogResult } from "../log/Log";
@@ -9,6 +10,7 @@ import { dialog, isEnlarged, mode, tab } from "../state/view";
 import { duplicateProject, undoHistory, openCount, undoOrRedo } from "../state/currentProject";
 import { Notice } from "./Notice";
 import { OpenDialog } from "./OpenDialog";
+import { FirstScreen } from "./Questions";
 import { ShareDialog } from "./ShareDialog";
 
 function Switch<T extends string>({
@@ -36,7 +38,7 @@ function Inputs() {
   return (
     <>
       <div class="bar">
-        <Switch label="View" state={tab} choices={{ form: "Form", text: "Text" }} />
+        <Switch label="View" state={tab} choices={{ form: "Form", balance: "Balance", text: "Text" }} />
         <button class="quiet" disabled={past.length === 0} onClick={() => undoOrRedo(-1)}>
           Undo
         </button>
@@ -48,7 +50,7 @@ function Inputs() {
         </button>
       </div>
       <div class="scroll" key={`${openCount.value} ${tab.value}`}>
-        {tab.value === "form" ? <Form /> : <Files />}
+        {tab.value === "form" ? <Form /> : tab.value === "balance" ? <Balance /> : <Files />}
       </div>
     </>
   );
@@ -72,6 +74,7 @@ export function App() {
         )}
       </header>
       <Notice />
+      <FirstScreen />
       <main class={`${isEnlarged.value ? "enlarged" : ""} ${!isLog && tab.value === "text" ? "writing" : ""}`}>
         <div class="pane inputs" role="region" aria-label="Inputs">
           {isLog ? <LogInputs /> : <Inputs />}

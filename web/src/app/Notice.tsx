@@ -48,6 +48,7 @@ export function Notice() {
           <span class="actions">
             <button onClick={() => assignSheet(sheet, "attacker")}>Attackers</button>
             <button onClick={() => assignSheet(sheet, "defender")}>Defenders</button>
+            <button onClick={() => assignSheet(sheet, "units")}>Units for a battle</button>
             <button onClick={() => assignSheet(sheet)}>Not now</button>
           </span>
         </div>

@@ -1,18 +1,19 @@
 // Examples, earlier work, files and links.
 
 import { useState } from "preact/hooks";
-import { starterText } from "../engine";
-import { examples } from "../project/examples";
+import { gameName } from "../form/Game";
+import { examples, newScenario } from "../project/examples";
 import { openProject, titleOf } from "../state/currentProject";
 import { openLink } from "../state/tab";
 import { reportingErrors } from "../state/view";
 import { ChooseFiles } from "./ChooseFiles";
 import { Dialog } from "./Dialog";
+import { Questions } from "./Questions";
 import { YourWork } from "./YourWork";
 
 export function OpenDialog() {
   const [link, setLink] = useState("");
-  const blank = () => openProject({ scenario: { name: "flat.toml", text: starterText("flat") }, files: [] });
+  const blank = () => openProject(newScenario(gameName("flat")));
   return (
     <Dialog title="Open">
       <div class="actions">
@@ -42,6 +43,7 @@ export function OpenDialog() {
       <YourWork />
       <section aria-label="Examples">
         <h3>Examples</h3>
+        <Questions />
         <div class="gallery">
           {examples.map(({ project, about }) => (
             <button key={project.scenario.name} onClick={() => openProject(project)}>

@@ -62,8 +62,11 @@ export function ShareDialog() {
   const [current, shown] = [project.value, runner.result.value];
   const [name, isAlone] = [stem(current.scenario.name), current.files.length === 0];
   const isReady =
-    shown?.project === current && !runner.error.value && !["solving", "simulating"].includes(runner.phase.value);
-  const tables = [...catalogue.tables, ...(shown?.run.pivots ?? []).map((name) => `tables/${name}`)];
+    shown?.project === current &&
+    !shown.run.isRough &&
+    !runner.error.value &&
+    !["solving", "simulating"].includes(runner.phase.value);
+  const tables = [...catalogue.tables, ...(shown?.run.contents.pivot_names ?? []).map((name) => `tables/${name}`)];
   const saveFiles = () =>
     isAlone
       ? download(baseName(current.scenario.name), current.scenario.text)

@@ -4,7 +4,8 @@ import init, { loadCatalogue } from "../../generated/engine";
 import { fromBase64, inflate } from "../project/bytes";
 import { WorkerClient } from "./client";
 
-export { editToml, parseToml, starterText } from "../../generated/engine";
+export { parseToml, starterText } from "../../generated/engine";
+export { editToml } from "../form/editToml";
 
 const packed = fromBase64(document.getElementById("engine")?.textContent ?? "");
 const module = await WebAssembly.compile(await inflate(packed));

@@ -6,8 +6,11 @@ export type * from "../../generated/engine";
 
 export type Side = keyof engine.SideFields;
 
-export type Method = "run" | "exportFile" | "explain" | "trace" | "fit";
+export type Method =
+  "run" | "exportFile" | "explain" | "trace" | "fit" | "variableStats" | "tune" | "solve" | "filesWithValues";
 export type RequestOf<M extends Method> = Parameters<(typeof engine)[M]>[0];
 export type ResponseOf<M extends Method> = ReturnType<(typeof engine)[M]>;
 export type Reply<T> = { value: T } | { problem: engine.Problem };
-export type OnProgress = (share: number) => void;
+/** How much of a run is done, from 0 to 1, or how far a search has come. */
+export type Progress = number | engine.Search;
+export type OnProgress = (progress: Progress) => void;

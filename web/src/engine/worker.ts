@@ -2,24 +2,26 @@
 
 import init from "../../generated/engine";
 import { callEngine } from "./call";
-import type { Method, Reply, RequestOf } from "./protocol";
+import type { Method, Progress, Reply, RequestOf } from "./protocol";
 
 export interface ToWorker {
   module: WebAssembly.Module;
   method: Method;
   request: RequestOf<Method>;
 }
-export type FromWorker = { progress: number } | { reply: Reply<unknown> } | { failure: string };
+export type FromWorker = { progress: Progress } | { reply: Reply<unknown> } | { failure: string };
 
 const post = (message: FromWorker) => postMessage(message);
 
 let ready: Promise<unknown> | undefined;
-let percentReported = 0;
+let lastReport = 0;
 
-function reportProgress(share: number) {
-  const percent = Math.floor(share * 100);
-  if (percent !== percentReported) post({ progress: share });
-  percentReported = percent;
+const REPORT_EVERY_MS = 100;
+
+function reportProgress(progress: Progress) {
+  if (Date.now() - lastReport < REPORT_EVERY_MS) return;
+  lastReport = Date.now();
+  post({ progress });
 }
 
 onmessage = ({ data: { module, method, request } }: MessageEvent<ToWorker>) => {

@@ -1,13 +1,25 @@
 // The form's "Fight" and "More settings".
 
 import type { Field, Takes } from "../engine/protocol";
-import { edit, isExactOnly } from "../state/currentProject";
-import { endDuel, startDuel } from "./changes";
-import { TextList } from "./controls";
-import { type Path, type Toml, valueAt, items, text } from "./toml";
+import { isExactOnly } from "../state/currentProject";
+import { reviseMatchup } from "../state/formEdits";
+import { endBattle, setTurnOrder, startBattle } from "./changes/fight";
+import { type Toml, items, text } from "./toml";
 import { luckKinds } from "./Lucks";
 import { type Matchup, field } from "./matchup";
-import { Stat } from "./Stat";
+import { MetricList } from "./MetricChoice";
+import { Panel } from "./Panel";
+import { Stat, bindingOf } from "./Stat";
+
+const TURN_ORDERS: Record<string, string> = {
+  "": "The attackers go first, unless the units have initiative or seconds.",
+  attacker_first: "In each round, the attackers as listed, and then the defenders.",
+  defender_first: "In each round, the defenders as listed, and then the attackers.",
+  coin: "One toss a battle says which side goes first.",
+  together: "A unit that dies in a round still takes its turn in it.",
+  initiative: "Each unit throws its initiative once, and the highest goes first.",
+  speed: "A unit's turn comes every so many seconds.",
+};
 
 /** One of the matchup's keys, as the catalogue describes it but for `changes`. */
 function KeyStat({
@@ -33,32 +45,37 @@ function KeyStat({
 
 export function Fight({ matchup }: { matchup: Matchup }) {
   const { isBattle, battleKey, table } = matchup;
-  const opening = {
+  const order = {
     value: table[battleKey] === true ? undefined : table[battleKey],
-    set: (value: Toml | null) => edit([{ path: matchup.to(battleKey), value: value ?? true }]),
+    set: (value: Toml | null) => reviseMatchup(matchup, "order of turns", (before) => setTurnOrder(before, value)),
   };
+  const toggle = () =>
+    reviseMatchup(matchup, "battle", (before) =>
+      before.isBattle !== isBattle ? [] : isBattle ? endBattle(before) : startBattle(before),
+    );
+  const hasSeveralDefenders =
+    items(table.defender).length > 1 || matchup.encounterPaths("defender").length > 0 || "units" in table;
   return (
     <section aria-label="Fight">
       <h2>Fight</h2>
-      <label class="line">
-        <input
-          type="checkbox"
-          checked={isBattle}
-          onChange={() => edit(isBattle ? endDuel(matchup) : startDuel(matchup))}
-        />
-        {battleKey === "duel" ? "A duel: the defender strikes back" : "A battle: the defenders strike back"}
+      <label
+        class="line"
+        title={isBattle && hasSeveralDefenders ? "Only a battle has several kinds of defender" : undefined}
+      >
+        <input type="checkbox" checked={isBattle} disabled={isBattle && hasSeveralDefenders} onChange={toggle} />A duel
+        or a battle: both sides attack
       </label>
       {isBattle ? (
         <>
           <Stat
             {...{ matchup }}
-            title="Who starts"
+            title="Order of turns"
             field={{
               ...matchup.key(battleKey),
-              help: "If it is not set, it goes by the units' seconds or initiative.",
+              help: matchup.sweep(battleKey) ? "" : (TURN_ORDERS[text(order.value)] ?? ""),
             }}
-            path={[]}
-            through={opening}
+            path={matchup.to(battleKey)}
+            through={order}
             sweepKey={battleKey}
           />
           <KeyStat matchup={matchup} name="rounds" />
@@ -72,18 +89,12 @@ export function Fight({ matchup }: { matchup: Matchup }) {
 
 export function MoreSettings({ matchup }: { matchup: Matchup }) {
   const lucks: Takes = { kind: "oneOf", names: luckKinds(matchup).map(({ name }) => name) };
-  const isInUse = ["crit_luck", "luck_holder", "defenders", "defender_luck", "expect"].some(
+  const isInUse = ["crit_luck", "luck_holder", "defenders", "defender_luck"].some(
     (key) => key in matchup.table || matchup.sweep(key),
   );
-  const list = (path: Path) => ({
-    value: valueAt(matchup.root, path),
-    set: (value: Toml | null) => edit([{ path, value }]),
-  });
   return (
-    <details class="settings" open={isInUse || isExactOnly.value || undefined}>
-      <summary>More settings</summary>
-      <TextList {...list(matchup.to("expect"))} label="Targets" placeholder="Such as hit_rate >= 65%" />
-      <TextList {...list(["show"])} label="Figures to lead with" placeholder="Such as miss_streak_chance(5)" />
+    <Panel summary="More settings" isNeeded={isInUse || isExactOnly.value}>
+      <MetricList {...bindingOf(matchup, ["show"])} label="Figures to lead with" takes="either" mayBeEmpty />
       <KeyStat matchup={matchup} name="crit_luck" takes={lucks} />
       <KeyStat matchup={matchup} name="luck_holder" />
       {matchup.isBattle ? (
@@ -94,7 +105,7 @@ export function MoreSettings({ matchup }: { matchup: Matchup }) {
           <KeyStat matchup={matchup} name="order" />
         </>
       )}
-      <KeyStat matchup={matchup} name="fights" help="How many are simulated. Notes call it `--fights`." />
+      <KeyStat matchup={matchup} name="fights" help="How many of each case are simulated." />
       <Stat
         {...{ matchup }}
         field={field("seed", { kind: "whole", min: 1, max: Infinity }, "Another seed throws other dice.", "1")}
@@ -103,8 +114,8 @@ export function MoreSettings({ matchup }: { matchup: Matchup }) {
       />
       <label class="line">
         <input type="checkbox" checked={isExactOnly.value} onChange={() => (isExactOnly.value = !isExactOnly.value)} />
-        Exact figures only <code class="help">--engine exact</code>
+        Exact figures only
       </label>
-    </details>
+    </Panel>
   );
 }

@@ -3,9 +3,12 @@
 import type { Field } from "../engine/protocol";
 import { isLuckScript, isScript } from "../project/project";
 import { edit } from "../state/currentProject";
-import { setLucks } from "./changes";
-import { type TomlTable, type Toml, inWords, normalized, text } from "./toml";
+import { hasError } from "../state/errorPlace";
+import { reviseMatchup } from "../state/formEdits";
+import { setLucks } from "./changes/sweeps";
+import { type TomlTable, type Toml, inWords, isSame, normalized, text, without } from "./toml";
 import { type Matchup, field, guessedField, luckTable, namesRead } from "./matchup";
+import { Panel } from "./Panel";
 import { Stat } from "./Stat";
 
 const MOST_LUCKS = 20;
@@ -53,13 +56,12 @@ export function Lucks({ matchup }: { matchup: Matchup }) {
     const title = text(table.label ?? luckInWords(kind?.name ?? text(table.kind)));
     const through = (name: string) => ({
       value: table[name],
-      set(value: Toml | null) {
-        // A luck that is a table in the matchup's own list keeps its layout.
-        if (typeof luck === "object" && lucks === matchup.table.luck)
-          return edit([{ path: matchup.to("luck", index, name), value }]);
-        const entries = Object.entries({ ...table, [name]: value }).filter(([, value]) => value !== null);
-        edit([{ path: matchup.to("luck"), value: lucks.with(index, Object.fromEntries(entries) as TomlTable) }]);
-      },
+      set: (value: Toml | null) =>
+        reviseMatchup(matchup, `luck ${index} ${name}`, ({ lucks }) => {
+          const old = luckTable(lucks[index]!);
+          const next = value === null ? without(old, [name]) : { ...old, [name]: value };
+          return isSame(next, old) ? [] : [{ path: matchup.to("luck"), value: lucks.with(index, next) }];
+        }),
     });
     const isSwept = options.some(({ name }) => matchup.sweep(`luck.${name}`));
     const about = (
@@ -72,19 +74,19 @@ export function Lucks({ matchup }: { matchup: Matchup }) {
         {about}
       </p>
     ) : (
-      <details
-        class="luck"
+      <Panel
+        kind="luck"
         key={`${index} ${text(table.kind)}`}
-        aria-label={`Options of ${title}`}
-        open={isSwept || undefined}
+        label={`Options of ${title}`}
+        summary={about}
+        isNeeded={isSwept || hasError(matchup.to("luck", index))}
       >
-        <summary>{about}</summary>
         {options.map((option) => (
           <Stat
             key={option.name}
             {...{ matchup }}
             field={option}
-            path={[]}
+            path={matchup.to("luck", index, option.name)}
             through={through(option.name)}
             sweepKey={`luck.${option.name}`}
           />
@@ -95,7 +97,7 @@ export function Lucks({ matchup }: { matchup: Matchup }) {
           path={[]}
           through={through("label")}
         />
-      </details>
+      </Panel>
     );
   };
   return (

@@ -1,49 +1,52 @@
-// A spreadsheet, each row of which is a case, and how it is read.
+// A spreadsheet whose rows are cases or units, and how it is read.
 
-import { useState } from "preact/hooks";
-import type { Side } from "../engine/protocol";
+import { useRef, useState } from "preact/hooks";
 import { isSheet, isWorkbook } from "../project/project";
 import { ChooseFiles } from "../app/ChooseFiles";
-import { showFile } from "../state/view";
 import { edit } from "../state/currentProject";
-import { setRoster } from "./changes";
-import { TextBox, Select, TextList } from "./controls";
-import { type Path, type Toml, valueAt, inWords, normalized, tableAt, text } from "./toml";
-import { type Matchup, type RosterKey, SIDES } from "./matchup";
+import { setRoster } from "./changes/units";
+import { Chips, Select, TextBox } from "./controls";
+import { type Path, appendEdit, inWords, items, normalized, removal, tableAt, text, valueAt } from "./toml";
+import type { Matchup, RosterKey } from "./matchup";
+import { Panel } from "./Panel";
+import { RosterGrid } from "./RosterGrid";
+import { type Binding, bindingOf } from "./Stat";
+import { UnitName, UnitStats } from "./UnitStats";
 
-interface RosterProps {
+export interface RosterProps {
   matchup: Matchup;
   of: RosterKey;
 }
 
-const LABELS = { attacker: "Attackers", defender: "Defenders", rows: "Both sides" };
+const LABELS = { attacker: "Attackers", defender: "Defenders", rows: "Both sides", units: "Units" };
+const MOST_ROWS = 40;
+const MADE_OF_SEVERAL = "{}";
 
 const sheetsOf = ({ files }: Matchup) => files.map(({ name }) => name).filter(isSheet);
+const asOptions = (names: string[]) => names.map((name): [string, string] => [name, name]);
 
-function rosterFile({ matchup, of }: RosterProps): string {
-  const swept = valueAt(matchup.table, ["sweep", of]);
-  return typeof swept === "string" ? swept : "";
-}
-
-/** Once there is a spreadsheet, each side has the list of them in place of this. */
-export const ChooseRoster = ({ matchup, side }: { matchup: Matchup; side: Side }) =>
-  sheetsOf(matchup).length === 0 && <ChooseFiles label="Spreadsheet…" rosterOf={side} />;
+/** Once there is a spreadsheet, each roster has the list of them in place of this. */
+export const ChooseRoster = ({ matchup, of, label }: RosterProps & { label: string }) =>
+  sheetsOf(matchup).length === 0 && <ChooseFiles label={label} rosterOf={of} />;
 
 export function Roster({ matchup, of }: RosterProps) {
-  const [sheets, file] = [sheetsOf(matchup), rosterFile({ matchup, of })];
-  if (sheets.length === 0 && !file) return null;
+  const [sheets, file] = [sheetsOf(matchup), matchup.rosterFile(of)];
+  const isLineup =
+    of !== "units" && of !== "rows" && (items(matchup.table[of]).length > 1 || matchup.encounterPaths(of).length > 0);
+  if (!file && (sheets.length === 0 || isLineup)) return null;
+  const choices = sheets.map((name): [string, string] => [name, of === "units" ? name : `Each row of ${name}`]);
   return (
     <div class={file ? "roster card" : "roster"} role="group" aria-label={`Roster of ${LABELS[of].toLowerCase()}`}>
       <div class="line">
         <Select
           label={LABELS[of]}
           value={file}
-          options={[["", "No spreadsheet"], ...sheets.map((name): [string, string] => [name, `Each row of ${name}`])]}
+          options={[["", "No spreadsheet"], ...choices]}
           choose={(name) => edit(setRoster(matchup, of, name))}
         />
-        {file && !isWorkbook(file) && <button onClick={() => showFile(file)}>Edit</button>}
         {!file && <ChooseFiles label="Add…" rosterOf={of} />}
       </div>
+      {file && <RosterGrid key={`grid ${file}`} {...{ matchup, of }} />}
       {file && <RosterOptions key={file} {...{ matchup, of }} />}
     </div>
   );
@@ -54,41 +57,82 @@ export function RowsRoster({ matchup }: { matchup: Matchup }) {
   if (typeof rows === "object") return <section class="help">Rows that set both sides are under “Text”.</section>;
   if (rows === undefined && sheetsOf(matchup).length === 0) return null;
   return (
-    <details class="settings" open={rows !== undefined || undefined}>
-      <summary>Both sides from one spreadsheet</summary>
+    <Panel summary="Both sides from one spreadsheet" isNeeded={rows !== undefined}>
       <Roster matchup={matchup} of="rows" />
       <p class="help">Each row sets both, under headers such as “defender.health”.</p>
-    </details>
+    </Panel>
+  );
+}
+
+/** The units that a battle's sides pick from. */
+export function UnitsRoster({ matchup }: { matchup: Matchup }) {
+  const rows = matchup.rowPaths("units");
+  if (!matchup.isBattle && !("units" in matchup.table)) return null;
+  const row = (path: Path, index: number) => (
+    <Panel kind="card" key={`${rows.length} ${index}`} summary={text(tableAt(matchup.root, path).name)}>
+      <UnitName {...{ matchup, path }} side="attacker" placeholder="Name" />
+      <UnitStats {...{ matchup, path }} side="attacker" isOneOfSeveral canSweep={false} />
+      <button class="quiet" onClick={() => edit([removal(path)])}>
+        Remove this one
+      </button>
+    </Panel>
+  );
+  const copy = () => ({ ...tableAt(matchup.root, rows.at(-1)!), name: `Unit ${rows.length + 1}` });
+  return (
+    <section aria-label="Units to pick from">
+      <h2>Units to pick from</h2>
+      {rows.length === 0 && <Roster matchup={matchup} of="units" />}
+      {rows.slice(0, MOST_ROWS).map(row)}
+      <p class="actions">
+        {rows.length > 0 ? (
+          <button onClick={() => edit([appendEdit(matchup.root, matchup.to("units"), copy())])}>
+            Add a kind of unit
+          </button>
+        ) : (
+          <ChooseRoster matchup={matchup} of="units" label="Spreadsheet of units…" />
+        )}
+      </p>
+      {!("units" in matchup.table) && <p class="help">Each side can pick its units by name from a spreadsheet.</p>}
+    </section>
   );
 }
 
 function RosterOptions({ matchup, of }: RosterProps) {
-  const option = (...steps: Path) => {
-    const path = matchup.to("roster", of, ...steps);
-    return { value: valueAt(matchup.root, path), set: (value: Toml | null) => edit([{ path, value }]) };
-  };
-  const box = (label: string, placeholder: string, { value, set }: ReturnType<typeof option>) => (
-    <TextBox {...{ label, placeholder }} value={text(value)} onType={(typed) => set(typed.trim() || null)} />
-  );
-  // A stat stays in the list while its box is empty.
-  const [listed] = useState(new Set<string>());
+  const option = (...steps: Path) => bindingOf(matchup, matchup.to("roster", of, ...steps));
+  const grid = matchup.sheet(of)?.grid;
+  const headers = grid?.columnNames ?? [];
+  // A stat stays in the list while it has no column.
+  const listed = useRef(new Set<string>()).current;
   const [, setLatest] = useState("");
   for (const name of Object.keys(tableAt(option("columns").value, []))) listed.add(name);
-  const names = (side: Side) => matchup.fields(side, {}).map(({ name }) => name);
-  const stats = of === "rows" ? SIDES.flatMap((side) => names(side).map((name) => `${side}.${name}`)) : names(of);
-  const rest = [...new Set(["name", ...stats])].filter((name) => !listed.has(name));
-  const badRows = option("bad_rows");
+  const rest = [...new Set(["name", ...matchup.rosterFields(of)])].filter((name) => !listed.has(name));
+  const [sheet, ignored, badRows] = [option("sheet"), option("ignore"), option("bad_rows")];
   const skips = normalized(badRows.value) === "skip";
   return (
-    <>
-      {isWorkbook(rosterFile({ matchup, of })) && (
-        <label class="pair">Sheet {box("Sheet", "The one that fits", option("sheet"))}</label>
+    <Panel kind="more" summary="How it is read" isNeeded={option().value !== undefined || !grid}>
+      {isWorkbook(matchup.rosterFile(of)) && (
+        <label class="pair">
+          Sheet
+          {grid ? (
+            <Select
+              label="Sheet"
+              value={text(sheet.value)}
+              options={[["", "The one that fits"], ...asOptions(grid.sheets)]}
+              choose={(name) => sheet.set(name || null)}
+            />
+          ) : (
+            <TextBox
+              label="Sheet"
+              placeholder="The one that fits"
+              value={text(sheet.value)}
+              onType={(name) => sheet.set(name.trim() || null)}
+            />
+          )}
+        </label>
       )}
       <p class="help">A column is read as the stat that its header names, or as you say here.</p>
       {[...listed].map((name) => (
-        <label class="pair" key={name}>
-          {inWords(name)} {box(`Column of ${inWords(name)}`, "Its column's header", option("columns", name))}
-        </label>
+        <ColumnChoice key={name} {...{ name, headers }} {...option("columns", name)} />
       ))}
       <Select
         label="Name a stat's column"
@@ -96,11 +140,47 @@ function RosterOptions({ matchup, of }: RosterProps) {
         options={[["", "Name a stat's column…"], ...rest.map((name): [string, string] => [name, inWords(name)])]}
         choose={(name) => (listed.add(name), setLatest(name))}
       />
-      <TextList label="Columns to leave out" placeholder="" {...option("ignore")} />
+      <p class="help">Columns to leave out:</p>
+      <Chips
+        label="Columns to leave out"
+        names={headers}
+        wordsOf={text}
+        value={ignored.value}
+        set={(names) => ignored.set(items(names ?? []).length > 0 ? names : null)}
+      />
       <label class="line">
         <input type="checkbox" checked={skips} onChange={() => badRows.set(skips ? null : "skip")} />
         Skip rows that cannot be played
       </label>
-    </>
+    </Panel>
+  );
+}
+
+/** One of the headers, or text that is made of several cells. */
+function ColumnChoice({ name, headers, value, set }: Binding & { name: string; headers: string[] }) {
+  const [label, written] = [`Column of ${inWords(name)}`, text(value)];
+  const [isTyped, setTyped] = useState(written.includes("{"));
+  const choose = (header: string) => {
+    setTyped(header === MADE_OF_SEVERAL);
+    set(header === MADE_OF_SEVERAL ? `{${written || (headers[0] ?? "")}}` : header || null);
+  };
+  const options: [string, string][] = [
+    ["", "Choose a column…"],
+    ...asOptions(headers),
+    [MADE_OF_SEVERAL, "Several cells together…"],
+  ];
+  return (
+    <div class="pair">
+      {inWords(name)}
+      <Select {...{ label, options, choose }} value={isTyped || written.includes("{") ? MADE_OF_SEVERAL : written} />
+      {(isTyped || written.includes("{")) && (
+        <TextBox
+          label={`Cells of ${inWords(name)}`}
+          placeholder="{Dice}d{Sides} + {Bonus}"
+          value={written}
+          onType={(typed) => set(typed.trim() || null)}
+        />
+      )}
+    </div>
   );
 }

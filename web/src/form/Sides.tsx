@@ -1,154 +1,133 @@
-// The attackers and the defender.
+// One side: its units, the rows or encounters that are compared, and its roster.
 
-import { useRef, useState } from "preact/hooks";
 import type { Side } from "../engine/protocol";
 import { edit } from "../state/currentProject";
-import { addDamage, addUnit, splitIntoRows, removeRow } from "./changes";
-import { TextBox } from "./controls";
-import { type Edit, type Path, appendEdit, valueAt, inWords, isTable, itemPaths, tableAt, text } from "./toml";
+import { addDamage } from "./changes/fight";
+import { addUnit, compareOneMore, compareSeveral, removeCompared } from "./changes/units";
+import { AddUnit, Lineup } from "./Lineup";
 import type { Matchup } from "./matchup";
 import { ChooseRoster, Roster } from "./Roster";
 import { Stat } from "./Stat";
+import { type Path, inWords, isTable, items, tableAt, valueAt, without } from "./toml";
+import { UnitName, UnitStats } from "./UnitStats";
 
-const MOST_TABLES = 12;
-const MOST_STATS = 60;
+const MOST_COMPARED = 12;
 
-export function SideForm({ matchup, side }: { matchup: Matchup; side: Side }) {
-  const [tables, swept] = [matchup.tables(side), matchup.sweep(side)];
-  const rows = swept ? itemPaths(matchup.root, swept).filter((path) => isTable(valueAt(matchup.root, path))) : [];
-  const copy = (list: Path, last: Path, count: number) =>
-    edit([appendEdit(matchup.root, list, { ...tableAt(matchup.root, last), name: `${inWords(side)} ${count + 1}` })]);
-  const cards = (paths: Path[], noun: string, remove: (index: number) => Edit[]) =>
-    paths.slice(0, MOST_TABLES).map((path, index) => (
-      <div class="card" role="group" aria-label={`${noun} ${index + 1}`} key={`${paths.length} ${index}`}>
-        <Unit {...{ matchup, side, path }} isRow={paths === rows} />
-        <button class="quiet" onClick={() => edit(remove(index))}>
-          Remove this one
-        </button>
-      </div>
-    ));
+interface SideProps {
+  matchup: Matchup;
+  side: Side;
+}
+
+export function SideForm({ matchup, side }: SideProps) {
+  const listed = items(matchup.table[side]);
+  const [rows, encounters] = [matchup.rowPaths(side), matchup.encounterPaths(side)];
+  const hasRoster = matchup.hasRoster(side);
+  const hasEncounters = encounters.length > 0 || matchup.sheet(side)?.gives("units") === true;
+  const hasSeveral = listed.length > 1 || listed.some((unit) => !isTable(unit) || "unit" in unit);
+  const isLineup =
+    rows.length + encounters.length === 0 && (hasSeveral || (matchup.isBattle && !hasRoster && listed.length > 0));
   const hasHealth =
-    matchup.hasRoster(side) ||
+    hasRoster ||
+    matchup.takesBothRoles ||
     matchup.sweep("defender.health") ||
-    "units" in matchup.table ||
-    [matchup.to("both"), ...tables].some((path) => valueAt(matchup.root, [...path, "health"]) !== undefined);
+    [matchup.to("both"), ...matchup.tables(side)].some(
+      (path) => valueAt(matchup.root, [...path, "health"]) !== undefined,
+    );
+  const compared = (path: Path, index: number) => (
+    <div
+      class="card"
+      role="group"
+      aria-label={`${rows.length > 0 ? "Row" : "Encounter"} ${index + 1}`}
+      key={`${rows.length + encounters.length} ${index}`}
+    >
+      {rows.length > 0 ? (
+        <ComparedRow {...{ matchup, side, path }} />
+      ) : (
+        <Encounter {...{ matchup, side, path, index }} />
+      )}
+      <button class="quiet" onClick={() => edit(removeCompared(matchup, side, index))}>
+        {rows.length > 0 ? "Remove this one" : "Remove this encounter"}
+      </button>
+    </div>
+  );
+  const path = matchup.tables(side)[0]!;
+  const actions = (
+    <>
+      {side === "defender" && !hasHealth && (
+        <button onClick={() => edit(addDamage(matchup))}>Add damage and health</button>
+      )}
+      {rows.length + encounters.length > 0 && (
+        <button onClick={() => edit(compareOneMore(matchup, side))}>Compare one more</button>
+      )}
+      {!hasRoster && (matchup.isBattle || !isLineup) && (
+        <button onClick={() => edit(compareSeveral(matchup, side))}>Compare several</button>
+      )}
+      {!hasSeveral && <ChooseRoster matchup={matchup} of={side} label="Spreadsheet…" />}
+    </>
+  );
   return (
     <section aria-label={inWords(side)}>
-      <h2>{inWords(side)}</h2>
-      {cards(rows, "Row", (index) => removeRow(matchup, side, index))}
+      <h2>{matchup.isBattle ? `${inWords(side)}s` : inWords(side)}</h2>
       <Roster matchup={matchup} of={side} />
-      {matchup.hasRoster(side) && <p class="help">For every row that does not give its own:</p>}
-      {tables.length > 1 ? (
-        cards(tables, inWords(side), (index) => [{ path: tables[index]!, value: null }])
+      {isLineup ? (
+        <>
+          <SweptForAll {...{ matchup, side }} />
+          <Lineup {...{ matchup, side }} path={matchup.to(side)}>
+            {actions}
+          </Lineup>
+        </>
       ) : (
-        <Unit {...{ matchup, side }} path={tables[0]!} />
+        <>
+          {hasRoster && <p class="help">For every {hasEncounters ? "unit" : "row"} that does not give its own:</p>}
+          {!hasRoster && <UnitName {...{ matchup, side, path }} />}
+          <UnitStats {...{ matchup, side, path }} />
+          {[...rows, ...encounters].slice(0, MOST_COMPARED).map(compared)}
+          {rows.length + encounters.length > MOST_COMPARED && <p class="help">The rest are under “Text”.</p>}
+          <p class="actions">
+            {!hasRoster && (side === "attacker" || matchup.isBattle) && (
+              <AddUnit matchup={matchup} add={(row) => edit(addUnit(matchup, side, matchup.to(side), row))} />
+            )}
+            {actions}
+          </p>
+        </>
       )}
-      {swept && rows.length === 0 && Array.isArray(valueAt(matchup.root, swept)) && (
-        <p class="help">The encounters are under “Text”.</p>
-      )}
-      {Math.max(tables.length, rows.length) > MOST_TABLES && <p class="help">The rest are under “Text”.</p>}
-      <p class="actions">
-        {side === "defender" && !hasHealth && (
-          <button onClick={() => edit(addDamage(matchup))}>Add damage and health</button>
-        )}
-        {swept && rows.length > 0 && (
-          <button onClick={() => copy(swept, rows.at(-1)!, rows.length)}>Compare one more</button>
-        )}
-        {!swept && tables.length === 1 && !matchup.sweep("rows") && !("units" in matchup.table) && (
-          <button onClick={() => edit(splitIntoRows(matchup, side))}>Compare several</button>
-        )}
-        <ChooseRoster {...{ matchup, side }} />
-        {matchup.isBattle && !swept && !matchup.sweep("duel") && (
-          <button onClick={() => edit(addUnit(matchup, side))}>Add a unit</button>
-        )}
-        {side === "attacker" && !matchup.isBattle && !swept && (
-          <button title="They attack in turn" onClick={() => copy(matchup.to(side), tables.at(-1)!, tables.length)}>
-            Add to the pack
-          </button>
-        )}
-      </p>
     </section>
   );
 }
 
-interface UnitProps {
-  matchup: Matchup;
-  side: Side;
-  path: Path;
-  isRow?: boolean;
-}
-
-/** A table of stats, or the name of a row of `units` with its count. */
-function Unit(props: UnitProps) {
-  const { matchup, path } = props;
-  const listed = valueAt(matchup.root, path);
-  if (typeof listed !== "string") return <Stats {...props} />;
+function ComparedRow({ matchup, side, path }: SideProps & { path: Path }) {
+  const shared = without(tableAt(matchup.root, matchup.tables(side)[0]!), ["name"]);
   return (
-    <TextBox label="Unit" placeholder="Such as 4 Goblin" value={listed} onType={(value) => edit([{ path, value }])} />
+    <>
+      <UnitName {...{ matchup, side, path }} />
+      <UnitStats {...{ matchup, side, path }} isOneOfSeveral inherited={shared} />
+    </>
   );
 }
 
-function Stats({ matchup, side, path, isRow }: UnitProps) {
-  const table = tableAt(matchup.root, path);
-  const [latest, setLatest] = useState<{ name: string }>();
-  // A stat stays in the form while its box is empty.
-  const listed = useRef(new Set<string>()).current;
-  const fields = matchup.fields(side, table).filter(({ name }) => name !== "name");
-  const isGivenElsewhere = (name: string) =>
-    matchup.hasRoster(side) || "unit" in table || valueAt(matchup.table, ["both", name]) !== undefined;
-  const isNeeded = (name: string) =>
-    !isRow && !isGivenElsewhere(name) && fields.some((field) => field.name === name && field.required);
-  for (const { name } of fields) {
-    if (Object.hasOwn(table, name) || isNeeded(name) || (!isRow && matchup.sweep(`${side}.${name}`))) listed.add(name);
-  }
-  const set = (name: string, value: string | null) => edit([{ path: [...path, name], value }]);
-  const change = (name: string, how: "add" | "delete") => {
-    listed[how](name);
-    if (how === "delete" && Object.hasOwn(table, name)) set(name, null);
-    setLatest({ name });
-  };
-  const rest = fields.filter(({ name }) => !listed.has(name));
+function Encounter({ index, ...lineup }: SideProps & { path: Path; index: number }) {
   return (
     <>
-      {(isRow ?? !matchup.hasRoster(side)) && (
-        <TextBox
-          label="Name"
-          placeholder="Name (optional)"
-          value={text(table.name)}
-          onType={(name) => set("name", name || null)}
+      <h3>Encounter {index + 1}</h3>
+      <Lineup {...lineup} />
+    </>
+  );
+}
+
+/** The fields that are swept for every unit of a line-up at once. */
+function SweptForAll({ matchup, side }: SideProps) {
+  const fields = matchup.fields(side, {}).filter(({ name }) => matchup.sweep(`${side}.${name}`));
+  return fields.length === 0 ? null : (
+    <>
+      <p class="help">For all of them:</p>
+      {fields.map((field) => (
+        <Stat
+          key={field.name}
+          {...{ matchup, field }}
+          path={matchup.to("both", field.name)}
+          sweepKey={`${side}.${field.name}`}
         />
-      )}
-      {fields
-        .filter(({ name }) => listed.has(name))
-        .slice(0, MOST_STATS)
-        .map((field) => (
-          <Stat
-            key={field.name}
-            {...{ matchup }}
-            field={isRow ? { ...field, help: "" } : field}
-            path={[...path, field.name]}
-            isNew={field.name === latest?.name}
-            sweepKey={isRow ? undefined : `${side}.${field.name}`}
-            remove={isNeeded(field.name) ? undefined : () => change(field.name, "delete")}
-          />
-        ))}
-      {rest.length > 0 && (
-        <details class="more">
-          <summary>Add a stat</summary>
-          {rest.map(({ name, help }) => (
-            <button
-              key={name}
-              aria-label={`Add ${inWords(name)}`}
-              onClick={({ currentTarget }) => {
-                currentTarget.closest("details")!.open = false;
-                change(name, "add");
-              }}
-            >
-              <b>{inWords(name)}</b> {help.replaceAll("`", "")}
-            </button>
-          ))}
-        </details>
-      )}
+      ))}
     </>
   );
 }

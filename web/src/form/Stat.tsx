@@ -4,64 +4,74 @@ import { useEffect, useId, useState } from "preact/hooks";
 import type { Field, Takes } from "../engine/protocol";
 import { TextWithCode } from "../app/TextWithCode";
 import { edit } from "../state/currentProject";
-import { runner } from "../state/results";
-import { removeSweeps } from "./changes";
-import { TextBox, Chips, Control, Slider, ValueBox } from "./controls";
-import { type Path, type Toml, valueAt, inWords, isTable, items, text } from "./toml";
-import type { Matchup } from "./matchup";
-import { firstSweep, fromTypedList, isNumeric, takesNameOrNumber, toTyped } from "./values";
+import { hasError } from "../state/errorPlace";
+import { setValue } from "../state/formEdits";
+import { removeSweeps } from "./changes/sweeps";
+import { Control, Slider } from "./controls";
+import { type Edit, type Path, type Toml, valueAt, inWords, text } from "./toml";
+import { type Matchup, firstSwept } from "./matchup";
+import { Sweep } from "./Sweep";
+import { firstSweep, takesNameOrNumber } from "./values";
+import { inFormWords } from "./wording";
+
+export interface Binding {
+  value: Toml | undefined;
+  set: (value: Toml | null) => void;
+}
 
 interface StatProps {
   matchup: Matchup;
   field: Field;
   path: Path;
   /** What is shown, and how it is set, if not by the path alone. */
-  through?: { value: Toml | undefined; set: (value: Toml | null) => void };
+  through?: Binding;
   /** The key that would sweep it. */
   sweepKey?: string;
+  /** What must change before that key can be swept. */
+  beforeSweep?: Edit[];
   title?: string;
   hasSlider?: boolean;
   /** Whether it has just been added, and so takes the focus. */
   isNew?: boolean;
+  /** Why it changes nothing, if that is so. */
+  idleReason?: string;
   remove?: () => void;
 }
 
-export function Stat({
-  matchup,
-  path,
-  through,
-  sweepKey,
-  title,
-  hasSlider = true,
-  isNew,
-  remove,
-  ...props
-}: StatProps) {
+export const bindingOf = ({ root }: Pick<Matchup, "root">, path: Path): Binding => ({
+  value: valueAt(root, path),
+  set: (value) => setValue(path, value),
+});
+
+export function Stat(props: StatProps) {
+  const { matchup, path, through, sweepKey, beforeSweep = [], hasSlider = true, isNew, idleReason, remove } = props;
   // A script's stat is known by its value. A percent must still be one after its box is emptied to type another.
   const [held, hold] = useState<Takes>();
   const field = { ...props.field, takes: held ?? props.field.takes };
-  const [id, label] = [useId(), title ?? inWords(field.name)];
-  const { value, set } = through ?? { value: valueAt(matchup.root, path), set: (value) => edit([{ path, value }]) };
+  const [id, label] = [useId(), props.title ?? inWords(field.name)];
+  const { value, set } = through ?? bindingOf(matchup, path);
   const swept = sweepKey === undefined ? undefined : matchup.sweep(sweepKey);
   useEffect(() => {
     if (isNew) document.getElementById(id)?.focus();
   }, [isNew]);
-  const toggleSweep = (key: string) => {
-    const values = swept && valueAt(matchup.root, swept);
-    if (!swept)
-      return edit([
-        { path: matchup.to("sweep", key), value: firstSweep(field.takes, value ?? field.default ?? undefined) },
-      ]);
+  const startSweep = (key: string) => {
+    const values = firstSweep(field.takes, value ?? field.default ?? undefined);
+    edit([...beforeSweep, { path: matchup.to("sweep", key), value: values }]);
+  };
+  const endSweep = (swept: Path) => {
     // What was only ever swept keeps the first of its values.
-    const first = isTable(values) ? values.from : items(values)[0];
+    const first = firstSwept(valueAt(matchup.root, swept));
     const keeps = value === undefined && field.default === null && !through && first !== undefined;
-    edit([...removeSweeps(matchup, [key]), ...(keeps ? [{ path, value: first }] : [])]);
+    edit([
+      ...removeSweeps(matchup, [swept.slice(matchup.path.length + 1).join(".")]),
+      ...(keeps ? [{ path, value: first }] : []),
+    ]);
   };
   const canSweep = swept !== undefined || field.takes.kind !== "anyOf";
-  const hasError = runner.error.value?.problem.message.includes(`\`${field.name}\``);
+  const classes = ["stat", hasError(swept ?? path) && "has-error", text(value).startsWith("=") && !swept && "formula"];
   return (
     <div
-      class={hasError ? "stat has-error" : "stat"}
+      class={classes.filter(Boolean).join(" ")}
       onFocusIn={() => hold(props.field.takes)}
       onFocusOut={() => hold(undefined)}
     >
@@ -76,7 +86,7 @@ export function Stat({
             aria-label={`Sweep ${label}`}
             aria-pressed={swept !== undefined}
             title={swept ? "Go back to one value" : "Try many values, and chart them"}
-            onClick={() => toggleSweep(sweepKey)}
+            onClick={() => (swept ? endSweep(swept) : startSweep(sweepKey))}
           >
             Sweep
           </button>
@@ -92,57 +102,13 @@ export function Stat({
       ) : (
         hasSlider && <Slider {...{ field, label, value, set }} />
       )}
+      {idleReason && !swept && <p class="help warning">{idleReason}</p>}
       {field.help && (
         <p class="help">
-          <TextWithCode text={takesNameOrNumber(field) ? `${field.help} Takes ${field.takesInWords}.` : field.help} />
+          <TextWithCode
+            text={inFormWords(takesNameOrNumber(field) ? `${field.help} Takes ${field.takesInWords}.` : field.help)}
+          />
         </p>
-      )}
-    </div>
-  );
-}
-
-function Sweep({ field, label, path, values }: { field: Field; label: string; path: Path; values: Toml | undefined }) {
-  const { takes } = field;
-  const set = (value: Toml | null, ...steps: Path) => edit([{ path: [...path, ...steps], value }]);
-  if (("names" in takes && !takesNameOrNumber(field)) || takes.kind === "flag") {
-    const names =
-      takes.kind === "flag" ? [false, true] : takes.kind === "anyOf" ? takes.names.map((name) => [name]) : takes.names;
-    if (!isTable(values)) return <Chips label={`${label} values`} names={names} value={values} set={set} />;
-  }
-  if (isTable(values)) {
-    const end = { ...field, default: null, required: false };
-    return (
-      <div class="sweep">
-        {["from", "to", "step"].map((key) => (
-          <label key={key}>
-            {key}{" "}
-            <ValueBox field={end} label={`${label} ${key}`} value={values[key]} set={(value) => set(value, key)} />
-          </label>
-        ))}
-        <button class="quiet" onClick={() => set([values.from ?? 0, values.to ?? 0])}>
-          List
-        </button>
-      </div>
-    );
-  }
-  const typed = items(values).map((value) =>
-    takes.kind === "chance" ? `${toTyped(value, takes)}%`.replace(/(\/.*)%/, "$1") : text(value),
-  );
-  return (
-    <div class="sweep">
-      <label>
-        values{" "}
-        <TextBox
-          label={`${label} values`}
-          value={typed.join(", ")}
-          placeholder="with commas between"
-          onType={(typed) => set(fromTypedList(typed, takes))}
-        />
-      </label>
-      {isNumeric(takes) && (
-        <button class="quiet" onClick={() => set(firstSweep(takes, items(values).at(-1)))}>
-          Range
-        </button>
       )}
     </div>
   );

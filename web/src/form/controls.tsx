@@ -11,29 +11,32 @@ interface TextBoxProps {
   onType: (typed: string) => void;
   placeholder?: string;
   id?: string;
-  lines?: number;
+  /** Whether it takes what was typed only when it is left, or at Enter. */
+  waitsForChange?: boolean;
 }
 
 /** While it is typed in, it shows what was typed, and not the value that this has come to. */
-export function TextBox({ label, value, onType, placeholder, id, lines }: TextBoxProps) {
+export function TextBox({ label, value, onType, placeholder, id, waitsForChange }: TextBoxProps) {
   const [draft, setDraft] = useState<{ typed: string; value?: string }>();
   // A value that comes from elsewhere, such as a slider, ends the draft.
   if (draft) draft.value ??= value;
-  const props = {
-    id,
-    placeholder,
-    "aria-label": label,
-    value: draft?.value === value ? draft.typed : value,
-    spellcheck: false,
-    autocapitalize: "off" as const,
-    onBlur: () => setDraft(undefined),
-    onInput: (event: Event) => {
-      const typed = (event.currentTarget as HTMLInputElement).value;
-      setDraft({ typed });
-      onType(typed);
-    },
-  };
-  return lines ? <textarea rows={lines} {...props} /> : <input type="text" autocomplete="off" {...props} />;
+  return (
+    <input
+      type="text"
+      autocomplete="off"
+      autocapitalize="off"
+      spellcheck={false}
+      aria-label={label}
+      {...{ id, placeholder }}
+      value={draft?.value === value ? draft.typed : value}
+      onBlur={() => setDraft(undefined)}
+      onInput={({ currentTarget: { value: typed } }) => {
+        setDraft({ typed });
+        if (!waitsForChange) onType(typed);
+      }}
+      onChange={({ currentTarget }) => waitsForChange && onType(currentTarget.value)}
+    />
+  );
 }
 
 export interface ControlProps {
@@ -107,7 +110,13 @@ export function Select({ label, value, options, choose, id }: SelectProps) {
 }
 
 /** Any of some names. What is chosen and is none of them is shown too. */
-export function Chips({ label, names, value, set }: Omit<ControlProps, "field"> & { names: Toml[] }) {
+export function Chips({
+  label,
+  names,
+  value,
+  set,
+  wordsOf = (name) => inWords(text(name)),
+}: Omit<ControlProps, "field"> & { names: Toml[]; wordsOf?: (name: Toml) => string }) {
   const chosen = items(value);
   const isAmong = (list: Toml[], name: Toml) => list.some((item) => normalized(item) === normalized(name));
   const toggle = (name: Toml) =>
@@ -116,7 +125,7 @@ export function Chips({ label, names, value, set }: Omit<ControlProps, "field"> 
     <div class="chips" role="group" aria-label={label}>
       {[...names, ...chosen.filter((item) => !isAmong(names, item))].map((name) => (
         <button key={text(name)} aria-pressed={isAmong(chosen, name)} onClick={() => toggle(name)}>
-          {inWords(text(name))}
+          {wordsOf(name)}
         </button>
       ))}
     </div>
@@ -136,20 +145,6 @@ function NameOrNumber({ options, ...props }: ControlProps & Pick<SelectProps, "o
       />
       {name === undefined && <ValueBox {...props} id={undefined} label={`${label} number`} />}
     </span>
-  );
-}
-
-/** A list of texts. */
-export function TextList({ label, placeholder, value, set }: Omit<ControlProps, "field"> & { placeholder: string }) {
-  const onType = (typed: string) => {
-    const lines = typed.split("\n").flatMap((line) => line.trim() || []);
-    set(lines.length > 0 ? lines : null);
-  };
-  return (
-    <label class="lines">
-      {label}, one on a line
-      <TextBox {...{ label, placeholder, onType }} lines={2} value={items(value).map(text).join("\n")} />
-    </label>
   );
 }
 

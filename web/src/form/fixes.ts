@@ -17,7 +17,7 @@ export function fixesIn(message: string, about: string, matchups: Matchup[], rea
   return [...message.matchAll(ROSTER_OPTIONS)].flatMap(
     ({ 0: whole, 1: key = "", 2: lines = "", index }): SuggestedFix[] => {
       const options = read(lines);
-      const fileOf = ({ table }: Matchup) => text(valueAt(table, ["sweep", key]));
+      const fileOf = ({ table }: Matchup) => text(valueAt(table, key === "units" ? [key] : ["sweep", key]));
       const having = matchups.filter(fileOf);
       const named = having.filter((matchup) => `${message} ${about}`.includes(baseName(fileOf(matchup))));
       const meant = named.length > 0 ? named : having;

@@ -15,10 +15,12 @@ import {
   tableAt,
   text,
 } from "./toml";
+import { Sheet } from "./sheet";
 import { fromTyped } from "./values";
 
 export const SIDES = ["attacker", "defender"] as const;
-export type RosterKey = Side | "rows";
+export const ROSTER_KEYS = [...SIDES, "rows", "units"] as const;
+export type RosterKey = (typeof ROSTER_KEYS)[number];
 export const otherSide = (side: Side): Side => (side === "attacker" ? "defender" : "attacker");
 
 export function field(name: string, takes: Takes, help = "", fallback: string | null = null): Field {
@@ -56,6 +58,12 @@ export function luckTable(luck: Toml): TomlTable {
   });
   return { kind: kind.trim(), ...Object.fromEntries(entries) };
 }
+
+export const isRange = (values: Toml | undefined): values is TomlTable =>
+  isTable(values) && ["from", "to", "step"].some((key) => key in values);
+
+/** The first of a sweep's values. */
+export const firstSwept = (values: Toml | undefined) => (isRange(values) ? values.from : items(values)[0]);
 
 const unique = (fields: Field[]) =>
   fields.filter((field, index) => fields.findIndex(({ name }) => name === field.name) === index);
@@ -116,15 +124,18 @@ export class Matchup {
 
   /** Each sweep key with its path. `defender.evasion` without quotes is a table within a table. */
   get sweeps(): [key: string, path: Path][] {
-    return Object.entries(tableAt(this.table, ["sweep"])).flatMap(([key, value]): [string, Path][] =>
-      isTable(value) && ["attacker", "defender", "both", "vars", "luck"].includes(key)
-        ? Object.keys(value).map((name) => [`${key}.${name}`, this.to("sweep", key, name)])
-        : [[key, this.to("sweep", key)]],
-    );
+    const within = (steps: Path): [string, Path][] => {
+      const [path, value] = [this.to("sweep", ...steps), valueAt(this.table, ["sweep", ...steps])];
+      const holdsKeys = steps.length === 0 || (isTable(value) && !isRange(value) && Object.keys(value).length > 0);
+      return holdsKeys
+        ? Object.keys(tableAt(value, [])).flatMap((key) => within([...steps, key]))
+        : [[steps.join("."), path]];
+    };
+    return within([]);
   }
 
   sweep(key: string): Path | undefined {
-    return this.sweeps.find(([swept]) => swept === key)?.[1];
+    return this.sweeps.find(([swept]) => normalized(swept) === normalized(key))?.[1];
   }
 
   /** Whether a roster gives this side's stats. */
@@ -132,9 +143,79 @@ export class Matchup {
     return this.sweep(side) !== undefined || this.sweep("rows") !== undefined;
   }
 
-  /** The first of the rows that a side's form compares. */
+  /** Where a roster's file, or its list, is named. */
+  rosterPath(key: RosterKey): Path {
+    return key === "units" ? this.to(key) : this.to("sweep", key);
+  }
+
+  rosterFile(key: RosterKey): string {
+    const file = valueAt(this.root, this.rosterPath(key));
+    return typeof file === "string" ? file : "";
+  }
+
+  /** All that a roster's columns may give. */
+  rosterFields(key: RosterKey): string[] {
+    const names = (side: Side) => this.fields(side, {}).map(({ name }) => name);
+    if (key === "rows") return SIDES.flatMap((side) => names(side).map((name) => `${side}.${name}`));
+    return names(key === "units" ? "attacker" : key);
+  }
+
+  sheet(key: RosterKey): Sheet | undefined {
+    const file = this.files.find(({ name }) => name === this.rosterFile(key));
+    return file && Sheet.read(file, tableAt(this.table, ["roster", key]), this.rosterFields(key));
+  }
+
+  /** Where the rows of a roster stand, if it is a list of tables. */
+  rowPaths(key: RosterKey): Path[] {
+    return itemPaths(this.root, this.rosterPath(key)).filter((path) => isTable(valueAt(this.root, path)));
+  }
+
+  /** Where each encounter stands, if a side is swept over lists of units. */
+  encounterPaths(side: Side): Path[] {
+    return itemPaths(this.root, this.rosterPath(side)).filter((path) => Array.isArray(valueAt(this.root, path)));
+  }
+
+  /** The stats that the first row of a side's roster gives it. */
   firstRow(side: Side): TomlTable {
-    return tableAt(items(valueAt(this.table, ["sweep", side]))[0], []);
+    const [own, ofBoth, fields] = [this.sheet(side), this.sheet("rows"), this.rosterFields(side)];
+    const [listedOwn, listedOfBoth] = [side, "rows" as const].map((key) =>
+      tableAt(this.root, this.rowPaths(key)[0] ?? [""]),
+    );
+    const prefixed = { ...listedOfBoth, ...ofBoth?.stats(ofBoth.rows[0], this.rosterFields("rows")) };
+    const ofSide = Object.entries(prefixed).filter(([key]) => key.startsWith(`${side}.`));
+    return {
+      ...tableAt(listedOfBoth, [side]),
+      ...Object.fromEntries(ofSide.map(([key, value]) => [key.slice(side.length + 1), value])),
+      ...own?.stats(own.rows[0], fields),
+      ...listedOwn,
+    };
+  }
+
+  /** The names that a side can list its units by. */
+  get unitNames(): string[] {
+    const listed = this.rowPaths("units").map((path) => text(tableAt(this.root, path).name));
+    return this.sheet("units")?.names ?? listed;
+  }
+
+  /** The stats of the row of `units` that has this name. */
+  unitRow(name: string): TomlTable {
+    const sheet = this.sheet("units");
+    const listed = this.rowPaths("units").map((path) => tableAt(this.root, path));
+    return (
+      sheet?.stats(sheet.rowNamed(name), this.rosterFields("units")) ??
+      listed.find((row) => normalized(row.name) === normalized(name)) ??
+      {}
+    );
+  }
+
+  /** Where each table of stats is written: of `both`, the sides, their rows and encounters, and `units`. */
+  get statTables(): { path: Path; side?: Side }[] {
+    const ofSide = (side: Side) => {
+      const inEncounters = this.encounterPaths(side).flatMap((path) => itemPaths(this.root, path));
+      return [...this.tables(side), ...this.rowPaths(side), ...inEncounters].map((path) => ({ path, side }));
+    };
+    const shared = [this.to("both"), ...this.rowPaths("units")].map((path) => ({ path }));
+    return [...shared, ...SIDES.flatMap(ofSide)].filter(({ path }) => isTable(valueAt(this.root, path)));
   }
 
   /** Where each table of a side is, or would be. */
@@ -149,7 +230,12 @@ export class Matchup {
     const common = this.catalogue.scripted[side];
     const script = this.script(this.table.rules);
     const isOptional = (name: string) => new RegExp(`"${name}"\\s+!?in\\b`).test(script);
-    const read = namesRead(script, "attack", SIDES.indexOf(side));
+    // In a battle, a script's other functions read stats too.
+    const ofTurns = this.takesBothRoles ? ["turn", "enter"].flatMap((name) => namesRead(script, name, 0)) : [];
+    const isSetByScript = (name: string) => new RegExp(`fn\\s+enter\\b[^}]*\\.${name}\\s*=[^=]`).test(script);
+    const read = [...namesRead(script, "attack", SIDES.indexOf(side)), ...ofTurns].filter(
+      (name) => !isSetByScript(name),
+    );
     const own = (name: string) => common.find((field) => field.name === name) ?? this.guessed(side, name);
     return unique([...read.map((name) => ({ ...own(name), required: !isOptional(name) })), ...common]);
   }
@@ -160,10 +246,16 @@ export class Matchup {
     const ofBattles = this.takesBothRoles
       ? [...this.roleFields(otherSide(side)), ...this.catalogue.duellist].map(optional)
       : [];
-    const refused = !this.isBattle ? [] : this.battleKey === "duel" ? ["count", "weight"] : ["weight"];
+    const refused = this.isBattle ? ["weight"] : [];
     const known = [...this.roleFields(side), ...ofBattles].filter(({ name }) => !refused.includes(name));
-    const swept = this.sweeps.flatMap(([key]) => (key.startsWith(`${side}.`) ? [key.slice(side.length + 1)] : []));
-    return unique([...known, ...[...Object.keys(table), ...swept].map((name) => this.guessed(side, name, table))]);
+    const others = [...Object.keys(table), ...this.sweptFields(side)].filter((name) => name !== "unit");
+    return unique([...known, ...others.map((name) => this.guessed(side, name, table))]);
+  }
+
+  /** The fields that are swept for all of a side's units, or with `attacker.NAME`, for those of that name. */
+  sweptFields(owner: string): string[] {
+    const parts = this.sweeps.map(([key]) => /^(.*)\.([^.]+)$/.exec(key) ?? []);
+    return parts.flatMap(([, own, name]) => (name && normalized(own) === normalized(owner) ? [name] : []));
   }
 
   /** The lucks in force: its own, the file's, or the ruleset's. */
@@ -179,7 +271,7 @@ export class Matchup {
     const own = [...tables, ...items(this.table[otherSide(side)])].map((table) => valueAt(table, [name]));
     return guessedField(
       name,
-      [isTable(values) ? values.from : items(values)[0], ...own].find((value) => value !== undefined),
+      [firstSwept(values), ...own].find((value) => value !== undefined),
     );
   }
 }

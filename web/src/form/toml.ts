@@ -1,9 +1,28 @@
 // A scenario's keys and values. Any of them may be missing or of the wrong kind, since the text is a person's.
 
-import type { Edit, Toml, TomlTable } from "../engine/protocol";
+import type { PathStep, Toml, TomlTable } from "../engine/protocol";
 
-export type { Edit, Toml, TomlTable };
-export type Path = Edit["path"];
+export type { Toml, TomlTable };
+export type Path = PathStep[];
+
+/** Sets the value at a path, or with `null`, takes it out. An index just past a list's end adds to it. */
+export interface Edit {
+  path: Path;
+  value: Toml | null;
+  /** Where it stands now, if it is only to get a new key. */
+  from?: Path;
+}
+
+export const removal = (path: Path): Edit => ({ path, value: null });
+
+/** How many steps two paths take together. */
+export function sharedLength(a: Path, b: Path): number {
+  const first = a.findIndex((step, index) => step !== b[index]);
+  return first < 0 ? a.length : first;
+}
+
+export const startsWith = (path: Path, start: Path) => sharedLength(start, path) === start.length;
+export const isSame = (a: unknown, b: unknown) => JSON.stringify(a) === JSON.stringify(b);
 
 /** A decimal such as 60.0, which a script divides differently from 60. JavaScript has one number for both. */
 export const decimal = (number: number): Toml => (Number.isInteger(number) ? { $decimal: number } : number);
@@ -56,3 +75,15 @@ export const normalized = (value: Toml | undefined) => text(value).trim().toLowe
 
 /** `hit_chance` as "Hit chance". */
 export const inWords = (name: string) => name.replaceAll("_", " ").replace(/^./, (letter) => letter.toUpperCase());
+
+export const without = (table: TomlTable, keys: string[]): TomlTable =>
+  Object.fromEntries(Object.entries(table).filter(([key]) => !keys.includes(key)));
+
+/** `attacker.hit_chance` as "Attacker hit chance", and `vars.level` as "Level". */
+export const keyInWords = (key: string) =>
+  inWords(
+    key
+      .replace(/^(vars|unit)\./, "")
+      .replace(/^both\./, "every unit's ")
+      .replaceAll(".", " "),
+  );

@@ -5,8 +5,7 @@ import { useEffect } from "preact/hooks";
 import { catalogue } from "../engine";
 import { Select, TextBox } from "../form/controls";
 import { download } from "../project/download";
-import { exampleLog } from "../project/examples";
-import { type TextOption, isBlank, logWork } from "../project/work";
+import { type TextOption, isBlank } from "../project/work";
 import { ChartFigure } from "../results/ChartFigure";
 import { ErrorMessage } from "../results/ErrorMessage";
 import { TextTable } from "../results/TextTable";
@@ -15,6 +14,7 @@ import { TextWithCode } from "../app/TextWithCode";
 import {
   BLANK_LOG,
   PASTED_LOG_NAME,
+  openExampleLog,
   openLog,
   fitRequest,
   changeLog,
@@ -74,7 +74,7 @@ export function LogInputs() {
         <p class="actions">
           <ChooseFiles label="Choose a file…" />
           {isBlank(form) ? (
-            <button onClick={() => openLog(logWork(exampleLog, { chance: "70" }))}>Try an example</button>
+            <button onClick={openExampleLog}>Try an example</button>
           ) : (
             <button onClick={() => openLog(BLANK_LOG)}>Close {log.name}</button>
           )}

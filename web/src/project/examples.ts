@@ -24,9 +24,18 @@ export const examples: Example[] = files
     about: about(scenario.text),
   }));
 
-const named = (name: string) => examples.find(({ project }) => project.scenario.name === name)!.project;
+export const exampleNamed = (name: string) => examples.find(({ project }) => project.scenario.name === name)!.project;
 
 /** Rule scripts to start from, each with a matchup that uses it. */
-export const exampleRules = named("own-rules.toml");
-export const defaultExample = named("entropy.toml");
+export const exampleRules = exampleNamed("own-rules.toml");
+export const defaultExample = exampleNamed("entropy.toml");
 export const exampleLog = files.find(({ name }) => name === "shots.txt")!;
+
+/** With no luck of its own, it has that of whichever game is chosen. */
+export const newScenario = (title: string): Project => ({
+  scenario: {
+    name: "scenario.toml",
+    text: `title = ${JSON.stringify(title)}\n\n[[matchup]]\nrules = "flat"\nattacker = { hit_chance = "65%" }\n`,
+  },
+  files: [],
+});

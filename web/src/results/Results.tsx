@@ -1,75 +1,25 @@
 // The scenario's results, and the status of its run.
 
 import { useMemo } from "preact/hooks";
-import type { Chart, Contents, Excerpt, Diff, PivotTable } from "../engine/protocol";
+import type { Chart, Contents, Excerpt, Diff, Finding, PivotTable } from "../engine/protocol";
 import { download, forExcel } from "../project/download";
-import { allFiles } from "../project/project";
-import { ChooseFiles } from "../app/ChooseFiles";
-import { TextWithCode } from "../app/TextWithCode";
-import { TIME_LIMIT_MS } from "../state/runner";
-import { showFile } from "../state/view";
 import { changeProject, baseline, project } from "../state/currentProject";
-import { run, runner } from "../state/results";
-import { MessageWithFixes } from "./MessageWithFixes";
+import { comparedWith, runner } from "../state/results";
 import { ChartFigure } from "./ChartFigure";
 import { SummaryTable } from "./SummaryTable";
-import { ErrorMessage } from "./ErrorMessage";
+import { Message } from "./Message";
+import { RunError } from "./RunError";
+import { Status } from "./Status";
 import { TextTable } from "./TextTable";
 
 const MOST_NOTES = 50;
-
-function Status({ isOld }: { isOld: boolean }) {
-  const [phase, shown] = [runner.phase.value, runner.result.value];
-  const lack = isOld || shown?.simulated ? "" : ", with exact figures only";
-  const words = {
-    solving: "Working out the exact figures…",
-    simulating: "Exact figures. Simulating…",
-    stopped: `Stopped${lack}.`,
-    tooLong: `Stopped after ${TIME_LIMIT_MS / 1000} seconds${lack}.`,
-    done: runner.error.value ? "Mend the error to get new figures." : shown?.run.contents.scope,
-  }[phase];
-  const isBusy = phase === "solving" || phase === "simulating";
-  return (
-    <div class="bar" aria-busy={isBusy}>
-      <p class="status" role="status">
-        {isOld && shown && <b class="old-tag">Old result</b>} {words}
-      </p>
-      {isBusy && <progress aria-label="Progress" value={runner.progress.value} />}
-      {isBusy && (
-        <button class="quiet" onClick={() => runner.stop()}>
-          Stop
-        </button>
-      )}
-      {!isBusy && phase !== "done" && <button onClick={() => run(Infinity)}>Run to the end</button>}
-      <button
-        disabled={isOld || baseline.value === project.value}
-        title="From now on, each figure shows how far it has moved"
-        onClick={() => (baseline.value = project.value)}
-      >
-        Keep this
-      </button>
-    </div>
-  );
-}
-
-function RunError() {
-  const problem = runner.error.value?.problem;
-  const file = allFiles(project.value).find(({ name }) => name === problem?.place?.file);
-  if (!problem) return null;
-  return (
-    <ErrorMessage problem={problem} isOld={runner.error.value?.project !== project.value}>
-      {file && <button onClick={() => showFile(file.name)}>Show in the text</button>}
-      {problem.message.startsWith("there is no file") && <ChooseFiles label="Add the file…" />}
-    </ErrorMessage>
-  );
-}
 
 function ExcerptList({ excerpt: { shown, more } }: { excerpt: Excerpt }) {
   return (
     <ul>
       {shown.map((remark, index) => (
         <li key={index}>
-          <TextWithCode text={remark} />
+          <Message text={remark} />
         </li>
       ))}
       {more && <li>and {more} more</li>}
@@ -77,16 +27,30 @@ function ExcerptList({ excerpt: { shown, more } }: { excerpt: Excerpt }) {
   );
 }
 
-function Findings({
-  contents: { findings, targets, missed_count, missed_targets, disagreements },
-}: {
-  contents: Contents;
-}) {
+function FindingList({ findings }: { findings: Finding[] }) {
+  return findings
+    .filter(({ sentences }) => sentences.length > 0)
+    .map(({ subject, sentences }, index) => (
+      <div class="finding" key={index}>
+        {subject && <h3>{subject}</h3>}
+        {sentences.map((sentence, index) => (
+          <p key={index}>{sentence}</p>
+        ))}
+      </div>
+    ));
+}
+
+function Findings({ contents }: { contents: Contents }) {
+  const { findings, leading_findings, targets, missed_count, missed_targets, disagreements } = contents;
   return (
     <section class="findings" aria-label="Findings">
       {missed_count > 0 && (
         <div class="finding missed">
-          <TextTable title={`Targets: ${missed_count} of ${targets} missed`} rows={missed_targets} labelCount={5} />
+          <TextTable
+            title={`Targets: ${missed_count} of ${targets} missed`}
+            rows={missed_targets}
+            labelCount={missed_targets[0]?.length}
+          />
         </div>
       )}
       {missed_count === 0 && targets > 0 && (
@@ -100,16 +64,7 @@ function Findings({
           <ExcerptList excerpt={disagreements} />
         </div>
       )}
-      {findings
-        .filter(({ sentences }) => sentences.length > 0)
-        .map(({ subject, sentences }, index) => (
-          <div class="finding" key={index}>
-            {subject && <h3>{subject}</h3>}
-            {sentences.map((sentence, index) => (
-              <p key={index}>{sentence}</p>
-            ))}
-          </div>
-        ))}
+      <FindingList findings={findings.slice(0, leading_findings)} />
     </section>
   );
 }
@@ -120,7 +75,7 @@ function Notices({ notices: { shown, more }, isOld }: { notices: Excerpt; isOld:
     <section class="finding missed notices" aria-label="Notices" tabIndex={0}>
       {shown.slice(0, MOST_NOTES).map((text, index) => (
         <p key={index}>
-          <MessageWithFixes {...{ text, isOld }} />
+          <Message {...{ text, isOld }} />
         </p>
       ))}
       {(more !== null || shown.length > MOST_NOTES) && <p class="help">There are more in the report.</p>}
@@ -197,34 +152,40 @@ function chartsInOrder({ lead, charts }: Contents): Chart[] {
 export function Results() {
   const shown = runner.result.value;
   const isOld = shown?.project !== project.value || runner.error.value !== undefined;
-  const diff = shown && shown.baseline === baseline.value ? shown.run.diff : null;
+  const diff = shown && shown.baseline === comparedWith.value ? shown.run.diff : null;
+  const isKept = baseline.value !== null;
   const body = useMemo(() => {
     if (!shown) return null;
-    const { contents } = shown.run;
+    const { contents, isRough } = shown.run;
+    // Rough figures are there to be looked at, and not to be taken away.
+    const isPassing = isOld || isRough;
     const [lead, ...charts] = chartsInOrder(contents);
-    const table = <SummaryTable key="table" {...{ contents, diff, isOld }} />;
+    const table = <SummaryTable key="table" {...{ contents, diff, isOld, isRough }} />;
     return (
-      <div class={isOld ? "report old" : "report"}>
+      <div class={isOld ? "report old" : isRough ? "report rough" : "report"}>
         <h2>{contents.title}</h2>
         <Notices notices={contents.notices} isOld={isOld} />
-        {shown.baseline && table}
+        {isKept && table}
         <div class="opening">
           <Findings contents={contents} />
-          {lead && <ChartFigure chart={lead} isOld={isOld} />}
+          {lead && <ChartFigure chart={lead} isOld={isPassing} />}
         </div>
-        {!shown.baseline && table}
-        {contents.tables.map((table) => (
-          <Pivot key={table.name} {...{ table, isOld }} />
+        {!isKept && table}
+        <div class="more-findings">
+          <FindingList findings={contents.findings.slice(contents.leading_findings)} />
+        </div>
+        {contents.tables.map((table, index) => (
+          <Pivot key={index} table={table} isOld={isPassing} />
         ))}
-        <Notes contents={contents} />
+        {!isRough && <Notes contents={contents} />}
         <section class="charts" aria-label="Charts">
           {charts.map((chart) => (
-            <ChartFigure key={chart.name} {...{ chart, isOld }} />
+            <ChartFigure key={chart.name} chart={chart} isOld={isPassing} />
           ))}
         </section>
       </div>
     );
-  }, [shown, diff, isOld]);
+  }, [shown, diff, isOld, isKept]);
   return (
     <>
       <Status isOld={isOld} />

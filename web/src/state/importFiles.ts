@@ -2,7 +2,7 @@
 
 import { batch, signal } from "@preact/signals";
 import { editToml, catalogue } from "../engine";
-import { setRoster } from "../form/changes";
+import { setRoster } from "../form/changes/units";
 import type { RosterKey } from "../form/matchup";
 import { type IncomingFile, filesInZip, isPage, isZip, projectInPage, readFile } from "../project/incoming";
 import { pathsMeaning, relativePath } from "../project/paths";

@@ -3,6 +3,7 @@
 import { batch, computed, effect, signal } from "@preact/signals";
 import { newWorkerClient } from "../engine";
 import type { Fit, FitRequest, Problem } from "../engine/protocol";
+import { exampleLog } from "../project/examples";
 import { type ProjectFile, isScript } from "../project/project";
 import type { StoredWork } from "../project/store";
 import { type LogWork, isBlank, logWork } from "../project/work";
@@ -34,6 +35,8 @@ export function openLog(work: LogWork, stored?: StoredWork) {
     logAutosave.opened(stored);
   });
 }
+
+export const openExampleLog = () => openLog(logWork(exampleLog, { chance: "70" }));
 
 /** The log that was open stays in the store. Its options are its own, so they do not go to another log. */
 export function replaceLog(log: ProjectFile) {

@@ -1,20 +1,41 @@
 // The results of the project that is open.
 
-import { effect, untracked } from "@preact/signals";
+import { computed, effect, untracked } from "@preact/signals";
 import { newWorkerClient } from "../engine";
+import type { Project } from "../project/project";
 import { baseline, isExactOnly, openCount, project } from "./currentProject";
 import { Runner } from "./runner";
 
 export const runner = new Runner(newWorkerClient(), newWorkerClient());
 
-let lastOpened = 0;
+/** A result that has just been kept is compared with nothing. */
+export const comparedWith = computed(() => (baseline.value === project.value ? null : baseline.value));
 
 export function run(timeLimit?: number) {
-  const job = { project: project.value, baseline: baseline.value };
-  const settings = { isExactOnly: isExactOnly.value, timeLimit };
-  if (openCount.value !== lastOpened) untracked(() => runner.clear());
-  lastOpened = openCount.value;
-  untracked(() => void runner.run(job, settings));
+  void runner.run(
+    { project: project.value, baseline: comparedWith.value },
+    { isExactOnly: isExactOnly.value, timeLimit },
+  );
 }
 
-export const runOnChange = () => effect(() => run());
+/** Runs whenever the figures would change. Keeping a result or letting one go changes none, so a long run goes on. */
+export function runOnChange() {
+  let last: { opened: number; project: Project; isExactOnly: boolean; baseline: Project | null } | undefined;
+  effect(() => {
+    const now = {
+      opened: openCount.value,
+      project: project.value,
+      isExactOnly: isExactOnly.value,
+      baseline: comparedWith.value,
+    };
+    const isNewlyOpened = now.opened !== last?.opened;
+    const needsComparison = now.baseline !== null && now.baseline !== last?.baseline;
+    const isNeeded =
+      isNewlyOpened || needsComparison || now.project !== last?.project || now.isExactOnly !== last.isExactOnly;
+    last = now;
+    untracked(() => {
+      if (isNewlyOpened) runner.clear();
+      if (isNeeded) run();
+    });
+  });
+}

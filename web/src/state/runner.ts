@@ -1,8 +1,8 @@
-// Keeps the result up with the input: the exact figures first, and once the input rests, the simulation.
+// Keeps the result up with the input: exact or rough figures first, and once the input rests, the simulation.
 
 import { batch, signal } from "@preact/signals";
 import type { EngineClient } from "../engine/client";
-import type { Problem, Run } from "../engine/protocol";
+import type { Problem, Run, RunRequest } from "../engine/protocol";
 import type { Project } from "../project/project";
 
 export interface Job {
@@ -18,6 +18,13 @@ export interface RunSettings {
 
 export type Phase = "solving" | "simulating" | "done" | "stopped" | "tooLong";
 
+export interface RunProgress {
+  /** Of the present phase, from 0 to 1. */
+  share: number;
+  /** The milliseconds that this took. */
+  elapsed: number;
+}
+
 /** How long, in milliseconds, outdated work may go on. It lets figures follow a slider that never rests. */
 const GRACE_MS = 200;
 /** How long the input must rest before it is simulated. */
@@ -32,7 +39,7 @@ export class Runner {
   readonly result = signal<(Job & { run: Run; simulated: boolean }) | undefined>();
   readonly error = signal<{ project: Project; problem: Problem } | undefined>();
   readonly phase = signal<Phase>("done");
-  readonly progress = signal(0);
+  readonly progress = signal<RunProgress>({ share: 0, elapsed: 0 });
 
   private job?: Job;
   private solving: Promise<unknown> = Promise.resolve();
@@ -52,11 +59,11 @@ export class Runner {
     this.solver.stop();
 
     const limit = timeLimit < Infinity ? setTimeout(() => isLatest() && this.stop("tooLong"), timeLimit) : undefined;
-    const solving = (this.solving = this.runOnce(job, false));
+    const solving = (this.solving = this.runOnce(job, { simulate: false, mayBeRough: !isExactOnly }));
     if ((await solving) && isLatest() && !isExactOnly) {
       this.setPhase("simulating");
       await sleep(DEBOUNCE_MS);
-      if (isLatest()) await this.runOnce(job, true);
+      if (isLatest()) await this.runOnce(job, { simulate: true });
     }
     clearTimeout(limit);
     if (isLatest()) this.setPhase("done");
@@ -88,19 +95,19 @@ export class Runner {
   private setPhase(phase: Phase) {
     batch(() => {
       this.phase.value = phase;
-      this.progress.value = 0;
+      this.progress.value = { share: 0, elapsed: 0 };
     });
   }
 
   /** Says whether it gave a result. */
-  private async runOnce(job: Job, simulate: boolean): Promise<boolean> {
-    const client = simulate ? this.simulator : this.solver;
-    const reply = await client.call("run", { ...job, simulate }, (share) => {
-      if (this.job === job) this.progress.value = share;
+  private async runOnce(job: Job, effort: Pick<RunRequest, "simulate" | "mayBeRough">): Promise<boolean> {
+    const [client, start] = [effort.simulate ? this.simulator : this.solver, Date.now()];
+    const reply = await client.call("run", { ...job, ...effort }, (share) => {
+      if (this.job === job) this.progress.value = { share: Number(share), elapsed: Date.now() - start };
     });
     if (reply && "value" in reply) {
       batch(() => {
-        this.result.value = { ...job, run: reply.value, simulated: simulate };
+        this.result.value = { ...job, run: reply.value, simulated: effort.simulate };
         this.error.value = undefined;
       });
     } else if (reply && this.job === job) {

@@ -4,7 +4,7 @@ import { signal } from "@preact/signals";
 import { InputError } from "../project/project";
 
 export const mode = signal<"scenario" | "log">("scenario");
-export const tab = signal<"form" | "text">("form");
+export const tab = signal<"form" | "balance" | "text">("form");
 export const dialog = signal<"open" | "share" | { case: number } | undefined>();
 /** The file in the editor, if it is not the scenario. */
 export const openFile = signal<string | undefined>();

@@ -1,3 +1,5 @@
+// The first screen, and what the page shows of a result.
+
 import { describe, expect, test } from "vitest";
 import { SETTINGS, visit } from "./visit";
 
@@ -16,7 +18,7 @@ describe.for(SETTINGS)("$name", (setting) => {
     await page.locator(".opening [data-entry]").first().press("Enter");
     expect(await page.locator(".opening [data-series].faint").count()).toBeGreaterThan(0);
     await user.press("Case");
-    expect(await page.locator("tbody tr").first().textContent()).toContain("entropy");
+    expect(await page.locator(".report tbody tr").first().textContent()).toContain("entropy");
     await user.press("Explain case 1", "Next case");
     await user.sees("entropy decides the evasion check");
     await user.sees("25 of 100 attacks landed");
@@ -31,120 +33,90 @@ describe.for(SETTINGS)("$name", (setting) => {
     expect((await user.saves("timeline.csv")).text).toMatch(/^case,.*\n1,Ranger against a monster/);
   });
 
-  test("a designer gets to their own game by the form alone", async () => {
+  test("each question opens an example that answers it", async () => {
     const user = await visit(setting);
-    const { page } = user;
-    await page.getByLabel("Game", { exact: true }).selectOption("flat");
-    await user.box("Hit chance").fill("70");
-    await user.finds("70.00%");
-    await user.settled();
-    await user.press("Keep this");
-    await page.getByLabel("Hit chance slider").press("ArrowRight");
-    await user.finds("+1.00 pts");
-    await user.press("Let go", "Streakbreaker");
-    await page.getByLabel("Options of Streakbreaker").locator("summary").click();
-    await user.box("Misses").fill("1");
-    await user.finds("77.4");
-
-    await user.region("Attacker").getByText("Add a stat").click();
-    await user.press("Add Damage");
-    await user.box("Damage").fill("2d6+1");
-    await user.press("Add damage and health");
+    await user.press("Will I hit?");
+    await user.finds("65.00%");
+    expect(await user.button("Who wins?").count()).toBe(0);
+    await user.press("Open", "How long to kill?");
     await user.finds("Mean attacks to kill");
-    await page.getByLabel("A duel").check();
+    await user.press("Open", "Who wins?");
     await user.finds("Win chance");
-    await user.region("Defender").getByLabel("Sweep Hit chance").click();
-    await user.box("Hit chance to").fill("30");
-    await user.sees("9 cases");
-    await user.press("Undo");
-    await user.sees("27 cases");
-    await user.press("Redo", "Add another matchup");
-    await user.sees("18 cases in 2 matchups");
-    await user.press("Text");
-    await user.sees("# Path of Exile does not roll a die");
+    await user.press("Open", "Is this game's luck fair?");
+    await user.sees("The best fit is independent rolls");
   });
 
-  test("the form makes packs, comparisons, rosters and targets", async () => {
+  test("every case of a long sweep can be found, sorted, explained and saved, and those that moved come first", async () => {
     const user = await visit(setting);
-    const { page } = user;
-    expect(await page.getByLabel("Edition", { exact: true }).inputValue()).toBe("3.15");
-    await page.getByLabel("Edition", { exact: true }).selectOption("3.16");
-    await user.finds("16.00%");
-    await user.press("Add to the pack");
-    await page.getByRole("group", { name: "Attacker 2" }).getByLabel("Accuracy", { exact: true }).fill("1e9");
-    await user.finds("58.00%");
-    await user.region("Defender").getByText("Compare several").click();
-    await user.press("Compare one more");
-    await user.finds("Defender 3");
-    await page.getByText("More settings").click();
-    await user.box("Targets").fill("hit_rate < 50%");
-    await user.sees("Targets: 6 of 6 missed");
+    const rows = '[{ name = "Axe", hit_chance = "50%" }, { name = "Bow", hit_chance = "60%" }]';
+    const sweep = `sweep = { attacker = ${rows}, attacks = { from = 1, to = 150 } }`;
+    await user.imports({ "s.toml": `fights = 10\n[[matchup]]\nrules = "flat"\n${sweep}` });
+    await user.sees("1 to 100 of 300 cases");
+    const firstRow = () => user.region("Summary table").locator("tbody tr").first().textContent();
+    await user.press("Next cases");
+    expect(await firstRow()).toMatch(/^101 Explain/);
+    await user.box("Filter the cases").fill("bow 137");
+    await user.press("Explain case 287");
+    await user.sees("attacks = 137");
+    await user.press("Close");
+    await user.box("Filter the cases").clear();
+    await user.settled();
+    expect((await user.saves("Save the table as CSV")).text.trim().split("\n")).toHaveLength(301);
 
-    await user.imports({ "foes.json": '[{"name": "Rat", "accuracy": 100}, {"name": "Wolf", "accuracy": 900}]' });
-    await user.press("Attackers");
-    await user.finds("Wolf");
-    await user.sees("Across: defender");
+    await user.press("Keep this");
+    await user.page.getByRole("group", { name: "Row 2" }).getByLabel("Hit chance", { exact: true }).fill("70");
+    await user.finds("+10.00 pts");
+    expect(await firstRow()).toMatch(/^151 Explain/);
+    await user.press("Attacks", "Attacks");
+    expect(await firstRow()).toMatch(/^150 Explain/);
   });
 
-  test("a spreadsheet that is refused is mended without the text", async () => {
+  test("a kept result is compared through a new option of a luck, and a new name", async () => {
     const user = await visit(setting);
-    const { page } = user;
-    await page.getByLabel("Game", { exact: true }).selectOption("d20.rhai");
-    await user.finds("50.00%");
-    const buffer = Buffer.from("Name,Armor class,Guard\nGoblin,15,10\nGhost,VARIES,VARIES");
-    await user.region("Defender").locator("[type=file]").setInputFiles({ name: "foes.csv", mimeType: "", buffer });
-    await user.sees("foes.csv, row 3, column B");
-    await user.press("Do this for me");
-    await user.finds("55.00%");
-    expect(await page.getByLabel("Skip rows").isChecked()).toBe(true);
-    expect(await user.region("Notices").textContent()).toContain("Ghost");
-    await user.box("Columns to leave out").fill("Armor class");
-    await page.getByLabel("Name a stat's column").selectOption("armour_class");
-    await user.box("Column of Armour class").fill("Guard");
-    await user.finds("80.00%");
+    await user.imports({ "s.toml": `${flat("30%")}name = "Old"\nluck = ["independent", "streakbreaker"]` });
+    await user.finds("streakbreaker");
+    await user.press("Keep this");
+    await user.box("Matchup's name").fill("New");
+    await user.page.getByLabel("Options of Streakbreaker").locator("summary").click();
+    await user.box("Misses").fill("1");
+    await user.finds("+19.");
+    await user.sees("“New” is compared with “Old”");
   });
 
-  test("a stat means what its box shows", async () => {
+  test("what a rule works out has a column and a chart, and a simulated figure says so", async () => {
     const user = await visit(setting);
-    const { page } = user;
-    const retype = async (name: string, typed: string) => {
-      await user.box(name).clear();
-      await page.keyboard.type(typed);
-    };
-    await user.imports({
-      "s.toml": '[[matchup]]\nrules = "r.rhai"\nattacker = { skill = 60.0, aim = "50%" }',
-      "r.rhai": 'fn attack(a, d) { if chance(a.skill / 100 * a.aim) { "hit" } else { "miss" } }',
-    });
-    await retype("Skill", "80");
-    await retype("Aim", "40");
-    await user.finds("32.00%");
-
-    await user.imports({
-      "s.toml":
-        '[[matchup]]\nrules = "dcss"\nattacker = { to_hit = 20, unseen = "yes" }\n' +
-        'defender = { dexterity = 20, strength = 10, dodging = 20, armour = "robe" }',
-    });
-    await user.finds("Hit rate");
-    expect(await user.box("Unseen").inputValue()).toBe("yes");
-    await page.getByLabel("Armour", { exact: true }).selectOption("A number");
-    await user.box("Armour number").fill("13");
-    await user.press("Text");
-    await user.sees("armour = 13");
+    await user.opensExample("Crawl: light against heavy");
+    await user.button("EV").waitFor();
+    await user.button("Save derived-1-ev as SVG").waitFor();
+    await user.settled();
+    const mark = await user.page
+      .locator("td i")
+      .first()
+      .evaluate((cell) => getComputedStyle(cell, "::before").content);
+    expect(mark).toContain("sim.");
   });
 
-  test("endless work can be stopped, and a runaway script ends in a message", async () => {
+  test("a long run says how far it is, and goes on when its result is kept", async () => {
     const user = await visit(setting);
     await user.imports({ "s.toml": flat("30%", "fights = 1e11") });
     await user.finds("30.00%");
-    await user.page.getByRole("progressbar").waitFor();
-    await user.press("Stop");
-    await user.button("Run to the end").waitFor();
+    await user.press("Stop", "Run to the end");
+    await user.sees(/0%, about [\d,]+ (minutes|hours|days) left/);
+    const share = () => user.page.getByRole("progressbar").evaluate((bar: HTMLProgressElement) => bar.value);
+    const before = await share();
+    await user.press("Keep this");
+    await user.sees("Since you kept it");
+    expect(await share()).toBeGreaterThanOrEqual(before);
     await user.page.getByText("More settings").click();
     await user.page.getByLabel("Exact figures only").check();
     await user.sees(/^\s*1 case in 1 matchup · exact figures only$/);
+  });
+
+  test("a runaway script ends in a message", async () => {
+    const user = await visit(setting);
     await user.imports({ "s.toml": '[[matchup]]\nrules = "r.rhai"', "r.rhai": "fn attack(a, d) { attack(a, d) }" });
     await user.page.locator(".error", { hasText: "r.rhai" }).waitFor();
-    await user.page.getByLabel("Game", { exact: true }).selectOption("flat");
+    await user.choose("Game", "flat");
     await user.finds("25.00%");
   });
 });

@@ -131,6 +131,27 @@ export class User {
     return this.region("Your work").locator("button:not(.quiet)").allTextContents();
   }
 
+  choose = (label: string, option: string) => this.page.getByLabel(label, { exact: true }).selectOption(option);
+
+  async opensExample(title: string) {
+    await this.press("Open");
+    await this.region("Examples").getByRole("button", { name: title }).click();
+    await this.page.getByRole("dialog").waitFor({ state: "detached" });
+  }
+
+  /** The scenario's text, or another file's, as the editor shows it. */
+  async text(file?: string) {
+    const view = await this.page
+      .getByRole("group", { name: "View" })
+      .getByRole("button", { pressed: true })
+      .textContent();
+    await this.press("Text");
+    await this.page.getByRole("group", { name: "Files" }).getByRole("button", { name: file }).first().click();
+    const lines = await this.page.locator(".cm-line").allTextContents();
+    await this.press(view!);
+    return lines.join("\n");
+  }
+
   async press(...names: string[]) {
     for (const name of names) await this.button(name).click();
   }

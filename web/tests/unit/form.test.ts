@@ -1,116 +1,25 @@
 import { expect, test } from "vitest";
 import { scriptSuggestions, suggestions } from "../../src/editor/completion";
+import { addDamage, startBattle } from "../../src/form/changes/fight";
 import { fixesIn } from "../../src/form/fixes";
+import { SIDES, luckTable, matchupsOf, namesRead } from "../../src/form/matchup";
+import { valueAt } from "../../src/form/toml";
 import {
-  addDamage,
-  addUnit,
-  changeGame,
-  splitIntoRows,
-  copyMatchup,
-  endDuel,
-  removeSweeps,
-  removeRow,
-  setRoster,
-  startDuel,
-} from "../../src/form/changes";
-import { type Edit, tableAt } from "../../src/form/toml";
-import { Matchup, SIDES, luckTable, matchupsOf, namesRead } from "../../src/form/matchup";
-import { firstSweep, fromTyped, fromTypedList, scaleFor, takesNameOrNumber, toTyped } from "../../src/form/values";
-import { examples } from "../../src/project/examples";
+  firstSweep,
+  fromTyped,
+  fromTypedList,
+  isNumeric,
+  listAsRange,
+  rangeAsList,
+  scaleFor,
+  takesNameOrNumber,
+  toTyped,
+} from "../../src/form/values";
+import { inFormWords } from "../../src/form/wording";
 import type { Project } from "../../src/project/project";
-import { catalogue, edited, engine, read, starterText, unwrap } from "../built";
-
-const example = (name: string) => examples.find(({ project }) => project.scenario.name === `${name}.toml`)!.project;
-
-/** Makes a change of the form, after which the scenario must still load. */
-function changed({ scenario, files }: Project, change: (matchup: Matchup) => Edit[]): Project {
-  const text = edited(scenario.text, change(new Matchup(read(scenario.text), ["matchup", 0], catalogue, files)));
-  const project = { scenario: { ...scenario, text }, files };
-  expect(engine("trace", { project, case: 1 }), text).not.toHaveProperty("problem");
-  return project;
-}
-
-test("an edit keeps the comments and the layout around it", () => {
-  const text = "# Top\n[[matchup]]\n# Why\nedition = 1\nattacker = { a = 1 }   # note\ndefender.b = 2 # too\n";
-  const edits: Edit[] = [
-    { path: ["matchup", 0, "attacker", "c"], value: "5%" },
-    { path: ["matchup", 0, "defender", "b"], value: 2.5 },
-    { path: ["matchup", 0, "edition"], value: null },
-    { path: ["matchup", 0, "sweep", "defender.b"], value: [1, 2] },
-  ];
-  expect(edited(text, edits)).toBe(
-    '# Top\n[[matchup]]\n# Why\nattacker = { a = 1, c = "5%" }   # note\ndefender.b = 2.5 # too\n\n[matchup.sweep]\n"defender.b" = [1, 2]\n',
-  );
-});
-
-test("what is not TOML is neither read nor edited, and a long seed keeps its digits", () => {
-  expect([read("a = "), edited("a = 1", [{ path: ["a", "b"], value: 1 }])]).toEqual([null, undefined]);
-  expect(read("seed = 9007199254740993")).toEqual({ seed: "9007199254740993" });
-});
-
-test.for(catalogue.rulesets)("$name can be chosen, given damage, and made a duel and back", ({ name }) => {
-  const choose = (matchup: Matchup) => changeGame(matchup, name, tableAt(read(starterText(name)), ["matchup", 0]));
-  const duel = [choose, addDamage, startDuel].reduce(changed, example("entropy"));
-  expect(read(duel.scenario.text)).toMatchObject({ matchup: [{ rules: name, attacker: { health: 40 } }] });
-  [endDuel, copyMatchup].reduce(changed, duel);
-  for (const from of ["duel", "poe-evasion", "crit-dice", "crawl-armour"]) changed(example(from), choose);
-});
-
-test.for(["poe-evasion", "crit-dice", "wod", "volley", "survival", "own-rules"])("%s can be made a duel", (name) => {
-  changed(example(name), startDuel);
-});
-
-test("a second unit makes a duel a battle, which can be switched off and on", () => {
-  const second = (matchup: Matchup) => addUnit(matchup, "attacker");
-  const battle = [addDamage, startDuel, second, endDuel, startDuel].reduce(changed, example("entropy"));
-  const matchup = tableAt(read(battle.scenario.text), ["matchup", 0]);
-  expect([matchup.battle, matchup.duel, matchup.attacker]).toMatchObject([
-    true,
-    undefined,
-    [{}, { name: "Attacker 2" }],
-  ]);
-});
-
-test("a script's stat that it can do without is not filled in", () => {
-  const script = 'fn attack(a, d) { if "keen" in a && a.keen || a.aim > 0 { "hit" } else { "miss" } }';
-  const project = { ...example("entropy"), files: [{ name: "r.rhai", text: script }] };
-  const { text } = changed(project, (matchup) => changeGame(matchup, "r.rhai", {})).scenario;
-  expect([text.includes("aim = 1"), text.includes("keen")]).toEqual([true, false]);
-});
-
-test("a chart goes with the sweep that it is drawn along", () => {
-  const end = (matchup: Matchup) => [
-    ...removeSweeps(matchup, ["defender.evasion"]),
-    { path: matchup.to("defender", "evasion"), value: 1 },
-  ];
-  expect(changed(example("poe-evasion"), end).scenario.text).not.toContain("[[chart]]");
-});
-
-const hitRates = (project: Project) => {
-  const { metrics, rows } = unwrap(engine("run", { project, simulate: false, baseline: null })).contents.summary;
-  return [...new Set(rows.map(({ figures }) => figures[metrics.indexOf("Hit rate")]?.exact))];
-};
-const projectOf = (text: string, files: Record<string, string> = {}): Project => ({
-  scenario: { name: "s.toml", text: `[[matchup]]\n${text}\n` },
-  files: Object.entries(files).map(([name, text]) => ({ name, text })),
-});
-
-test.for([
-  projectOf('rules = "r.rhai"\nattacker.skill = 60.0', {
-    "r.rhai": 'fn attack(a, d) { if chance(a.skill / 100) { "hit" } else { "miss" } }',
-  }),
-  projectOf('rules = "poe"\nattacker.accuracy = 300\ndefender.evasion = 9\nsweep."attacker.accuracy" = [20, 40]'),
-])("a change that only rearranges the stats keeps the hit rates: %#", (project) => {
-  const several = (matchup: Matchup) => splitIntoRows(matchup, "attacker");
-  for (const changes of [
-    [copyMatchup],
-    [several],
-    [several, (matchup: Matchup) => removeRow(matchup, "attacker", 0)],
-    [several, (matchup: Matchup) => setRoster(matchup, "attacker", "")],
-    [addDamage, startDuel, endDuel],
-  ])
-    expect(hitRates(changes.reduce(changed, project))).toEqual(hitRates(project));
-});
+import { progressInWords } from "../../src/results/progress";
+import { catalogue, edited, engine, read, starterText } from "../built";
+import { changed, column, example, hitRates, matchupOf, projectOf, solved, withEdits } from "./changed";
 
 test("the fields that take a name or a number are known", () => {
   for (const ruleset of catalogue.rulesets) {
@@ -157,7 +66,8 @@ test("advice goes only to the matchup that it can be about", () => {
 
 test("a list may have commas in its thousands", () => {
   const list = (typed: string) => fromTypedList(typed, { kind: "dice" });
-  expect(["1,000, 12,500", "5,000", "100,200,300"].map(list)).toEqual([[1000, 12_500], [5000], [100, 200, 300]]);
+  expect(["1,000, 12,500", "5,000", "500, 1,500"].map(list)).toEqual([[1000, 12_500], [5000], [500, 1500]]);
+  expect(["100,200,300", "50,100, 150", "300,200, 100"].map((typed) => list(typed).length)).toEqual([3, 3, 3]);
 });
 
 test("the editor offers a script the functions that it may call", () => {
@@ -177,7 +87,110 @@ test("sliders and first sweeps suit the value", () => {
   const wide = { kind: "number", min: 0, max: 1e9 } as const;
   expect(scaleFor(wide, 20_000)).toEqual({ min: 0, max: 50_000, step: 100 });
   expect(scaleFor({ kind: "whole", min: 1, max: 27 }, 3)).toEqual({ min: 1, max: 27, step: 1 });
-  expect(firstSweep({ ...wide, min: 1 }, 253)).toEqual({ from: 100, to: 1000, step: 100 });
+  expect(firstSweep({ ...wide, min: 1 }, 253)).toEqual({ from: 150, to: 500, step: 50 });
+});
+
+test("a range becomes all of its values, and a list the range that holds them", () => {
+  const [chance, range] = [{ kind: "chance" } as const, { from: "10%", to: "40%", step: "15%" }];
+  expect(rangeAsList(range, chance)).toEqual(["10%", "25%", "40%"]);
+  expect(listAsRange(["40%", 0.1, "25%"], chance)).toEqual(range);
+  expect(rangeAsList({ from: 0.1, to: 0.3, step: 0.1 }, { kind: "number", min: 0, max: 1 })).toEqual([0.1, 0.2, 0.3]);
+});
+
+test.for(catalogue.rulesets)("each stat of $name starts its sweep on values that run, with no new note", ({ name }) => {
+  const oneWay = changed({ scenario: { name: "s.toml", text: starterText(name) }, files: [] }, addDamage);
+  const project = withEdits(oneWay, [
+    { path: ["attacks"], value: 2 },
+    { path: ["matchup", 0, "luck"], value: "independent" },
+  ]);
+  const notes = (project: Project) => {
+    const reply = engine("run", { project, simulate: false, baseline: null });
+    return "problem" in reply
+      ? [reply.problem.message]
+      : [...reply.value.contents.cards.flatMap(({ notes }) => notes), ...reply.value.contents.other_notes.shown];
+  };
+  const matchup = matchupOf(project);
+  for (const side of SIDES) {
+    for (const field of matchup.fields(side, {}).filter(({ takes }) => isNumeric(takes))) {
+      const values = firstSweep(field.takes, valueAt(matchup.table, [side, field.name]) ?? field.default ?? undefined);
+      const swept = withEdits(project, [{ path: matchup.to("sweep", `${side}.${field.name}`), value: values }]);
+      // What any value of the stat would bring is no fault of the range.
+      const list = rangeAsList(values as never, field.takes)!;
+      const withValue = notes(
+        withEdits(project, [{ path: matchup.to(side, field.name), value: list[list.length >> 1]! }]),
+      );
+      const usual = [...notes(project), ...withValue];
+      expect
+        .soft(
+          notes(swept).filter((note) => !usual.some((own) => note.endsWith(own))),
+          `${field.name} ${JSON.stringify(values)}`,
+        )
+        .toEqual([]);
+    }
+  }
+});
+
+test("the table has every case, and what the rule worked out", () => {
+  const { summary, charts } = solved(example("crawl-armour")).contents;
+  expect([summary.metrics.at(-1), new Set(column(example("crawl-armour"), "EV")).size]).toEqual(["EV", 3]);
+  expect(charts.map(({ name }) => name)).toContain("derived-1-ev");
+  expect(
+    hitRates(
+      projectOf('rules = "flat"\nattacks = 1\nsweep.attacker.hit_chance = { from = 0.002, to = 1, step = 0.002 }'),
+    ),
+  ).toHaveLength(500);
+});
+
+test("a field that every row overrides is known", () => {
+  const overridden = (sheet: string) =>
+    solved(
+      projectOf('rules = "flat"\nattacker = { hit_chance = 0.5, damage = 1 }\nsweep.attacker = "w.csv"', {
+        "w.csv": sheet,
+      }),
+    ).overridden;
+  expect([overridden("name,hit_chance\nA,0.1\nB,0.2"), overridden("name,hit_chance\nA,0.1\nB,")]).toEqual([
+    [["attacker.hit_chance"]],
+    [[]],
+  ]);
+});
+
+test.for<[Project, string]>([
+  [projectOf('rules = "flat"\nattacker.hit_chance = "250%"'), "“Hit chance” must be a chance from 0% to 100%"],
+  [
+    projectOf('rules = "flat"\nattacker.hit_chance = 1\ndefender.health = 5'),
+    "give an attacker “Damage”, such as 2d10+5",
+  ],
+  [projectOf('rules = "flat"\nattacker.hit_chance = 1\nexpect = "win_chance > 0"'), "tick “A duel or a battle”"],
+  [projectOf('rules = "poe"\nattacker.accuracy = 1'), "“Evasion”"],
+  [projectOf('rules = "flat"\nattacker.hit_chance = "= level"'), "“Variables”"],
+  [
+    projectOf('rules = "flat"\nsweep.attacker = "w.csv"', { "w.csv": "Weapon,Accuracy,Cost\nAxe,30%,9" }),
+    "“Accuracy” as hit chance",
+  ],
+  [projectOf('rules = "flat"\nsweep.attacker = "w.csv"', { "w.csv": "name,foo\nAxe,30%" }), "“How it is read”"],
+  [
+    projectOf('rules = "flat"\nsweep.attacker = "w.csv"', { "w.csv": "name,hit_chance\nAxe,30%\nBow,VARIES" }),
+    "skip the rows",
+  ],
+  [
+    withEdits(changed(example("entropy"), startBattle), [{ path: ["matchup", 0, "attacker", "damage"], value: null }]),
+    "“Damage”, such as",
+  ],
+])("a message is put in the form's words: %#", ([project, words]) => {
+  const reply = engine("run", { project, simulate: false, baseline: null });
+  const { message, notes, help } = "problem" in reply ? reply.problem : expect.unreachable();
+  const worded = [message, ...notes, help ?? ""].map(inFormWords).join("\n");
+  expect(worded).toContain(words);
+  expect(worded).not.toMatch(/ = |\[matchup|--\w|tohit \w/);
+});
+
+test("a run says how far it is, once its pace is known", () => {
+  const progress = [
+    [0.5, 900],
+    [0.25, 2_000],
+    [0.001, 2_000],
+  ].map(([share, elapsed]) => progressInWords({ share: share!, elapsed: elapsed! }));
+  expect(progress).toEqual(["", "25%, about 6 seconds left", "0%, about 33 minutes left"]);
 });
 
 test("a script's stats and a luck's options are found", () => {

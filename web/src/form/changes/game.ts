@@ -1,0 +1,219 @@
+// Changing the game. What the new one takes stays where it is, and the rest is set aside for going back.
+
+import { callEngine } from "../../engine/call";
+import type { Problem, Project, Side } from "../../engine/protocol";
+import { baseName } from "../../project/project";
+import { editToml } from "../editToml";
+import { Matchup, ROSTER_KEYS, type RosterKey, SIDES, otherSide } from "../matchup";
+import { type Edit, type Path, type TomlTable, isTable, items, removal, tableAt, valueAt } from "../toml";
+import { DEFAULT_DAMAGE } from "./fight";
+import { removeSweeps } from "./sweeps";
+
+export interface GameChange {
+  edits: Edit[];
+  /** What would bring back all that they take out. */
+  setAside: Edit[];
+}
+
+export interface NewGame {
+  rules: string;
+  /** A matchup of it, whose stats stand in for those that are lacking. */
+  starter: TomlTable;
+  /** What was set aside when the matchup last left it. */
+  earlier?: Edit[];
+  /** Other edits to make, which going back takes back too. */
+  also?: Edit[];
+}
+
+const MOST_ATTEMPTS = 30;
+
+/** Two games may mean different things by one name, so the engine is asked until it takes what is left. */
+export function changeGame({ scenario, files }: Project, matchup: Matchup, game: NewGame): GameChange {
+  const plan = new Plan(matchup, game);
+  for (let attempt = 1; ; attempt++) {
+    const change = plan.change();
+    const project = { scenario: { ...scenario, text: editToml(scenario.text, change.edits) ?? "" }, files };
+    const reply = callEngine("trace", { project, case: 1 });
+    if ("value" in reply || attempt === MOST_ATTEMPTS || !plan.mend(reply.problem)) return change;
+  }
+}
+
+class Plan {
+  /** An empty matchup of the new game. */
+  private next: Matchup;
+  /** Stats that the new game has a name for, and refused all the same. */
+  private refused = new Set<string>();
+  /** The starter's stats that clash with the scenario's own. */
+  private withheld = new Set<string>();
+  /** Those of them that the game could not do without after all. */
+  private needed = new Set<string>();
+  private ignored = new Map<RosterKey, string[]>();
+  private lostRosters = new Set<string>();
+  private needsDamage = false;
+
+  constructor(
+    private old: Matchup,
+    private game: NewGame,
+  ) {
+    const kind: TomlTable = old.takesBothRoles ? { battle: old.isBattle } : {};
+    this.next = new Matchup({ matchup: { rules: game.rules, ...kind } }, ["matchup"], old.catalogue, old.files);
+  }
+
+  change(): GameChange {
+    const { old, game } = this;
+    const ignoring = [...this.ignored]
+      .filter(([key]) => !this.lostRosters.has(key))
+      .map(([key, headers]) => {
+        const path = old.to("roster", key, "ignore");
+        return { path, value: [...items(valueAt(old.root, path)), ...headers] };
+      });
+    const lost = [old.to("edition"), ...this.lostStats(), ...this.lostColumns()].map(removal);
+    const removals = [...(game.also ?? []), ...lost, ...removeSweeps(old, this.lostSweeps())];
+    const restored = restorations(old.root, game.earlier ?? [], removals);
+    const filled = SIDES.flatMap((side) => this.filled(side, restored.length > 0));
+    const before = ({ path }: Edit): Edit => ({ path, value: valueAt(old.root, path) ?? null });
+    return {
+      edits: [{ path: old.to("rules"), value: game.rules }, ...removals, ...ignoring, ...filled, ...restored],
+      setAside: [...removals.map(before).filter(({ value }) => value !== null), ...ignoring.map(before)],
+    };
+  }
+
+  /** Says whether it found something more to give up. */
+  mend({ message, place }: Problem): boolean {
+    const { old, withheld, needed } = this;
+    const named = message.split(/\W+/);
+    const { scripted, duellist } = old.catalogue;
+    const isOwn = (name: string) =>
+      ![...scripted.attacker, ...scripted.defender, ...duellist].some((it) => it.name === name);
+    const isKept = (name: string) => isOwn(name) && this.isTaken(undefined, name);
+    const isCompared = (name: string) =>
+      SIDES.some((side) => name in old.firstRow(side) || old.sweep(`${side}.${name}`));
+    const isWritten = (name: string) => old.statTables.some(({ path }) => name in tableAt(old.root, path));
+    const fills = SIDES.flatMap((side) => this.filled(side, false)).map(({ path }) => String(path.at(-1)));
+
+    const missed = named.find((name) => withheld.has(name));
+    const filled = named.find((name) => fills.includes(name) && !needed.has(name));
+    const kept = named.find((name) => isKept(name) && (isWritten(name) || isCompared(name)));
+    if (missed) return withheld.delete(missed) && Boolean(needed.add(missed));
+    // What tells the cases apart comes before the starter's stats, and those before any other.
+    if (filled && (!kept || isCompared(kept))) return Boolean(withheld.add(filled));
+    if (place && "row" in place) return this.leaveOut(place.file, place.column - 1);
+    if (kept) return this.refuse(kept);
+    const lacksDamage = !this.needsDamage && named.includes("damage");
+    this.needsDamage ||= lacksDamage;
+    return lacksDamage;
+  }
+
+  private refuse(name: string): true {
+    this.refused.add(name);
+    for (const key of ROSTER_KEYS) {
+      const header = this.old.sheet(key)?.headerOf(name);
+      if (header) this.ignored.set(key, [...(this.ignored.get(key) ?? []), header]);
+    }
+    return true;
+  }
+
+  /** Leaves out a roster's column, or if that was tried, the roster. */
+  private leaveOut(file: string, column: number): boolean {
+    const isThat = (key: RosterKey) => this.old.rosterFile(key) && file.startsWith(baseName(this.old.rosterFile(key)));
+    const keys = ROSTER_KEYS.filter((key) => isThat(key) && !this.lostRosters.has(key));
+    for (const key of keys) {
+      const [sheet, ignored] = [this.old.sheet(key), this.ignored.get(key) ?? []];
+      const header = sheet?.grid.columnNames[column];
+      if (header === undefined || ignored.includes(header) || column === sheet?.nameColumn) this.lostRosters.add(key);
+      else this.ignored.set(key, [...ignored, header]);
+    }
+    return keys.length > 0;
+  }
+
+  private fieldOf = (side: Side | undefined, name: string) =>
+    (side ? [side] : SIDES).flatMap((side) => this.next.fields(side, {})).find((field) => field.name === name);
+
+  private isTaken(side: Side | undefined, name: string): boolean {
+    // A formula may read any stat.
+    const inFormulas =
+      JSON.stringify(this.old.table)
+        .match(/"=[^"]*"/g)
+        ?.join()
+        .split(/\W/) ?? [];
+    return (
+      !this.refused.has(name) &&
+      (["name", "unit", "units", ...inFormulas].includes(name) || this.fieldOf(side, name) !== undefined)
+    );
+  }
+
+  private lostStats = (): Path[] =>
+    this.old.statTables.flatMap(({ path, side }) =>
+      Object.keys(tableAt(this.old.root, path)).flatMap((name) => (this.isTaken(side, name) ? [] : [[...path, name]])),
+    );
+
+  private lostColumns = (): Path[] =>
+    ROSTER_KEYS.flatMap((key) =>
+      Object.keys(tableAt(this.old.table, ["roster", key, "columns"]))
+        .filter((name) => !this.isTaken(undefined, name.split(".").at(-1)!))
+        .map((name) => this.old.to("roster", key, "columns", name)),
+    );
+
+  private lostSweeps(): string[] {
+    const isLost = (key: string) => {
+      const [owner = "", ...rest] = key.split(".");
+      const isOfUnits = rest.length > 0 && [...SIDES, "both", "unit"].includes(owner);
+      const side = SIDES.find((side) => side === owner);
+      return isOfUnits ? !this.isTaken(side, rest.at(-1)!) : key === "edition" || this.lostRosters.has(key);
+    };
+    return this.old.sweeps.map(([key]) => key).filter(isLost);
+  }
+
+  /** The starter's stats that a side lacks. What comes back was whole, so it needs only those that must be given. */
+  private filled(side: Side, isComingBack: boolean): Edit[] {
+    const { old, next } = this;
+    const roles = next.takesBothRoles ? [otherSide(side), side] : [side];
+    const damage = this.needsDamage && roles.includes("attacker") ? { damage: DEFAULT_DAMAGE } : {};
+    const stats = Object.assign(damage, ...roles.map((role) => this.startingStats(role))) as TomlTable;
+    const isWanted = (name: string) => {
+      const field = this.fieldOf(side, name);
+      // Such a stat could have been given before, so it was left out on purpose.
+      const wasOptional = field?.default !== null && old.fields(side, {}).some((own) => own.name === name);
+      return !this.withheld.has(name) && (isComingBack ? field?.required : !wasOptional);
+    };
+    const isIgnored = (name: string) => this.ignored.get(side)?.includes(old.sheet(side)?.headerOf(name) ?? "");
+    const isCompared = (name: string) =>
+      old.sweep(`${side}.${name}`) ?? (!this.lostRosters.has(side) && name in old.firstRow(side) && !isIgnored(name));
+    const isGiven = (path: Path, name: string) =>
+      this.isTaken(side, name) &&
+      (isCompared(name) || [path, old.to("both")].some((at) => name in tableAt(old.root, at)));
+    // Units that are listed by name get them from `both`.
+    const paths = "units" in old.table || old.encounterPaths(side).length > 0 ? [old.to("both")] : old.tables(side);
+    return paths.flatMap((path) =>
+      Object.entries(stats).flatMap(([name, value]) =>
+        isWanted(name) && !isGiven(path, name) ? [{ path: [...path, name], value }] : [],
+      ),
+    );
+  }
+
+  /** A script that has no starter gets a 1 for each stat that it reads. */
+  private startingStats(role: Side): TomlTable {
+    const needed = this.next.ruleset ? [] : this.next.roleFields(role).filter(({ required }) => required);
+    const given = Object.entries(tableAt(this.game.starter, [role])).filter(([key]) => key !== "count");
+    return Object.fromEntries([...needed.map(({ name }) => [name, 1] as const), ...given]);
+  }
+}
+
+/** Charts and tables go after those that stay. A unit or a row that has since gone gets nothing. */
+function restorations(root: TomlTable, earlier: Edit[], removals: Edit[]): Edit[] {
+  const within = (key: string, edits: Edit[]) => edits.filter(({ path }) => path[0] === key);
+  const figures = ["chart", "table"].flatMap((list) => {
+    const staying = items(root[list]).length - within(list, removals).length;
+    return within(list, earlier)
+      .reverse()
+      .map(({ value }, index) => ({ path: [list, staying + index], value }));
+  });
+  const ownerOf = (path: Path) => path.slice(0, path.findLastIndex((step) => typeof step === "number") + 1);
+  // A title that the user has set since stays.
+  const title = within("title", removals).length > 0 ? within("title", earlier) : [];
+  return [
+    ...title,
+    ...within("matchup", earlier).filter(({ path }) => isTable(valueAt(root, ownerOf(path)))),
+    ...figures,
+  ];
+}
