@@ -229,20 +229,20 @@ impl<'a> AxisValues<'a> {
         if entry.key == "expect" {
             return Err(entry.place.error("`expect` stands under [matchup.sweep]").help("move it above that line"));
         }
-        let typed = names.find(&entry.key, keys, outline, &entry.place)?;
-        if let Key::Var(name) = &typed.key
+        let address = names.find(&entry.key, keys, outline, &entry.place)?;
+        if let Key::Var(name) = &address.key
             && !keys.names.may_read_var(name)
         {
             files.notice(format!("the sweep of vars.{name} changes nothing, since no formula or script reads it"));
         }
         let Value::Table(table) = &entry.node.value else {
-            return Ok(Self::Listed(typed, entry.node.some_items(&entry.key)?));
+            return Ok(Self::Listed(address, entry.node.some_items(&entry.key)?));
         };
-        let range = Range::read(table, typed.is_chance())?;
+        let range = Range::read(table, address.is_chance())?;
         if !range.reaches_end {
-            files.notice(format!("the sweep of {} stops short of `to`, which no step lands on", typed.key));
+            files.notice(format!("the sweep of {} stops short of `to`, which no step lands on", address.key));
         }
-        Ok(Self::Range(typed, range))
+        Ok(Self::Range(address, range))
     }
 
     fn count(&self) -> f64 {
@@ -256,21 +256,23 @@ impl<'a> AxisValues<'a> {
 
 impl SweepAxis {
     fn of(entry: &Entry, values: AxisValues<'_>, keys: &Keys<'_>) -> Result<Self> {
-        let rows_of = |typed: KeyAddress, nodes: &mut dyn Iterator<Item = Node>| {
-            let row = |setting: Setting| SweepValue::new(setting.label(typed.is_chance()), vec![setting]);
-            nodes.map(|node| keys.setting(typed.clone(), node).map(row)).collect::<Result<Vec<_>>>()
+        let rows_of = |address: KeyAddress, nodes: &mut dyn Iterator<Item = Node>| {
+            let row = |setting: Setting| SweepValue::new(setting.label(address.is_chance()), vec![setting]);
+            nodes.map(|node| keys.setting(address.clone(), node).map(row)).collect::<Result<Vec<_>>>()
         };
         let swept = match &values {
             AxisValues::Roster(roster, _) => SweepKind::Roster(roster.subject()),
-            AxisValues::Listed(typed, _) | AxisValues::Range(typed, _) => match typed.key {
+            AxisValues::Listed(address, _) | AxisValues::Range(address, _) => match address.key {
                 Key::Matchup("edition") => SweepKind::Edition,
                 Key::Matchup("attacks") => SweepKind::Attacks,
                 _ => SweepKind::Value,
             },
         };
         let (column, rows, roster) = match values {
-            AxisValues::Listed(typed, nodes) => (entry.key.clone(), rows_of(typed, &mut nodes.iter().cloned())?, None),
-            AxisValues::Range(typed, range) => (entry.key.clone(), rows_of(typed, &mut range.nodes())?, None),
+            AxisValues::Listed(address, nodes) => {
+                (entry.key.clone(), rows_of(address, &mut nodes.iter().cloned())?, None)
+            }
+            AxisValues::Range(address, range) => (entry.key.clone(), rows_of(address, &mut range.nodes())?, None),
             AxisValues::Roster(roster, rows) => (format!("{}_name", roster.subject()), rows, Some(*roster)),
         };
         let written = match &entry.node.value {

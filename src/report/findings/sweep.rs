@@ -54,7 +54,7 @@ fn metrics(results: &Results, cases: &[&CaseFigures]) -> Vec<Metric> {
         .iter()
         .filter(|chart| cases.iter().any(|case| chart.cases.binary_search(&(case.number - 1)).is_ok()));
     let charted = charted.flat_map(|chart| chart.plot.metrics()).copied();
-    let asked = charted.take(1).chain(cases[0].targets.iter().map(|standing| standing.metric).take(1));
+    let asked = charted.take(1).chain(cases[0].targets.iter().map(|check| check.metric).take(1));
     let mut leading = leading_metrics(results, cases);
     leading.sort_by_key(|metric| !metric.outlasts_fight());
     let usual = leading.into_iter().chain([Metric::DeathChance, Metric::HitRate]);
@@ -99,8 +99,8 @@ impl<'a> CrossSection<'a> {
     fn along(results: &'a Results, all: &[&'a CaseFigures], key: Dimension) -> Option<(Self, SweepCurves<'a>)> {
         let (sweeps, others) = (without(&results.swept(all), &[key]), without(&results.varying(all), &[key]));
         [&[][..], &sweeps, &others].into_iter().find_map(|held| {
-            let slice = Self::holding(results, all, held);
-            SweepCurves::along(results, &slice.cases, key).map(|curves| (slice, curves))
+            let section = Self::holding(results, all, held);
+            SweepCurves::along(results, &section.cases, key).map(|curves| (section, curves))
         })
     }
 
@@ -115,12 +115,12 @@ impl<'a> CrossSection<'a> {
 
 /// Where the targets are met, along the longest sweep of a number.
 pub(super) fn targets(results: &Results, cases: &[&CaseFigures]) -> Vec<String> {
-    let Some((slice, curves)) =
+    let Some((section, curves)) =
         keys(results, cases).into_iter().find_map(|key| CrossSection::along(results, cases, key))
     else {
         return Vec::new();
     };
-    curves.targets().into_iter().map(|(metric, sentence)| slice.with_condition(metric, &sentence)).collect()
+    curves.targets().into_iter().map(|(metric, sentence)| section.with_condition(metric, &sentence)).collect()
 }
 
 /// What each key does to a metric, with all else equal. `in_full` adds where its curves pass a mark or fall off.
@@ -131,23 +131,23 @@ pub(super) fn effects_of_keys(
     mut in_full: bool,
 ) -> Vec<String> {
     let compared = |dimension: Dimension| {
-        let slice = CrossSection::holding(results, cases, &without(&results.varying(cases), &[dimension]));
-        CaseComparison::new(results, &slice.cases)
+        let section = CrossSection::holding(results, cases, &without(&results.varying(cases), &[dimension]));
+        CaseComparison::new(results, &section.cases)
             .metric(metric)
-            .map(|sentence| slice.with_condition(metric, &sentence))
+            .map(|sentence| section.with_condition(metric, &sentence))
     };
     let has_lucks = |cases: &[&CaseFigures]| cases.iter().any(|case| case.luck != cases[0].luck);
     let (mut sentences, mut lacks_luck_sentence) = (Vec::new(), has_lucks(cases));
     for key in keys(results, cases).into_iter().take(MOST_KEYS) {
-        if let Some((slice, curves)) = CrossSection::along(results, cases, key)
+        if let Some((section, curves)) = CrossSection::along(results, cases, key)
             && let Some(trend) = curves.trend(metric)
         {
-            lacks_luck_sentence &= !has_lucks(&slice.cases);
-            sentences.push(slice.with_condition(metric, &trend));
+            lacks_luck_sentence &= !has_lucks(&section.cases);
+            sentences.push(section.with_condition(metric, &trend));
             if std::mem::take(&mut in_full) {
                 sentences.extend(curves.largest_step(metric));
                 sentences.extend(
-                    curves.threshold_crossings(metric).iter().map(|sentence| slice.with_condition(metric, sentence)),
+                    curves.threshold_crossings(metric).iter().map(|sentence| section.with_condition(metric, sentence)),
                 );
             }
         } else {

@@ -66,16 +66,16 @@ impl Fit {
         let lead = |other: &LuckFit| libm::exp(best.evidence - other.evidence);
         let next = ranked.iter().find(|luck| leaders.iter().all(|leader| leader.luck != luck.luck));
         let margin = next.map(|next| format!("{} as likely as {}", times(lead(next)), name(next)));
-        let (twins, close): (Vec<&LuckFit>, Vec<_>) =
+        let (alike, close): (Vec<&LuckFit>, Vec<_>) =
             leaders[1..].iter().partition(|other| self.are_indistinguishable(best, other));
         if !close.iter().all(|other| self.imitates(other, best)) {
             return self.tie(&leaders);
         }
-        let named = names(&[&[best], &twins[..]].concat(), "or");
+        let named = names(&[&[best], &alike[..]].concat(), "or");
         let mut text = match (&close[..], margin) {
             ([], Some(margin)) => format!("The best fit is {named}, {margin}."),
             ([], None) if self.lucks.len() == 1 => format!("The {noun} is in keeping with {}.", described(best)),
-            ([], None) if twins.is_empty() => {
+            ([], None) if alike.is_empty() => {
                 format!("The best fit is {named}: no other of these lucks could have given this {noun}.")
             }
             ([], None) => format!("The best fit is {named}."),
@@ -85,8 +85,8 @@ impl Fit {
                 margin.map(|margin| format!(" It is {margin}.")).unwrap_or_default()
             ),
         };
-        if !twins.is_empty() {
-            let both = sentence_start(best, names(&[&[best], &twins[..]].concat(), "and"));
+        if !alike.is_empty() {
+            let both = sentence_start(best, names(&[&[best], &alike[..]].concat(), "and"));
             text += &format!(" {both} remember nothing, so no log can tell them apart without the shown chance.");
         }
         text

@@ -20,7 +20,7 @@ pub(super) struct CellReader<'a> {
 
 impl<'a> CellReader<'a> {
     pub fn new(sheet: &'a Sheet, columns: &ColumnMap<'_>, headers: &'a KnownHeaders<'a>) -> Self {
-        let is_stat = |column: &&MappedColumn| matches!(&column.role, ColumnRole::Sets(typed) if !is_list(headers, typed) && !matches!(typed.key, Key::Units(_)));
+        let is_stat = |column: &&MappedColumn| matches!(&column.role, ColumnRole::Sets(address) if !is_list(headers, address) && !matches!(address.key, Key::Units(_)));
         let stats = columns.read.iter().chain(&columns.passed_on).filter(is_stat);
         let cells = stats.flat_map(|column| column.template.columns()).flat_map(|index| sheet.cells(*index));
         let numbers = NumberFormat::of(cells, sheet.delimiter);
@@ -62,14 +62,14 @@ impl<'a> CellReader<'a> {
             (ColumnRole::Name | ColumnRole::Sets(KeyAddress { key: Key::Units(_), .. }), None) => {
                 template.text(self.sheet, row, false, Cell::name).map(Value::Text)
             }
-            (ColumnRole::Sets(typed), Some(_)) if is_list(self.headers, typed) => {
+            (ColumnRole::Sets(address), Some(_)) if is_list(self.headers, address) => {
                 cell.value(&place).map(|all| list(all, &place))
             }
-            (ColumnRole::Sets(typed), Some(_)) => self.stat(typed, *notation, cell, &place, notices),
-            (ColumnRole::Sets(typed), None) => {
+            (ColumnRole::Sets(address), Some(_)) => self.stat(address, *notation, cell, &place, notices),
+            (ColumnRole::Sets(address), None) => {
                 let text =
-                    template.text(self.sheet, row, true, |cell, at| self.stat(typed, *notation, cell, at, notices));
-                let is_list = is_list(self.headers, typed);
+                    template.text(self.sheet, row, true, |cell, at| self.stat(address, *notation, cell, at, notices));
+                let is_list = is_list(self.headers, address);
                 text.map(|text| if is_list { list(Value::Text(text), &place) } else { Value::typed(&text) })
             }
         };
@@ -86,7 +86,7 @@ impl<'a> CellReader<'a> {
 
     fn stat(
         &self,
-        typed: &KeyAddress,
+        address: &KeyAddress,
         notation: Notation,
         cell: &Cell,
         place: &Place,
@@ -95,22 +95,22 @@ impl<'a> CellReader<'a> {
         let value = match cell {
             Cell::Text(text) => match notation.strip(text) {
                 // No chance is in the thousands, so its comma needs no locale.
-                text if typed.is_chance() && text.ends_with('%') => Value::Text(text),
+                text if address.is_chance() && text.ends_with('%') => Value::Text(text),
                 text => self.numbers.read(&text, place, notices)?,
             },
-            _ if notation == Notation::Text && typed.field.is_none() => cell.name(place)?,
+            _ if notation == Notation::Text && address.field.is_none() => cell.name(place)?,
             _ => cell.value(place)?,
         };
         // Shares of the attacks are often kept as percents.
-        let is_share = typed.field.is_some_and(|field| field.name == "weight");
+        let is_share = address.field.is_some_and(|field| field.name == "weight");
         Ok(value.as_percent().filter(|_| is_share).map_or(value, Value::Decimal))
     }
 }
 
 /// Whether the matchup gives a script a list for this key. A built-in list field splits its own text.
-fn is_list(headers: &KnownHeaders<'_>, typed: &KeyAddress) -> bool {
-    let Key::Stat(side, name) = &typed.key else { return false };
-    typed.field.is_none() && matches!(headers.given(*side, name), Some(Value::List(_)))
+fn is_list(headers: &KnownHeaders<'_>, address: &KeyAddress) -> bool {
+    let Key::Stat(side, name) = &address.key else { return false };
+    address.field.is_none() && matches!(headers.given(*side, name), Some(Value::List(_)))
 }
 
 fn list(items: Value, place: &Place) -> Value {

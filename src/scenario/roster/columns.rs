@@ -87,7 +87,8 @@ impl<'a> ColumnMap<'a> {
     }
 
     fn mapped(&self, role: ColumnRole, template: Template) -> MappedColumn {
-        let notation = if let ColumnRole::Sets(typed) = &role { self.headers.notation(typed) } else { Notation::Text };
+        let notation =
+            if let ColumnRole::Sets(address) = &role { self.headers.notation(address) } else { Notation::Text };
         MappedColumn { role, template, notation }
     }
 

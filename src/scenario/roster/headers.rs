@@ -21,7 +21,7 @@ pub(super) enum ColumnRole {
 
 impl ColumnRole {
     pub fn key(&self) -> Option<&Key> {
-        if let Self::Sets(typed) = self { Some(&typed.key) } else { None }
+        if let Self::Sets(address) = self { Some(&address.key) } else { None }
     }
 
     /// Whether it is a stat that only a script knows.
@@ -72,16 +72,16 @@ impl<'a> KnownHeaders<'a> {
         }
         // Only attackers that come at random have a `weight`. In any other sheet, it is what the weapon weighs.
         if outline.random_order.is_none() && !in_script.contains("weight") {
-            all.retain(|typed| typed.key.to_string() != "attacker.weight");
+            all.retain(|address| address.key.to_string() != "attacker.weight");
         }
-        let headers = all.iter().flat_map(|typed| {
-            let whole = spelling(&typed.key.to_string());
-            let names = match &typed.key {
+        let headers = all.iter().flat_map(|address| {
+            let whole = spelling(&address.key.to_string());
+            let names = match &address.key {
                 Key::Stat(own, name) if side == Some(*own) => vec![spelling(name), whole],
                 Key::Units(own) if side == Some(*own) => vec![UNITS.to_owned(), whole],
                 _ => Vec::from_iter(side.is_none().then_some(whole)),
             };
-            names.into_iter().map(|name| (name, ColumnRole::Sets(typed.clone())))
+            names.into_iter().map(|name| (name, ColumnRole::Sets(address.clone())))
         });
         let known = [("name".to_owned(), ColumnRole::Name)].into_iter().chain(headers).collect();
         let unit_names = UnitNames::of(outline, |_| [].iter());

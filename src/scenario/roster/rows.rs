@@ -106,7 +106,7 @@ impl RowBuilder<'_> {
     fn add(&self, row: &mut SweepValue, role: &ColumnRole, node: Result<Node>) {
         let added = node.and_then(|node| {
             match role {
-                ColumnRole::Sets(typed) => row.settings.push(self.headers.keys.cell(typed.clone(), node)?),
+                ColumnRole::Sets(address) => row.settings.push(self.headers.keys.cell(address.clone(), node)?),
                 ColumnRole::Name => {
                     (row.label, row.is_named) = (label(NAME.normalize(&node)?.to_string().trim()), true);
                     let side = self.headers.side.filter(|side| self.headers.outline.sides[*side].len() == 1);

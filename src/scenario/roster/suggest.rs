@@ -71,19 +71,19 @@ pub(super) fn suggestions(
         }
     };
     let fields =
-        free.iter().filter_map(|role| if let ColumnRole::Sets(typed) = role { Some((*role, typed)) } else { None });
-    let fields = Vec::from_iter(fields.filter(|(_, typed)| is_wanted(headers, typed)));
+        free.iter().filter_map(|role| if let ColumnRole::Sets(address) = role { Some((*role, address)) } else { None });
+    let fields = Vec::from_iter(fields.filter(|(_, address)| is_wanted(headers, address)));
 
-    if let Some((role, _)) = fields.iter().find(|(_, typed)| stat_name(&typed.key) == "damage")
+    if let Some((role, _)) = fields.iter().find(|(_, address)| stat_name(&address.key) == "damage")
         && let Some([count, sides]) = dice_columns(sheet, unread)
     {
         add(role, format!("{{{}}}d{{{}}}", sheet.name_of(count), sheet.name_of(sides)), vec![count, sides], false);
     }
     let texts = Vec::from_iter(unread.iter().map(|column| (*column, sheet.header_text(*column))));
     for (names_it, is_near_miss) in [(is_near_miss as fn(&str, &Key) -> bool, true), (is_synonym, false)] {
-        for (role, typed) in &fields {
-            let named = texts.iter().filter(|(_, header)| names_it(header, &typed.key)).map(|(column, _)| *column);
-            if let [column] = Vec::from_iter(named.filter(|column| suits(sheet, headers, *column, typed)))[..] {
+        for (role, address) in &fields {
+            let named = texts.iter().filter(|(_, header)| names_it(header, &address.key)).map(|(column, _)| *column);
+            if let [column] = Vec::from_iter(named.filter(|column| suits(sheet, headers, *column, address)))[..] {
                 add(role, template(sheet, column, role), vec![column], is_near_miss);
             }
         }
@@ -106,13 +106,13 @@ fn stat_name(key: &Key) -> String {
 }
 
 /// A script does not say whose stat a word is, but one that only the other side is given is that side's.
-fn is_wanted(headers: &KnownHeaders<'_>, typed: &KeyAddress) -> bool {
-    let Key::Stat(side, name) = &typed.key else { return true };
-    if headers.keys.vars.has(name) && typed.field.is_none() {
+fn is_wanted(headers: &KnownHeaders<'_>, address: &KeyAddress) -> bool {
+    let Key::Stat(side, name) = &address.key else { return true };
+    if headers.keys.vars.has(name) && address.field.is_none() {
         return false;
     }
     let is_others = headers.given(side.other(), name).is_some() && headers.given(*side, name).is_none();
-    &**name != "name" && (typed.field.is_some() || headers.keys.is_battle || !is_others)
+    &**name != "name" && (address.field.is_some() || headers.keys.is_battle || !is_others)
 }
 
 /// The field's name with a slip in it, with a unit after it, or under `rows` without its side.
@@ -136,15 +136,15 @@ fn is_synonym(header: &str, key: &Key) -> bool {
 }
 
 /// Whether most of a column's cells are values that the field takes. A script's stat takes numbers and dice.
-fn suits(sheet: &Sheet, headers: &KnownHeaders<'_>, column: usize, typed: &KeyAddress) -> bool {
-    let (notation, place) = (headers.notation(typed), Place::Described("".into()));
-    let unit = if typed.is_chance() && is_in_percent(sheet, column) { "%" } else { "" };
+fn suits(sheet: &Sheet, headers: &KnownHeaders<'_>, column: usize, address: &KeyAddress) -> bool {
+    let (notation, place) = (headers.notation(address), Place::Described("".into()));
+    let unit = if address.is_chance() && is_in_percent(sheet, column) { "%" } else { "" };
     is_mostly(sheet, column, |cell| {
         let text = notation.strip(&cell.to_string()).replace(',', ".");
         let value = Value::typed(&if text.ends_with('%') { text } else { text + unit });
-        match (typed.field, &value) {
-            _ if matches!(typed.key, Key::Units(_)) => {
-                headers.keys.cell(typed.clone(), Node::new(cell.to_string().as_str(), &place)).is_ok()
+        match (address.field, &value) {
+            _ if matches!(address.key, Key::Units(_)) => {
+                headers.keys.cell(address.clone(), Node::new(cell.to_string().as_str(), &place)).is_ok()
             }
             (Some(field), _) => field.normalize(&Node::new(value, &place)).is_ok(),
             (None, Value::Text(text)) => value.is_decimal() || text.parse::<Die>().is_ok(),
@@ -185,7 +185,7 @@ fn is_in_percent(sheet: &Sheet, column: usize) -> bool {
 
 /// The value of `columns` that reads a column, with a percent sign if it holds chances from 0 to 100.
 pub(super) fn template(sheet: &Sheet, column: usize, role: &ColumnRole) -> String {
-    let is_chance = matches!(role, ColumnRole::Sets(typed) if typed.is_chance());
+    let is_chance = matches!(role, ColumnRole::Sets(address) if address.is_chance());
     let name = sheet.name_of(column);
     if is_chance && is_in_percent(sheet, column) { format!("{{{name}}}%") } else { name }
 }

@@ -7,7 +7,7 @@ use rand::Rng as _;
 
 use super::die_sampler::DieSampler;
 use super::random::BlockRng;
-use super::reduced::StepKind;
+use super::reduced::StrikeKind;
 use crate::case::Defenders;
 use crate::common::budget::Budget;
 use crate::dice::alias::{self, AliasColumn};
@@ -39,7 +39,7 @@ const BITS_A_DRAW: u32 = 12;
 
 /// Each damage of a strike with its chance, and the blows that could not be listed with theirs.
 pub(super) fn damages(
-    strike: &StepKind,
+    strike: &StrikeKind,
     blows: &[DieSampler],
     budget: &mut Budget,
 ) -> (Distribution, Vec<(Blow, f64)>) {
@@ -61,7 +61,7 @@ pub(super) fn damages(
 impl DamageTable {
     const MOST_SLOT_BITS: u32 = 16;
 
-    pub fn new(strikes: &[StepKind], blows: &[DieSampler], knows_kills: bool, mut budget: Budget) -> Self {
+    pub fn new(strikes: &[StrikeKind], blows: &[DieSampler], knows_kills: bool, mut budget: Budget) -> Self {
         let kinds = strikes.len().next_power_of_two();
         let slot_bits = Self::MOST_SLOT_BITS.saturating_sub(kinds.ilog2()).min(BITS_A_DRAW);
         let (row, mut slots, mut remainders) = (1 << slot_bits, Vec::new(), Vec::new());

@@ -12,15 +12,15 @@ pub(super) struct ReducedMachine {
     pub from: Vec<Vec<Step>>,
     pub mixes: Vec<OutcomeMix>,
     /// The first deals nothing.
-    pub strikes: Vec<StepKind>,
+    pub strikes: Vec<StrikeKind>,
 }
 
 /// The outcomes and blows that a step may stand for, each with its weight.
 pub(super) type OutcomeMix = Vec<((Outcome, Option<Blow>), u64)>;
 
-/// A kind of step, by what it does to the defender.
+/// What a step does to the defender.
 #[derive(PartialEq, Eq, Hash)]
-pub(super) struct StepKind {
+pub(super) struct StrikeKind {
     /// The blows that it may deal, each with its weight.
     pub blows: Vec<(Option<Blow>, u64)>,
     /// As [`Move::kills`].
@@ -57,7 +57,7 @@ impl ReducedMachine {
     pub fn of(machine: &Machine, followed: bool) -> Self {
         let mut mixes = IndexSet::<OutcomeMix, FxBuildHasher>::default();
         let no_blows = || vec![(None, 1)];
-        let mut strikes = IndexSet::<_, FxBuildHasher>::from_iter([StepKind { blows: no_blows(), kills: false }]);
+        let mut strikes = IndexSet::<_, FxBuildHasher>::from_iter([StrikeKind { blows: no_blows(), kills: false }]);
         let key = |step: &Move| (step.outcome.landing(), step.next);
         let steps = machine.moves.iter().map(|moves| {
             let mut moves = moves.clone();
@@ -69,7 +69,7 @@ impl ReducedMachine {
                 let hurts = followed && alike.iter().any(|step| step.blow.is_some());
                 let (kills, blows) = (alike[0].kills, || if hurts { weights(blows) } else { no_blows() });
                 let strike =
-                    if hurts || kills { strikes.insert_full(StepKind { blows: blows(), kills }).0 as u32 } else { 0 };
+                    if hurts || kills { strikes.insert_full(StrikeKind { blows: blows(), kills }).0 as u32 } else { 0 };
                 let (landing, next) = key(&alike[0]);
                 Step { chance, landing, strike, next, mix: mixes.insert_full(weights(shares)).0 as u32 }
             });
@@ -84,8 +84,8 @@ impl ReducedMachine {
         }
     }
 
-    /// Lumps the chain: makes one state of all that have the same future, which keeps tables in the cache: entropy at 25% has four.
-    /// Starting from a single class, each round splits those whose steps differ. If that outlasts the budget, all stay.
+    /// Makes one state of all that have the same future, which keeps tables in the cache. Starting from a single class,
+    /// each round splits those whose steps differ. If that outlasts the budget, all stay.
     pub fn lumped(self, mut budget: Budget) -> Self {
         let work = self.from.iter().map(|steps| 100 * (steps.len() + 1)).sum::<usize>() as u64;
         let (mut classes, mut count) = (vec![0; self.from.len()], 1);
