@@ -83,10 +83,10 @@ fn the_files_of_a_folder_form_no_circle() {
 fn no_two_types_have_one_name() {
     let is_prefix =
         |word: &str| ["named", "pub", "crate", "super", "in", "battle", "report", "simulate"].contains(&word);
+    let is_associated_type = |line: &str| line.starts_with(' ') && line.trim_start().starts_with("type ");
     let mut homes = BTreeMap::<String, PathBuf>::new();
     for (path, code) in sources(&project("src")) {
-        // An indented `type` belongs to a trait.
-        for line in code.lines().filter(|line| !line.starts_with("    type ")) {
+        for line in code.lines().filter(|line| !is_associated_type(line)) {
             let mut tokens = words(line).skip_while(|word| is_prefix(word));
             if let Some("struct" | "enum" | "trait" | "type") = tokens.next()
                 && let Some(name) = tokens.next().filter(|name| name.starts_with(char::is_uppercase))
