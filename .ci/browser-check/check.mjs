@@ -44,6 +44,7 @@ const BREAKAGES = [
   [...css("h1 { width: 900px }"), fitsWidth],
   [...css("figure svg { width: 280px; min-width: 0 }"), uses.hasLegibleCharts],
   [...css("td:first-child { position: static }"), uses.keepsRowNames],
+  [...css("td i::before { content: none }"), uses.marksSimulatedFigures],
   [...css("[data-series].faint { opacity: 1 }"), uses.setsSeriesApart],
   [...css(".opening { display: block } #findings { height: 600px }"), uses.opensWithFindingAndChart, LAPTOP],
   [/"click"/, '"dblclick"', uses.sorts],
@@ -86,7 +87,7 @@ try {
     /** @type {[typeof LAPTOP, Use[]][]} */
     const rounds = [
       [LAPTOP, [uses.opensWithFindingAndChart, ...ON_ANY_SCREEN, ...byHand]],
-      [PHONE, [...ON_ANY_SCREEN, ...byHand, uses.keepsRowNames]],
+      [PHONE, [...ON_ANY_SCREEN, ...byHand, uses.keepsRowNames, uses.marksSimulatedFigures]],
       [NARROW_PHONE, ON_ANY_SCREEN],
     ];
     for (const [screen, tried] of rounds) {

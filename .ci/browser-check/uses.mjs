@@ -171,6 +171,12 @@ export async function keepsRowNames(page) {
 }
 
 /** @type {Use} */
+export async function marksSimulatedFigures(page) {
+  const mark = await page.locator("td i").first().evaluate((figure) => getComputedStyle(figure, "::before").content);
+  return mark.includes("sim.");
+}
+
+/** @type {Use} */
 export async function opensWithFindingAndChart(page) {
   const firsts = [".finding p", "figure svg:visible"].map((selector) => page.locator(selector).first().boundingBox());
   return (await Promise.all(firsts)).every((box) => box && box.y >= 0 && box.y + box.height <= (page.viewportSize()?.height ?? 0));

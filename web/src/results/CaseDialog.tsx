@@ -66,10 +66,12 @@ export function CaseDialog({ number }: { number: number }) {
   );
   return (
     <Dialog title={`Case ${number}`}>
-      <p class="actions">
-        {go("Previous case", number - 1)}
-        {go("Next case", number + 1)}
-      </p>
+      {count > 1 && (
+        <p class="actions">
+          {go("Previous case", number - 1)}
+          {go("Next case", number + 1)}
+        </p>
+      )}
       <div class="case-parts" key={number}>
         <OneFight number={number} />
         <Explanation number={number} />
