@@ -18,7 +18,8 @@ pub(super) fn text(table: &TextTable) -> String {
     let mut text = format!("{}\n{}\n", terminal::wrapped("", &table.title), terminal::wrapped("", &table.caption));
     for figures in side_by_side(&figures, labels) {
         let columns = Vec::from_iter(labels.iter().chain(figures));
-        let header = columns.iter().map(|column| column.heading.join("\n")).collect();
+        let first_line = usize::from(columns.iter().all(|column| column.heading[0].is_empty()));
+        let header = columns.iter().map(|column| column.heading[first_line..].join("\n")).collect();
         let rows = table.rows().map(|row| columns.iter().map(|column| column.cells[row].clone()).collect()).collect();
         text += &format!("\n{}\n", terminal::table(header, rows, |index| index == 0 || index >= labels.len()));
     }
