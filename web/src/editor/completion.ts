@@ -101,7 +101,8 @@ function keySteps(start: string | undefined, { matchup, variables }: Place, cata
 
 /** The fields of the table that the place is in. */
 function fieldsAt({ path, matchup }: Place, catalogue: Catalogue): Field[] {
-  if (path[0] === "chart" || path[0] === "table") return [];
+  if (path[0] === "chart") return catalogue.chartKeys;
+  if (path[0] === "table") return catalogue.tableKeys;
   if (path.includes("vars")) return [];
   const unit = path.find((key) => isSide(key) || key === "both" || key === "unit");
   if (unit) return unitFields(unit, matchup, catalogue);

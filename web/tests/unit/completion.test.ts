@@ -8,9 +8,12 @@ const MATCHUP = '[[matchup]]\nrules = "poe"\n';
 test.for([
   ["[[|", "table", "title"],
   [`${MATCHUP}[matchup.|`, "sweep", "table"],
+  [`${MATCHUP}[[table]]\n|`, "columns", "rules"],
+  [`${MATCHUP}[[table]]\ncombine = |`, '"mean"', '"prd"'],
   [`${MATCHUP}[[table]]\nvalue = ["|`, "win_chance", "luck"],
   [`${MATCHUP}[[table]]\nrows = "|`, "matchup", "win_chance"],
   [`${MATCHUP}luck = ["prd", |`, '"entropy"', "entropy"],
+  [`${MATCHUP}[[chart]]\nkind = |`, '"heatmap"', '"prd"'],
   [`${MATCHUP}vars = { level = 1 }\n[[chart]]\nx = "vars.|`, "level", "evasion"],
   [`[vars]\nlevel = 1\n${MATCHUP}[matchup.sweep]\n"vars.|`, "level", "rules"],
   [`vars.level = 1\n${MATCHUP}defender.health = "= 8 * |`, "level", "evasion"],
