@@ -22,7 +22,7 @@ describe.for(SETTINGS)("$name", (setting) => {
     await user.press("Form");
     expect(await user.box("Crit chance").inputValue()).toBe("50");
 
-    await page.getByLabel("Game", { exact: true }).selectOption("a new script");
+    await user.press("Write my own");
     await user.writes("my_game.rhai", 'fn attack(a, d) { if roll(d(8)) == 1 { "hit" } else { "miss" } }');
     await user.finds("12.50%");
     await page.keyboard.type("\nhealth_l");
