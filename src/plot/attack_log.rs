@@ -34,7 +34,7 @@ pub(crate) struct LogChart {
 impl LogChart {
     pub(super) fn explanation(&self) -> String {
         let bars = " A bar holds the longest streak of 95% of a luck's simulated logs, and its marker is their median.";
-        let breaks = if self.breaks.is_empty() { "" } else { ", and a black line starts a new fight" };
+        let breaks = if self.breaks.is_empty() { "" } else { ", and a line starts a new fight" };
         format!("A cell is an attack{breaks}.{}", if self.lucks.is_empty() { "" } else { bars })
     }
 

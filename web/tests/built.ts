@@ -5,8 +5,8 @@ import { join } from "node:path";
 import { inflateSync } from "node:zlib";
 import init, { loadCatalogue, parseToml } from "../generated/engine";
 import type { Reply } from "../src/engine/protocol";
-import { editToml } from "../src/form/editToml";
-import type { Edit } from "../src/form/toml";
+import { editToml } from "../src/toml/edit";
+import type { Edit } from "../src/toml/values";
 
 export { starterText } from "../generated/engine";
 export { callEngine as engine } from "../src/engine/call";

@@ -6,7 +6,7 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { unzipSync } from "fflate";
 import { expect, onTestFinished, test } from "vitest";
-import { itemPaths } from "../src/form/toml";
+import { itemPaths } from "../src/toml/values";
 import { exampleLog, examples } from "../src/project/examples";
 import { type Project, type ProjectFile, allFiles, bytesOf, fileOf } from "../src/project/project";
 import { projectFromRunJson } from "../src/project/runJson";

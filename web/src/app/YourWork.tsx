@@ -1,7 +1,7 @@
 // The work that is stored in this browser.
 
 import { useEffect, useState } from "preact/hooks";
-import { isTable, items, text } from "../form/toml";
+import { isTable, items, text } from "../toml/values";
 import { InputError } from "../project/project";
 import { type StoredWork, deleteWork, listWork } from "../project/store";
 import { type Work, isBlank, isLog } from "../project/work";

@@ -6,7 +6,7 @@ import { NoForm } from "../form/Form";
 import { MatchupChoice } from "../form/MatchupChoice";
 import type { Matchup } from "../form/matchup";
 import { Panel } from "../form/Panel";
-import { type Path, appendEdit, itemPaths, items, removal, text, valueAt } from "../form/toml";
+import { type Path, appendEdit, itemPaths, items, removal, text, valueAt } from "../toml/values";
 import { edit, project } from "../state/currentProject";
 import { hasError } from "../state/errorPlace";
 import { setValue } from "../state/formEdits";

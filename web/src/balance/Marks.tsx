@@ -2,7 +2,7 @@
 
 import type { VariableStat } from "../engine/protocol";
 import { TextBox } from "../form/controls";
-import { type TomlTable, inWords } from "../form/toml";
+import { type TomlTable, inWords } from "../toml/values";
 import { edit } from "../state/currentProject";
 import { setValue } from "../state/formEdits";
 import { type Mark, covers, firstRange, marksIn, ownerInWords, splitKey, statInWords } from "./stats";

@@ -4,7 +4,7 @@ import { useState } from "preact/hooks";
 import type { Answer, VariableStat } from "../engine/protocol";
 import { Select, ValueBox } from "../form/controls";
 import { type Matchup, field } from "../form/matchup";
-import { type Toml, items, keyInWords, text, valueAt } from "../form/toml";
+import { type Toml, items, keyInWords, text, valueAt } from "../toml/values";
 import { ErrorMessage } from "../results/ErrorMessage";
 import { Message } from "../results/Message";
 import { project } from "../state/currentProject";

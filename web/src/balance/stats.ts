@@ -1,7 +1,7 @@
 // The stats that may move: their keys, their names in words, and the ranges that they start with.
 
 import type { VariableStat } from "../engine/protocol";
-import { type Toml, inWords, items, normalized, text } from "../form/toml";
+import { type Toml, inWords, items, normalized, text } from "../toml/values";
 
 export interface StatKey {
   /** `unit`, `attacker`, `defender`, `both` or `vars`. */

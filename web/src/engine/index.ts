@@ -5,7 +5,6 @@ import { fromBase64, inflate } from "../project/bytes";
 import { WorkerClient } from "./client";
 
 export { parseToml, starterText } from "../../generated/engine";
-export { editToml } from "../form/editToml";
 
 const packed = fromBase64(document.getElementById("engine")?.textContent ?? "");
 const module = await WebAssembly.compile(await inflate(packed));

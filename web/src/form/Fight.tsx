@@ -4,7 +4,7 @@ import type { Field, Takes } from "../engine/protocol";
 import { isExactOnly } from "../state/currentProject";
 import { reviseMatchup } from "../state/formEdits";
 import { endBattle, setTurnOrder, startBattle } from "./changes/fight";
-import { type Toml, items, text } from "./toml";
+import { type Toml, items, text } from "../toml/values";
 import { luckKinds } from "./Lucks";
 import { type Matchup, field } from "./matchup";
 import { MetricList } from "./MetricChoice";

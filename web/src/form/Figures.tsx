@@ -12,7 +12,7 @@ import type { Matchup } from "./matchup";
 import { MetricList } from "./MetricChoice";
 import { Panel } from "./Panel";
 import { Stat, bindingOf } from "./Stat";
-import { type Path, type Toml, appendEdit, itemPaths, items, keyInWords, removal, tableAt, text } from "./toml";
+import { type Path, type Toml, appendEdit, itemPaths, items, keyInWords, removal, tableAt, text } from "../toml/values";
 import { AddStat } from "./UnitStats";
 import { fromTypedList } from "./values";
 

@@ -5,7 +5,7 @@ import { MOST_FOR_FORM, edit, project } from "../state/currentProject";
 import { setValue } from "../state/formEdits";
 import { copyMatchup } from "./changes/fight";
 import { TextBox } from "./controls";
-import { text } from "./toml";
+import { text } from "../toml/values";
 import { Fight, MoreSettings } from "./Fight";
 import { Figures } from "./Figures";
 import { Game } from "./Game";

@@ -17,7 +17,18 @@ import { openCount, project, readScenario } from "../state/currentProject";
 import { matchupIn, revise } from "../state/formEdits";
 import { changeGame } from "./changes/game";
 import { Select } from "./controls";
-import { type Edit, type TomlTable, inWords, isSame, items, normalized, removal, tableAt, text, valueAt } from "./toml";
+import {
+  type Edit,
+  type TomlTable,
+  inWords,
+  isSame,
+  items,
+  normalized,
+  removal,
+  tableAt,
+  text,
+  valueAt,
+} from "../toml/values";
 import { type Matchup, field, matchupsOf } from "./matchup";
 import { Stat } from "./Stat";
 

@@ -10,7 +10,7 @@ import { addUnit, moveUnitUp, removeUnit, unitEntry, unitTable } from "./changes
 import { Select, TextBox, ValueBox } from "./controls";
 import type { Matchup } from "./matchup";
 import { Panel } from "./Panel";
-import { type Path, type TomlTable, inWords, itemPaths, tableAt, text, valueAt, without } from "./toml";
+import { type Path, type TomlTable, inWords, itemPaths, tableAt, text, valueAt, without } from "../toml/values";
 import { UnitName, type UnitProps, UnitStats, unitBinding } from "./UnitStats";
 
 const MOST_UNITS = 40;

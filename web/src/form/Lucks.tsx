@@ -6,7 +6,7 @@ import { edit } from "../state/currentProject";
 import { hasError } from "../state/errorPlace";
 import { reviseMatchup } from "../state/formEdits";
 import { setLucks } from "./changes/sweeps";
-import { type TomlTable, type Toml, inWords, isSame, normalized, text, without } from "./toml";
+import { type TomlTable, type Toml, inWords, isSame, normalized, text, without } from "../toml/values";
 import { type Matchup, field, guessedField, luckTable, namesRead } from "./matchup";
 import { Panel } from "./Panel";
 import { Stat } from "./Stat";

@@ -3,7 +3,7 @@
 import { matchupInForm, matchups } from "../state/matchups";
 import { openMatchup } from "../state/view";
 import { Select } from "./controls";
-import { text } from "./toml";
+import { text } from "../toml/values";
 
 export function MatchupChoice() {
   const all = matchups.value;

@@ -5,7 +5,7 @@ import type { Term } from "../engine/protocol";
 import { Select, TextBox } from "./controls";
 import { firstCall, joinCall, metricInWords, splitCall } from "./metrics";
 import type { Binding } from "./Stat";
-import { items, text } from "./toml";
+import { items, text } from "../toml/values";
 
 type Kind = "metric" | "measure" | "either";
 

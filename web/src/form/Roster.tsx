@@ -6,7 +6,7 @@ import { ChooseFiles } from "../app/ChooseFiles";
 import { edit } from "../state/currentProject";
 import { setRoster } from "./changes/units";
 import { Chips, Select, TextBox } from "./controls";
-import { type Path, appendEdit, inWords, items, normalized, removal, tableAt, text, valueAt } from "./toml";
+import { type Path, appendEdit, inWords, items, normalized, removal, tableAt, text, valueAt } from "../toml/values";
 import type { Matchup, RosterKey } from "./matchup";
 import { Panel } from "./Panel";
 import { RosterGrid } from "./RosterGrid";

@@ -6,7 +6,7 @@ import { isOverridden } from "../state/matchups";
 import { type Matchup, SIDES, firstSwept, guessedField } from "./matchup";
 import { Panel } from "./Panel";
 import { Stat } from "./Stat";
-import { type Path, normalized, removal, tableAt, valueAt } from "./toml";
+import { type Path, normalized, removal, tableAt, valueAt } from "../toml/values";
 import { AddStat } from "./UnitStats";
 
 export function Variables({ matchup }: { matchup: Matchup }) {

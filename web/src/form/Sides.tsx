@@ -8,7 +8,7 @@ import { AddUnit, Lineup } from "./Lineup";
 import type { Matchup } from "./matchup";
 import { ChooseRoster, Roster } from "./Roster";
 import { Stat } from "./Stat";
-import { type Path, inWords, isTable, items, tableAt, valueAt, without } from "./toml";
+import { type Path, inWords, isTable, items, tableAt, valueAt, without } from "../toml/values";
 import { UnitName, UnitStats } from "./UnitStats";
 
 const MOST_COMPARED = 12;

@@ -8,7 +8,7 @@ import { hasError } from "../state/errorPlace";
 import { setValue } from "../state/formEdits";
 import { removeSweeps } from "./changes/sweeps";
 import { Control, Slider } from "./controls";
-import { type Edit, type Path, type Toml, valueAt, inWords, text } from "./toml";
+import { type Edit, type Path, type Toml, valueAt, inWords, text } from "../toml/values";
 import { type Matchup, firstSwept } from "./matchup";
 import { Sweep } from "./Sweep";
 import { firstSweep, takesNameOrNumber } from "./values";

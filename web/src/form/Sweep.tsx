@@ -4,7 +4,7 @@ import type { Field } from "../engine/protocol";
 import { edit } from "../state/currentProject";
 import { setValue } from "../state/formEdits";
 import { Chips, TextBox, ValueBox } from "./controls";
-import { type Path, type Toml, isTable, items, text } from "./toml";
+import { type Path, type Toml, isTable, items, text } from "../toml/values";
 import { fromTypedList, isNumeric, listAsRange, rangeAsList, takesNameOrNumber, toTyped } from "./values";
 
 interface SweepProps {

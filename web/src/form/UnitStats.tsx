@@ -22,7 +22,7 @@ import {
   text,
   valueAt,
   without,
-} from "./toml";
+} from "../toml/values";
 import { inFormWords } from "./wording";
 
 const MOST_STATS = 60;

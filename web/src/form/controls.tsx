@@ -2,7 +2,7 @@
 
 import { useState } from "preact/hooks";
 import type { Field, Takes } from "../engine/protocol";
-import { type Toml, inWords, items, normalized, text } from "./toml";
+import { type Toml, inWords, items, normalized, text } from "../toml/values";
 import { fromTyped, isNumeric, numberIn, scaleFor, takesNameOrNumber, toTyped } from "./values";
 
 interface TextBoxProps {

@@ -1,7 +1,7 @@
 // The lines of a roster's options that a message offers for copying, as edits.
 
 import { baseName } from "../project/project";
-import { type Edit, type TomlTable, valueAt, tableAt, text } from "./toml";
+import { type Edit, type TomlTable, valueAt, tableAt, text } from "../toml/values";
 import type { Matchup } from "./matchup";
 
 const ROSTER_OPTIONS = /\[matchup\.roster\.(\w+)\]:?((?:\n\w+ = .*)+)/g;

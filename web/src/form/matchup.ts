@@ -14,7 +14,7 @@ import {
   normalized,
   tableAt,
   text,
-} from "./toml";
+} from "../toml/values";
 import { Sheet } from "./sheet";
 import { fromTyped } from "./values";
 

@@ -3,7 +3,7 @@
 import { editCsv, gridAsCsv, readGrid } from "../../generated/engine";
 import type { Grid, GridEdit, GridRequest } from "../engine/protocol";
 import type { ProjectFile, TextFile } from "../project/project";
-import { type TomlTable, items, normalized, tableAt, text } from "./toml";
+import { type TomlTable, items, normalized, tableAt, text } from "../toml/values";
 import { fromTyped } from "./values";
 
 const HEALTH_HEADERS = ["hp", "hitpoints"];

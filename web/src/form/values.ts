@@ -1,7 +1,7 @@
 // Values as they are typed and dragged. Whether one is valid is for the engine to say.
 
 import type { Field, Takes } from "../engine/protocol";
-import { type Toml, type TomlTable, decimal, text } from "./toml";
+import { type Toml, type TomlTable, decimal, text } from "../toml/values";
 
 const NUMBER = /^[-+]?(\d[\d_]*\.?\d*|\.\d+)(e[-+]?\d+)?$/i;
 

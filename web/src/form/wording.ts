@@ -1,7 +1,7 @@
 // The engine's messages speak of flags, commands and lines of TOML. These put them in the words of the page's controls.
 
 import { loadCatalogue, parseToml } from "../../generated/engine";
-import { type Path, type TomlTable, inWords, items, keyInWords, tableAt, text, valueAt } from "./toml";
+import { type Path, type TomlTable, inWords, items, keyInWords, tableAt, text, valueAt } from "../toml/values";
 
 type Rewording = [pattern: RegExp, words: string | ((...found: string[]) => string)];
 

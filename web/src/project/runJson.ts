@@ -10,7 +10,7 @@ import {
   tableAt,
   text as asText,
   withDecimals,
-} from "../form/toml";
+} from "../toml/values";
 import { type Project, type ProjectFile, InputError, checkedProject, isWorkbook, readJson } from "./project";
 
 /** The flags that a scenario has no key for. */

@@ -1,8 +1,9 @@
 // The project that is being worked on: changing it, and opening another.
 
 import { batch, computed, signal } from "@preact/signals";
-import { editToml, parseToml } from "../engine";
-import { type Edit, text } from "../form/toml";
+import { parseToml } from "../engine";
+import { editToml } from "../toml/edit";
+import { type Edit, text } from "../toml/values";
 import { defaultExample } from "../project/examples";
 import { type Project, type ProjectFile, allFiles, isSameProject, stem, withFile } from "../project/project";
 import type { StoredWork } from "../project/store";

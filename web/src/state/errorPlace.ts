@@ -1,8 +1,8 @@
 // Which of the scenario's values the last error is about.
 
 import { computed } from "@preact/signals";
-import { TomlDocument } from "../form/tomlDocument";
-import { type Path, startsWith } from "../form/toml";
+import { TomlDocument } from "../toml/document";
+import { type Path, startsWith } from "../toml/values";
 import { project, scenario } from "./currentProject";
 import { runner } from "./results";
 

@@ -1,9 +1,10 @@
 // The form's changes. Those that one control makes in a row each start from the project before the first, so a box that
 // is emptied and filled again, or a choice that is taken back, leaves the text as it was.
 
-import { catalogue, editToml } from "../engine";
+import { catalogue } from "../engine";
+import { editToml } from "../toml/edit";
 import { Matchup } from "../form/matchup";
-import type { Edit, Path, Toml } from "../form/toml";
+import type { Edit, Path, Toml } from "../toml/values";
 import { type Project, withFile } from "../project/project";
 import { changeProject, edit, project, readScenario } from "./currentProject";
 

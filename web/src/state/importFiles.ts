@@ -1,7 +1,8 @@
 // Importing files that are dropped or chosen.
 
 import { batch, signal } from "@preact/signals";
-import { editToml, catalogue } from "../engine";
+import { catalogue } from "../engine";
+import { editToml } from "../toml/edit";
 import { setRoster } from "../form/changes/units";
 import type { RosterKey } from "../form/matchup";
 import { type IncomingFile, filesInZip, isPage, isZip, projectInPage, readFile } from "../project/incoming";

@@ -1,7 +1,8 @@
 // The searches of Tune and Solve, and putting what they find into the project.
 
 import { type Signal, effect, signal } from "@preact/signals";
-import { catalogue, editToml, newWorkerClient } from "../engine";
+import { catalogue, newWorkerClient } from "../engine";
+import { editToml } from "../toml/edit";
 import type { EngineClient } from "../engine/client";
 import type { Reply, Search, Solved, Tuned } from "../engine/protocol";
 import { withCsvCopy } from "../form/changes/sheets";

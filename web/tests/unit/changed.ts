@@ -2,7 +2,7 @@
 
 import { expect } from "vitest";
 import { Matchup } from "../../src/form/matchup";
-import type { Edit } from "../../src/form/toml";
+import type { Edit } from "../../src/toml/values";
 import { examples } from "../../src/project/examples";
 import type { Project } from "../../src/project/project";
 import { catalogue, edited, engine, read, unwrap } from "../built";

@@ -14,7 +14,7 @@ import {
   setRoster,
 } from "../../src/form/changes/units";
 import { type Matchup, SIDES, matchupsOf } from "../../src/form/matchup";
-import { appendEdit, tableAt } from "../../src/form/toml";
+import { appendEdit, tableAt } from "../../src/toml/values";
 import { examples } from "../../src/project/examples";
 import type { Project } from "../../src/project/project";
 import { catalogue, read, starterText } from "../built";

@@ -3,7 +3,7 @@ import { scriptSuggestions, suggestions } from "../../src/editor/completion";
 import { addDamage, startBattle } from "../../src/form/changes/fight";
 import { fixesIn } from "../../src/form/fixes";
 import { SIDES, luckTable, matchupsOf, namesRead } from "../../src/form/matchup";
-import { valueAt } from "../../src/form/toml";
+import { valueAt } from "../../src/toml/values";
 import {
   firstSweep,
   fromTyped,

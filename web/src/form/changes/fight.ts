@@ -14,7 +14,7 @@ import {
   tableAt,
   text,
   valueAt,
-} from "../toml";
+} from "../../toml/values";
 import { removeSweeps } from "./sweeps";
 
 export const DEFAULT_DAMAGE = "d8+2";

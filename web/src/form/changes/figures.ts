@@ -1,7 +1,7 @@
 // A new chart or table that suits the scenario, and turning a chart into another kind.
 
 import type { Matchup } from "../matchup";
-import { type TomlTable, items, without } from "../toml";
+import { type TomlTable, items, without } from "../../toml/values";
 
 export type ChartKind = "lines" | "heatmap" | "distribution";
 

@@ -3,9 +3,9 @@
 import { callEngine } from "../../engine/call";
 import type { Problem, Project, Side } from "../../engine/protocol";
 import { baseName } from "../../project/project";
-import { editToml } from "../editToml";
+import { editToml } from "../../toml/edit";
 import { Matchup, ROSTER_KEYS, type RosterKey, SIDES, otherSide } from "../matchup";
-import { type Edit, type Path, type TomlTable, isTable, items, removal, tableAt, valueAt } from "../toml";
+import { type Edit, type Path, type TomlTable, isTable, items, removal, tableAt, valueAt } from "../../toml/values";
 import { DEFAULT_DAMAGE } from "./fight";
 import { removeSweeps } from "./sweeps";
 

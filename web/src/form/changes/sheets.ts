@@ -3,7 +3,7 @@
 import { type Project, allFiles, freeName, stem, withFile } from "../../project/project";
 import { type Matchup, ROSTER_KEYS } from "../matchup";
 import type { Sheet } from "../sheet";
-import { type Edit, isSame, removal, valueAt } from "../toml";
+import { type Edit, isSame, removal, valueAt } from "../../toml/values";
 
 /** A CSV copy of a sheet takes its place in every roster that reads it. The file itself stays among the project's. */
 export function withCsvCopy(project: Project, matchups: Matchup[], sheet: Sheet): [Edit[], Project] {

@@ -1,7 +1,7 @@
 // Ending sweeps, together with the charts and tables that are laid out along them.
 
 import type { Matchup } from "../matchup";
-import { type Edit, type Toml, type TomlTable, itemPaths, items, removal, tableAt, valueAt } from "../toml";
+import { type Edit, type Toml, type TomlTable, itemPaths, items, removal, tableAt, valueAt } from "../../toml/values";
 
 /** The sweep keys that a chart or a table names. */
 const keysOf = (figure: TomlTable): Toml[] => [

@@ -19,7 +19,7 @@ import {
   text,
   valueAt,
   without,
-} from "../toml";
+} from "../../toml/values";
 import { allowingSeveral, startBattle } from "./fight";
 import { removeSweeps } from "./sweeps";
 

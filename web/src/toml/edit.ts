@@ -1,9 +1,9 @@
 // The form's edits to a scenario's text. Only what differs is rewritten, so comments and keys stay where they are.
 
 import { parseToml } from "../../generated/engine";
-import { type Edit, type Path, type Toml, isSame, isTable, removal, sharedLength, startsWith, valueAt } from "./toml";
-import { TomlDocument } from "./tomlDocument";
-import { keyText } from "./tomlText";
+import { type Edit, type Path, type Toml, isSame, isTable, removal, sharedLength, startsWith, valueAt } from "./values";
+import { TomlDocument } from "./document";
+import { keyText } from "./write";
 
 /** The lists whose items are written as `[[name]]`. */
 const SECTION_LISTS: Path = ["matchup", "chart", "table"];

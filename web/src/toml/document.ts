@@ -2,8 +2,8 @@
 
 import { tomlLayout } from "../../generated/engine";
 import type { Layout, TomlNode } from "../engine/protocol";
-import { type Path, type Toml, sharedLength, startsWith } from "./toml";
-import { keyText, valueText } from "./tomlText";
+import { type Path, type Toml, sharedLength, startsWith } from "./values";
+import { keyText, valueText } from "./write";
 
 export class TomlDocument {
   readonly nodes: TomlNode[];

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { type Edit, type Path, type Toml, isTable, valueAt } from "../../src/form/toml";
+import { type Edit, type Path, type Toml, isTable, valueAt } from "../../src/toml/values";
 import { examples } from "../../src/project/examples";
 import { edited, read, starterText } from "../built";
 import { comments } from "./changed";

@@ -1,6 +1,6 @@
 // Keys and values as TOML writes them.
 
-import { type Path, type Toml, decimalIn, isTable } from "./toml";
+import { type Path, type Toml, decimalIn, isTable } from "./values";
 
 const quoted = (text: string) => JSON.stringify(text.toWellFormed()).replaceAll("\x7f", "\\u007f");
 
