@@ -13,7 +13,7 @@ import {
   withFile,
 } from "../project/project";
 import { showFile } from "../state/view";
-import { openCount, project, readScenario } from "../state/currentProject";
+import { project, readScenario, setAside } from "../state/currentProject";
 import { matchupIn, revise } from "../state/formEdits";
 import { changeGame } from "./changes/game";
 import { Select } from "./controls";
@@ -40,9 +40,6 @@ export const gameName = (rules: string) =>
   inWords(rulesetOf(rules)?.game ?? "") || text(sampleOf(rules)?.name ?? stem(rules));
 const starterOf = (rules: string) => (rulesetOf(rules) ? (readScenario(starterText(rules)) ?? {}) : {});
 
-/** What each matchup had under each game that it has left. */
-const setAside = new Map<string, Edit[]>();
-
 /** A title and lucks that came with the game, and that the user has not set, go with it. */
 function following({ scenario }: Project, matchup: Matchup, rules: string): Edit[] {
   const { root, table, ruleset } = matchup;
@@ -67,18 +64,15 @@ function following({ scenario }: Project, matchup: Matchup, rules: string): Edit
 function setGame(shown: Matchup, rules: string, starter: TomlTable, script?: ProjectFile) {
   revise(JSON.stringify([shown.path, "game"]), (before) => {
     const old = matchupIn(before, shown);
-    const [oldRules, memory] = [
-      text(old.table.rules),
-      (rules: string) => JSON.stringify([openCount.value, old.path, rules]),
-    ];
+    const [oldRules, memory] = [text(old.table.rules), (rules: string) => [...old.path, rules].join(" ")];
     if (oldRules === rules) return [[]];
     const isLeft = (file: ProjectFile) =>
       isSample(file) && file.name === oldRules && before.scenario.text.split(file.name).length === 2;
     const rest = { ...before, files: before.files.filter((file) => !isLeft(file)) };
     const base = script ? withFile(rest, script) : rest;
-    const game = { rules, starter, earlier: setAside.get(memory(rules)), also: following(before, old, rules) };
+    const game = { rules, starter, earlier: setAside.value[memory(rules)], also: following(before, old, rules) };
     const change = changeGame(base, matchupIn(base, shown), game);
-    setAside.set(memory(oldRules), change.setAside);
+    setAside.value = { ...setAside.value, [memory(oldRules)]: change.setAside };
     return [change.edits, base];
   });
 }

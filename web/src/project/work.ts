@@ -1,5 +1,6 @@
 // A piece of work, as it is stored: a scenario or a combat log, with its settings.
 
+import type { Edit } from "../toml/values";
 import { type Project, type ProjectFile, checkedFile, checkedProject } from "./project";
 
 export interface ScenarioWork {
@@ -8,6 +9,8 @@ export interface ScenarioWork {
   isExactOnly: boolean;
   /** The names of the files that are still as they came from the user's disk. */
   unedited: string[];
+  /** For each matchup and game that it has left, the edits that bring back what only that game took. */
+  setAside: Record<string, Edit[]>;
 }
 
 /** A log's options that are typed, by the command's flags. */
@@ -38,6 +41,9 @@ export const isBlank = ({ log }: { log: ProjectFile }) => "text" in log && log.t
 
 type Settings = Record<string, unknown>;
 
+const areEdits = (entry: [string, unknown]): entry is [string, Edit[]] =>
+  Array.isArray(entry[1]) && entry[1].every((edit: Partial<Edit> | null) => Array.isArray(edit?.path));
+
 /** A setting that is missing, or of the wrong kind, gets its default. */
 export function scenarioWork(project: Project, settings: Settings = {}): ScenarioWork {
   return {
@@ -45,6 +51,7 @@ export function scenarioWork(project: Project, settings: Settings = {}): Scenari
     baseline: checkedProject(settings.baseline) ?? null,
     isExactOnly: settings.isExactOnly === true,
     unedited: Array.isArray(settings.unedited) ? settings.unedited.map(String) : [],
+    setAside: Object.fromEntries(Object.entries(Object(settings.setAside) as Settings).filter(areEdits)),
   };
 }
 

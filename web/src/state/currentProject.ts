@@ -19,6 +19,7 @@ export const undoHistory = new UndoHistory(defaultExample);
 export const project = computed(() => undoHistory.steps.value.present);
 export const baseline = signal<Project | null>(null);
 export const isExactOnly = signal(false);
+export const setAside = signal<ScenarioWork["setAside"]>({});
 /** Counts what was opened, so that views start afresh with each. */
 export const openCount = signal(0);
 /** The files that are still as they came from the user's disk, so that replacing one loses nothing. */
@@ -35,6 +36,7 @@ export const scenarioAutosave = new Autosave(
     project: project.value,
     baseline: baseline.value,
     isExactOnly: isExactOnly.value,
+    setAside: setAside.value,
     unedited: allFiles(project.value).flatMap((file) => (uneditedFiles.has(file) ? file.name : [])),
   })),
 );
@@ -59,6 +61,7 @@ export function openScenario(work: ScenarioWork, stored?: StoredWork) {
     undoHistory.reset(next);
     baseline.value = work.baseline && isSameProject(work.baseline, next) ? next : work.baseline;
     isExactOnly.value = work.isExactOnly;
+    setAside.value = work.setAside;
     openCount.value++;
     openMatchup.value = 0;
     openFile.value = undefined;

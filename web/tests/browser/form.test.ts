@@ -74,6 +74,7 @@ describe.for(SETTINGS)("$name", (setting) => {
     await user.finds("Attacker 2");
     expect(await user.box("Crit damage").first().inputValue()).toBe("9");
     await user.box("Soak").fill("2");
+    await user.reloads();
     await user.choose("Game", "flat");
     await user.finds("70.00%");
     expect(await user.box("Soak").inputValue()).toBe("2");

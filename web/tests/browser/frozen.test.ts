@@ -73,6 +73,8 @@ describe.for(SETTINGS)("$name", (setting) => {
     await user.press("Scenario");
     await user.finds("+35.00 pts");
     await user.sees(/· exact figures only/);
+    await user.choose("Game", "flat");
+    await user.finds("12.00%");
   });
 
   test("saved pages, zips and links open", async () => {
