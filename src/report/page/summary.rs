@@ -3,7 +3,7 @@
 use indexmap::IndexSet;
 use serde::Serialize;
 
-use crate::common::number::{grouped, significant, trimmed};
+use crate::common::number::{close, grouped, significant, trimmed};
 use crate::figures::words::{self, capitalised};
 use crate::figures::{CaseFigures, Figure, Missing, Results};
 use crate::metric::{Engines, Measure, Metric};
@@ -121,6 +121,14 @@ fn metrics(results: &Results, cases: &[&CaseFigures]) -> Vec<Metric> {
         let says_something = |value: f64| metric != Metric::CritRate || value > 0.0;
         cases.iter().any(|case| figure(case, metric).best().is_some_and(says_something))
     });
+    // Beside an equal win chance, the chance that the defenders die would read as the attackers' risk.
+    let repeats_wins = |case: &&CaseFigures| {
+        let [death, win] = [Metric::DeathChance, Metric::WinChance].map(|metric| case.figure(metric).best());
+        death.zip(win).is_some_and(|(death, win)| close(death, win))
+    };
+    if cases.iter().all(repeats_wins) && !results.show.metrics.contains(&Metric::DeathChance) {
+        metrics.shift_remove(&Metric::DeathChance);
+    }
     Vec::from_iter(metrics)
 }
 
