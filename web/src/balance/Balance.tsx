@@ -1,6 +1,8 @@
 // Targets, and the searches for the stats that meet them.
 
+import { useRef } from "preact/hooks";
 import { newWorkerClient } from "../engine";
+import type { VariableStat } from "../engine/protocol";
 import { useReply } from "../engine/useReply";
 import { NoForm } from "../form/Form";
 import { MatchupChoice } from "../form/MatchupChoice";
@@ -11,8 +13,7 @@ import { edit, project } from "../state/currentProject";
 import { hasError } from "../state/errorPlace";
 import { setValue } from "../state/formEdits";
 import { matchupInForm, matchups } from "../state/matchups";
-import { useRef } from "preact/hooks";
-import type { VariableStat } from "../engine/protocol";
+import { solving } from "../state/search";
 import { ConditionForm } from "./ConditionForm";
 import { firstCondition } from "./conditions";
 import { Marks } from "./Marks";
@@ -47,7 +48,7 @@ export function Balance() {
       <section>
         <Tune lack={lack} />
       </section>
-      <Panel summary="Solve for one stat">
+      <Panel summary="Solve for one stat" isNeeded={solving.value !== undefined}>
         <Solve matchup={matchup} stats={stats.current} />
       </Panel>
     </div>

@@ -1,6 +1,5 @@
 // Solving: the smallest value of one stat that meets a condition.
 
-import { useState } from "preact/hooks";
 import type { Answer, VariableStat } from "../engine/protocol";
 import { Select, ValueBox } from "../form/controls";
 import { type Matchup, field } from "../form/matchup";
@@ -8,10 +7,10 @@ import { type Toml, items, keyInWords, text, valueAt } from "../toml/values";
 import { ErrorMessage } from "../results/ErrorMessage";
 import { Message } from "../results/Message";
 import { project } from "../state/currentProject";
-import { solving, startSolving, stopSearch } from "../state/search";
+import { type SolveForm, solveForm, solving, startSolving, stopSearch } from "../state/search";
 import { Apply } from "./Apply";
 import { ConditionForm } from "./ConditionForm";
-import { firstCondition } from "./conditions";
+import { conditionInWords, firstCondition, groupInWords } from "./conditions";
 import { isDice, statInWords } from "./stats";
 
 const MOST_ANSWERS = 200;
@@ -45,7 +44,8 @@ function choicesOf(matchup: Matchup, stats: VariableStat[]): Choice[] {
 
 export function Solve({ matchup, stats }: { matchup: Matchup; stats: VariableStat[] }) {
   const choices = choicesOf(matchup, stats);
-  const [asked, ask] = useState<{ key?: string; from?: Toml | null; to?: Toml | null; until?: string }>({});
+  const asked = solveForm.value;
+  const ask = (next: SolveForm) => (solveForm.value = next);
   const choice = choices.find(({ key }) => key === asked.key) ?? choices[0];
   if (!choice) return <p class="help">It needs a stat that is a number.</p>;
   const until = asked.until ?? text(items(matchup.table.expect)[0] ?? firstCondition(matchup));
@@ -95,7 +95,7 @@ export function Solve({ matchup, stats }: { matchup: Matchup; stats: VariableSta
       {search && reply && "value" in reply && (
         <>
           <p class="help">
-            {statInWords(search.key)}, for {search.until.replaceAll("_", " ")}:
+            {statInWords(search.key)}, for “{conditionInWords(search.until)}”:
           </p>
           {reply.value.answers.slice(0, MOST_ANSWERS).map((answer, index) => (
             <div class={`finding answer ${answer.met ? "met" : "missed"}`} key={index}>
@@ -121,7 +121,7 @@ function AnswerText({ answer: { who, value, figure, met, triedAll } }: { answer:
   const none = triedAll ? "No value in the range" : "None of the values tried";
   return (
     <span>
-      {who}: <b>{met ? value : none}</b>
+      {groupInWords(who)}: <b>{met ? value : none}</b>
       {met ? `, which gives ${figure}.` : `. The nearest is ${value}, with ${figure}.`}
     </span>
   );

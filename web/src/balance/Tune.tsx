@@ -7,6 +7,7 @@ import { TextTable } from "../results/TextTable";
 import { project } from "../state/currentProject";
 import { startTuning, stopSearch, tuning } from "../state/search";
 import { Apply } from "./Apply";
+import { conditionInWords, groupInWords } from "./conditions";
 import { statInWords } from "./stats";
 
 const MOST_TARGETS = 100;
@@ -73,10 +74,10 @@ function Outcome({ found: { met, targets, atLimit, notes }, isFinal }: { found: 
   const table = ([target, checks]: [string, Tuned["targets"]]) => (
     <TextTable
       key={target}
-      title={target}
+      title={conditionInWords(target)}
       rows={[
         ["Who", "Before", "After", ""],
-        ...checks.map(({ who, before, after, met }) => [who, before, after, met ? "met" : "missed"]),
+        ...checks.map(({ who, before, after, met }) => [groupInWords(who), before, after, met ? "met" : "missed"]),
       ]}
     />
   );

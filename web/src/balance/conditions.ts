@@ -1,5 +1,7 @@
 // A target such as `45% <= win_chance <= 55% per unit`, in the parts that its form has.
 
+import { inWords, keyInWords } from "../toml/values";
+
 export interface Bound {
   value: string;
   isStrict: boolean;
@@ -26,7 +28,7 @@ export function readCondition(written: string): Condition | undefined {
     .split(/([<>]=?)/)
     .map((part) => part.trim());
   const at = parts.findIndex((part) => /^[a-z]/i.test(part));
-  if (at < 0 || (parts.length !== 3 && parts.length !== 5)) return;
+  if (at < 0 || parts.length > 5) return;
   const condition: Condition = { metric: parts[at]!, per };
   for (const side of [-1, 1]) {
     const [sign, value] = [parts[at + side], parts[at + 2 * side]];
@@ -37,11 +39,36 @@ export function readCondition(written: string): Condition | undefined {
   return condition;
 }
 
-/** With no bound it asks for at least 0, which always holds. */
+/** With no bound it is the metric alone, which the engine refuses. */
 export function writeCondition({ metric, low, high, per }: Condition): string {
   const sign = (sign: string, { isStrict }: Bound) => (isStrict ? sign : `${sign}=`);
-  const least = low ?? { value: "0", isStrict: false };
-  const above = high ? `${metric} ${sign("<", high)} ${high.value}` : `${metric} ${sign(">", least)} ${least.value}`;
-  const comparison = low && high ? `${low.value} ${sign("<", low)} ${above}` : above;
-  return comparison + (!per ? "" : per.length > 0 ? ` per ${per.join(", ")}` : " overall");
+  let written = metric;
+  if (high) written = `${written} ${sign("<", high)} ${high.value}`;
+  if (low) written = high ? `${low.value} ${sign("<", low)} ${written}` : `${written} ${sign(">", low)} ${low.value}`;
+  return written + (!per ? "" : per.length > 0 ? ` per ${per.join(", ")}` : " overall");
 }
+
+/** Such as "Win chance 45% to 55%, for each unit". */
+export function conditionInWords(written: string): string {
+  const condition = readCondition(written);
+  if (!condition) return written;
+  const { metric, low, high, per } = condition;
+  const ends = [
+    low && `${low.isStrict ? "above" : "at least"} ${low.value}`,
+    high && `${high.isStrict ? "below" : "at most"} ${high.value}`,
+  ];
+  const bounds =
+    low && high && !low.isStrict && !high.isStrict
+      ? `${low.value} to ${high.value}`
+      : ends.filter(Boolean).join(" and ");
+  const whose = !per
+    ? ""
+    : per.length > 0
+      ? `, for each ${per.map(keyInWords).join(" and ").toLowerCase()}`
+      : ", on average";
+  return `${inWords(metric)} ${bounds}${whose}`;
+}
+
+/** Such as "Arena, level 5" for "Arena, vars.level = 5". */
+export const groupInWords = (name: string) =>
+  name.replace(/(?<=^|, )([^,=]+) = /g, (_, key: string) => `${keyInWords(key).toLowerCase()} `);

@@ -2,17 +2,39 @@
 
 import { useRef, useState } from "preact/hooks";
 import { catalogue } from "../engine";
-import type { Field } from "../engine/protocol";
+import type { Field, Takes } from "../engine/protocol";
 import { edit } from "../state/currentProject";
 import { hasError } from "../state/errorPlace";
+import { reviseMatchup } from "../state/formEdits";
 import { matchups } from "../state/matchups";
-import { type ChartKind, chartOfKind, kindOf, newChart, newTable, varyingKeys } from "./changes/figures";
+import {
+  type ChartKind,
+  chartOfKind,
+  kindOf,
+  namesOf,
+  newChart,
+  newTable,
+  varyingKeys,
+  withKey,
+} from "./changes/figures";
 import { Chips, Select, TextBox } from "./controls";
 import type { Matchup } from "./matchup";
 import { MetricList } from "./MetricChoice";
+import { isChance } from "./metrics";
 import { Panel } from "./Panel";
 import { Stat, bindingOf } from "./Stat";
-import { type Path, type Toml, appendEdit, itemPaths, items, keyInWords, removal, tableAt, text } from "../toml/values";
+import {
+  type Path,
+  type Toml,
+  type TomlTable,
+  appendEdit,
+  itemPaths,
+  items,
+  keyInWords,
+  removal,
+  tableAt,
+  text,
+} from "../toml/values";
 import { AddStat } from "./UnitStats";
 import { fromTypedList } from "./values";
 
@@ -69,6 +91,10 @@ export function Figures({ matchup }: { matchup: Matchup }) {
 function Chart({ matchup, path }: FigureProps) {
   const chart = tableAt(matchup.root, path);
   const [kind, bound] = [kindOf(chart), (name: string) => bindingOf(matchup, [...path, name])];
+  const change = (control: string, changed: (chart: TomlTable) => TomlTable) =>
+    reviseMatchup(matchup, JSON.stringify([path, control]), ({ root }) => [
+      { path, value: changed(tableAt(root, path)) },
+    ]);
   const key = (name: string, label: string, none?: string) => {
     const options = allKeys().map((key): [string, string] => [key, keyInWords(key)]);
     return (
@@ -78,7 +104,7 @@ function Chart({ matchup, path }: FigureProps) {
           label={label}
           value={text(chart[name])}
           options={none ? [["", none], ...options] : options}
-          choose={(key) => bound(name).set(key || null)}
+          choose={(key) => change(name, (chart) => withKey(chart, name, key))}
         />
       </label>
     );
@@ -103,7 +129,11 @@ function Chart({ matchup, path }: FigureProps) {
         label="Kind of chart"
         value={kind}
         options={KINDS}
-        choose={(kind) => edit([{ path, value: chartOfKind(kind as ChartKind, matchups.value, chart) }])}
+        choose={(kind) =>
+          change("kind", (chart) =>
+            kindOf(chart) === kind ? chart : chartOfKind(kind as ChartKind, matchups.value, chart),
+          )
+        }
       />
       {kind === "distribution" ? (
         <MetricList label="Distribution of" takes="measure" {...bound("measure")} />
@@ -161,6 +191,19 @@ function Only({ matchup, path }: FigureProps) {
   const rest = allKeys().filter((key) => !listed.has(key));
   const box = (key: string) => {
     const { value, set } = bindingOf(matchup, [...path, "only", key]);
+    const names = namesOf(key, matchups.value);
+    if (names)
+      return (
+        <div class="lines" key={key}>
+          Only {keyInWords(key).toLowerCase()}
+          <Chips
+            label={`Only ${keyInWords(key).toLowerCase()}`}
+            {...{ names, value }}
+            wordsOf={text}
+            set={(kept) => set(items(kept ?? []).length > 0 ? kept : null)}
+          />
+        </div>
+      );
     const onType = (typed: string) => set(typed.trim() ? fromTypedList(typed, { kind: "dice" }) : null);
     return (
       <label class="pair" key={key}>
@@ -201,16 +244,20 @@ function Options({ matchup, path, fields, always = [] }: FigureProps & { fields:
     const own = bindingOf(matchup, [...path, field.name]);
     // A range is two values, and a chart with several panels may have a value for each.
     const isList = field.name.endsWith("_range") || Array.isArray(own.value);
+    const chart = tableAt(matchup.root, path);
+    const isInPercent = field.name === "y_range" && ("measure" in chart || items(chart.y).map(text).every(isChance));
+    const listOf = (typed: Toml) =>
+      fromTypedList(text(typed).replace(/\s+to\s+/, ", "), { kind: isInPercent ? "chance" : "dice" });
     const asText = {
       value: own.value === undefined ? undefined : items(own.value).map(text).join(", "),
-      set: (typed: Toml | null) => own.set(typed === null ? null : fromTypedList(text(typed), { kind: "dice" })),
+      set: (typed: Toml | null) => own.set(typed === null ? null : listOf(typed)),
     };
-    const takes = isList
-      ? ({ kind: "text" } as const)
-      : ["width", "height", "font_size"].includes(field.name)
-        ? ({ kind: "dice" } as const)
-        : field.takes;
-    const help = field.name.endsWith("_range") ? `${field.help} Such as 0, 20.` : field.help;
+    // A length is a number, or text with a unit.
+    const isLength = ["width", "height", "font_size"].includes(field.name);
+    const takes: Takes = isList ? { kind: "text" } : isLength ? { kind: "number", min: 0, max: Infinity } : field.takes;
+    const help = field.name.endsWith("_range")
+      ? `${field.help} Such as ${isInPercent ? "0%, 50%" : "0, 20"}.`
+      : field.help;
     const remove = () => (listed.delete(field.name), setLatest({ name: "" }), edit([removal([...path, field.name])]));
     return (
       <Stat

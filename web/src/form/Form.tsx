@@ -14,7 +14,7 @@ import { MatchupChoice } from "./MatchupChoice";
 import { SIDES } from "./matchup";
 import { matchupInForm, matchups } from "../state/matchups";
 import { RowsRoster, UnitsRoster } from "./Roster";
-import { BothSides, Variables } from "./Shared";
+import { BothSides, OtherSweeps, Variables } from "./Shared";
 import { SideForm } from "./Sides";
 
 /** What stands in place of a form while the scenario cannot be read. */
@@ -68,6 +68,7 @@ export function Form() {
             {...{ matchup, side }}
           />
         ))}
+        <OtherSweeps matchup={matchup} />
         <Fight matchup={matchup} />
         <UnitsRoster matchup={matchup} />
         <RowsRoster matchup={matchup} />

@@ -6,7 +6,8 @@ import type { Side } from "../engine/protocol";
 import { edit } from "../state/currentProject";
 import { hasError } from "../state/errorPlace";
 import { setValue } from "../state/formEdits";
-import { addUnit, moveUnitUp, removeUnit, unitEntry, unitTable } from "./changes/units";
+import { removeUnit, unitEntry, unitTable } from "./changes/names";
+import { addUnit, moveUnitUp } from "./changes/units";
 import { Select, TextBox, ValueBox } from "./controls";
 import type { Matchup } from "./matchup";
 import { Panel } from "./Panel";
@@ -36,7 +37,6 @@ export function Lineup({ matchup, side, path, children }: LineupProps) {
   const units = itemPaths(matchup.root, path);
   // One unit shows its sliders from the start: the first, or the one that was added last.
   const [opened, setOpened] = useState(side === "attacker" ? 0 : -1);
-  const isEncounter = path.includes("sweep");
   const card = (unit: Path, index: number) => {
     const table = unitTable(matchup, valueAt(matchup.root, unit));
     const tools = (
@@ -53,7 +53,7 @@ export function Lineup({ matchup, side, path, children }: LineupProps) {
           class="quiet"
           aria-label="Remove this one"
           disabled={units.length === 1}
-          onClick={() => edit(removeUnit(matchup, side, unit))}
+          onClick={() => edit(removeUnit(matchup, unit))}
         >
           ×
         </button>
@@ -70,7 +70,7 @@ export function Lineup({ matchup, side, path, children }: LineupProps) {
           <Heading {...{ matchup, side, table }} path={unit} />
           {tools}
         </div>
-        {table && <Body {...{ matchup, side, table }} path={unit} canSweep={!isEncounter} isOpen={index === opened} />}
+        {table && <Body {...{ matchup, side, table }} path={unit} isOpen={index === opened} />}
       </div>
     );
   };
@@ -111,7 +111,7 @@ export function AddUnit({ matchup, add }: { matchup: Matchup; add: (row?: string
 
 /** Its count, and its name or its row of `units`. */
 function Heading({ table, ...unit }: UnitProps & { table?: TomlTable }) {
-  const { matchup, side, path } = unit;
+  const { matchup, path } = unit;
   if (!table) {
     const listed = text(valueAt(matchup.root, path));
     return (
@@ -133,23 +133,21 @@ function Heading({ table, ...unit }: UnitProps & { table?: TomlTable }) {
           choose={(unit) => setValue(path, unitEntry({ ...table, unit }))}
         />
       ) : (
-        <UnitName {...{ matchup, side, path }} placeholder="Name" />
+        <UnitName {...{ matchup, path }} placeholder="Name" />
       )}
     </>
   );
 }
 
-function Body({
-  table,
-  canSweep,
-  isOpen,
-  ...unit
-}: UnitProps & { table: TomlTable; canSweep: boolean; isOpen: boolean }) {
+function Body({ table, isOpen, ...unit }: UnitProps & { table: TomlTable; isOpen: boolean }) {
   const { matchup, side, path } = unit;
   const row = "unit" in table ? without(matchup.unitRow(text(table.unit)), ["name"]) : {};
   const all = { ...tableAt(matchup.table, ["both"]), ...row, ...table };
   const stats = Object.entries(without({ ...row, ...table }, ["name", "unit", "count", "targets"]));
   const brief = stats.map(([name, value]) => `${name} ${text(value)}`.replace(/[_ ]/g, "\u00a0")).join(" · ");
+  const isLacking = matchup
+    .fields(side, {})
+    .some(({ name, required }) => required && !(name in all) && !matchup.sweep(`${side}.${name}`));
   const isSwept = [side, "unit"].some(
     (owner) => matchup.sweptFields(`${owner}.${text(all.name ?? all.unit)}`).length > 0,
   );
@@ -173,15 +171,10 @@ function Body({
             <b>Stats</b> <span>{brief}</span>
           </>
         }
-        isNeeded={isOpen || (canSweep && isSwept) || hasError(path)}
+        isNeeded={isOpen || isSwept || isLacking || hasError(path)}
       >
         {"unit" in table && "name" in table && <UnitName {...unit} />}
-        <UnitStats
-          {...{ ...unit, canSweep }}
-          isOneOfSeveral
-          inherited={row}
-          hidden={[...(matchup.isBattle ? ["targets"] : []), ...(canSweep ? [] : ["count"])]}
-        />
+        <UnitStats {...unit} isOneOfSeveral inherited={row} hidden={matchup.isBattle ? ["targets"] : []} />
       </Panel>
     </>
   );

@@ -2,8 +2,9 @@
 
 import { catalogue } from "../engine";
 import type { Term } from "../engine/protocol";
+import { matchups } from "../state/matchups";
 import { Select, TextBox } from "./controls";
-import { firstCall, joinCall, metricInWords, splitCall } from "./metrics";
+import { appliesTo, firstCall, joinCall, metricInWords, splitCall } from "./metrics";
 import type { Binding } from "./Stat";
 import { items, text } from "../toml/values";
 
@@ -17,7 +18,12 @@ const TERMS: Record<Kind, Term[]> = {
 const ARGUMENTS: Record<string, string> = { K: "How many", P: "Percent", LAG: "Attacks apart" };
 
 const nameOf = ({ signature }: Term) => splitCall(signature)[0];
-const optionsOf = (terms: Term[]) => terms.map(nameOf).map((name): [string, string] => [name, metricInWords(name)]);
+const applying = (terms: Term[]) =>
+  terms.filter((term) => matchups.value.some(({ isBattle }) => appliesTo(nameOf(term), isBattle)));
+const optionsOf = (terms: Term[]) =>
+  applying(terms)
+    .map(nameOf)
+    .map((name): [string, string] => [name, metricInWords(name)]);
 
 interface MetricChoiceProps {
   label: string;
@@ -79,7 +85,9 @@ export function MetricList({
   const chosen = items(value).map(text);
   const change = (next: string[]) =>
     set(next.length === 0 ? null : next.length === 1 && !Array.isArray(value) ? next[0]! : next);
-  const unused = TERMS[takes].map(firstCall).find((metric) => !chosen.includes(metric))!;
+  const unused = applying(TERMS[takes])
+    .map(firstCall)
+    .find((metric) => !chosen.includes(metric))!;
   return (
     <div class="lines" role="group" aria-label={label}>
       <div class="line">

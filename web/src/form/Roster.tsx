@@ -7,7 +7,7 @@ import { edit } from "../state/currentProject";
 import { setRoster } from "./changes/units";
 import { Chips, Select, TextBox } from "./controls";
 import { type Path, appendEdit, inWords, items, normalized, removal, tableAt, text, valueAt } from "../toml/values";
-import type { Matchup, RosterKey } from "./matchup";
+import { type Matchup, type RosterKey, SIDES } from "./matchup";
 import { Panel } from "./Panel";
 import { RosterGrid } from "./RosterGrid";
 import { type Binding, bindingOf } from "./Stat";
@@ -34,6 +34,7 @@ export function Roster({ matchup, of }: RosterProps) {
   const isLineup =
     of !== "units" && of !== "rows" && (items(matchup.table[of]).length > 1 || matchup.encounterPaths(of).length > 0);
   if (!file && (sheets.length === 0 || isLineup)) return null;
+  const isNeeded = of === "units" && file !== "" && SIDES.some((side) => matchup.sheet(side)?.gives("units"));
   const choices = sheets.map((name): [string, string] => [name, of === "units" ? name : `Each row of ${name}`]);
   return (
     <div class={file ? "roster card" : "roster"} role="group" aria-label={`Roster of ${LABELS[of].toLowerCase()}`}>
@@ -41,7 +42,7 @@ export function Roster({ matchup, of }: RosterProps) {
         <Select
           label={LABELS[of]}
           value={file}
-          options={[["", "No spreadsheet"], ...choices]}
+          options={isNeeded ? choices : [["", "No spreadsheet"], ...choices]}
           choose={(name) => edit(setRoster(matchup, of, name))}
         />
         {!file && <ChooseFiles label="Add…" rosterOf={of} />}
@@ -70,7 +71,7 @@ export function UnitsRoster({ matchup }: { matchup: Matchup }) {
   if (!matchup.isBattle && !("units" in matchup.table)) return null;
   const row = (path: Path, index: number) => (
     <Panel kind="card" key={`${rows.length} ${index}`} summary={text(tableAt(matchup.root, path).name)}>
-      <UnitName {...{ matchup, path }} side="attacker" placeholder="Name" />
+      <UnitName {...{ matchup, path }} placeholder="Name" />
       <UnitStats {...{ matchup, path }} side="attacker" isOneOfSeveral canSweep={false} />
       <button class="quiet" onClick={() => edit([removal(path)])}>
         Remove this one

@@ -6,9 +6,10 @@ import { baseName, freeName, withFile } from "../project/project";
 import { Pager, usePage } from "../app/Pager";
 import { columnLetters, placeText } from "../results/place";
 import { changeProject, edit, project } from "../state/currentProject";
+import { matchupIn, revise } from "../state/formEdits";
 import { matchups } from "../state/matchups";
 import { runner } from "../state/results";
-import { withCsvCopy } from "./changes/sheets";
+import { withCsvCopy, withRowRenamed } from "./changes/sheets";
 import { TextBox } from "./controls";
 import type { Matchup, RosterKey } from "./matchup";
 import type { Sheet } from "./sheet";
@@ -29,10 +30,10 @@ function badCells(file: string): Set<string> {
 
 export function RosterGrid({ matchup, of }: { matchup: Matchup; of: RosterKey }) {
   const sheet = matchup.sheet(of);
-  return sheet ? <SheetGrid sheet={sheet} /> : null;
+  return sheet ? <SheetGrid {...{ matchup, of, sheet }} /> : null;
 }
 
-function SheetGrid({ sheet }: { sheet: Sheet }) {
+function SheetGrid({ matchup, of, sheet }: { matchup: Matchup; of: RosterKey; sheet: Sheet }) {
   const [filter, setFilter] = useState("");
   const [isWide, setWide] = useState(false);
   // A row that is being changed stays, though it may no longer pass the filter.
@@ -51,7 +52,13 @@ function SheetGrid({ sheet }: { sheet: Sheet }) {
   const cell = (row: number, column: number, value: string, label: string) => {
     const set = (value: string) => {
       setTypedRow(row);
-      change([{ kind: "set", row, column, value }], JSON.stringify([file.name, row, column]));
+      const control = JSON.stringify([file.name, row, column]);
+      if (row === headerRow || column !== sheet.nameColumn)
+        return change([{ kind: "set", row, column, value }], control);
+      revise(control, (before) => {
+        const all = matchups.value.map((matchup) => matchupIn(before, matchup));
+        return withRowRenamed(before, all, matchupIn(before, matchup).sheet(of)!, row, value.trim());
+      });
     };
     if (!isEditable) return value;
     const width = {

@@ -1,12 +1,13 @@
-// What both sides share: the variables, and the stats of `both`.
+// What both sides share: the variables, the stats of `both`, and the sweeps that no side shows.
 
 import { useRef, useState } from "preact/hooks";
 import { edit } from "../state/currentProject";
 import { isOverridden } from "../state/matchups";
+import { listedUnits } from "./changes/names";
 import { type Matchup, SIDES, firstSwept, guessedField } from "./matchup";
 import { Panel } from "./Panel";
 import { Stat } from "./Stat";
-import { type Path, normalized, removal, tableAt, valueAt } from "../toml/values";
+import { type Path, keyInWords, normalized, removal, tableAt, valueAt } from "../toml/values";
 import { AddStat } from "./UnitStats";
 
 export function Variables({ matchup }: { matchup: Matchup }) {
@@ -83,5 +84,31 @@ export function BothSides({ matchup }: { matchup: Matchup }) {
       {[...listed].map(stat)}
       <AddStat fields={rest} add={(name) => (listed.add(name), setLatest({ name }))} />
     </Panel>
+  );
+}
+
+/** Sweeps of a named unit or row that has no card of its own, such as a spreadsheet's. */
+export function OtherSweeps({ matchup }: { matchup: Matchup }) {
+  const shown = listedUnits(matchup).map(({ name }) => normalized(name));
+  const others = matchup.sweeps.flatMap(([key, path]) => {
+    const [, name, stat] = /^(?:attacker|defender|unit)\.(.+)\.([^.]+)$/.exec(key) ?? [];
+    if (!stat || shown.includes(normalized(name))) return [];
+    const field = SIDES.flatMap((side) => matchup.fields(side, {})).find((field) => field.name === stat);
+    const through = { value: undefined, set: () => {} };
+    return (
+      <Stat
+        key={key}
+        {...{ matchup, path, through }}
+        title={keyInWords(key)}
+        field={field ?? guessedField(stat, undefined)}
+        sweepKey={key}
+      />
+    );
+  });
+  return others.length === 0 ? null : (
+    <section aria-label="Other sweeps">
+      <h2>Other sweeps</h2>
+      {others}
+    </section>
   );
 }

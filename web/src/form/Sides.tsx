@@ -79,7 +79,7 @@ export function SideForm({ matchup, side }: SideProps) {
       ) : (
         <>
           {hasRoster && <p class="help">For every {hasEncounters ? "unit" : "row"} that does not give its own:</p>}
-          {!hasRoster && <UnitName {...{ matchup, side, path }} />}
+          {!hasRoster && <UnitName {...{ matchup, path }} />}
           <UnitStats {...{ matchup, side, path }} />
           {[...rows, ...encounters].slice(0, MOST_COMPARED).map(compared)}
           {rows.length + encounters.length > MOST_COMPARED && <p class="help">The rest are under “Text”.</p>}
@@ -99,7 +99,7 @@ function ComparedRow({ matchup, side, path }: SideProps & { path: Path }) {
   const shared = without(tableAt(matchup.root, matchup.tables(side)[0]!), ["name"]);
   return (
     <>
-      <UnitName {...{ matchup, side, path }} />
+      <UnitName {...{ matchup, path }} />
       <UnitStats {...{ matchup, side, path }} isOneOfSeveral inherited={shared} />
     </>
   );

@@ -3,9 +3,9 @@
 import { useEffect, useId, useState } from "preact/hooks";
 import type { Field, Takes } from "../engine/protocol";
 import { TextWithCode } from "../app/TextWithCode";
-import { edit } from "../state/currentProject";
 import { hasError } from "../state/errorPlace";
-import { setValue } from "../state/formEdits";
+import { reviseMatchup, setValue } from "../state/formEdits";
+import { notice } from "../state/view";
 import { removeSweeps } from "./changes/sweeps";
 import { Control, Slider } from "./controls";
 import { type Edit, type Path, type Toml, valueAt, inWords, text } from "../toml/values";
@@ -54,21 +54,27 @@ export function Stat(props: StatProps) {
   useEffect(() => {
     if (isNew) document.getElementById(id)?.focus();
   }, [isNew]);
-  const startSweep = (key: string) => {
-    const values = firstSweep(field.takes, value ?? field.default ?? undefined);
-    edit([...beforeSweep, { path: matchup.to("sweep", key), value: values }]);
-  };
-  const endSweep = (swept: Path) => {
+  const startSweep = (key: string): Edit[] => [
+    ...beforeSweep,
+    { path: matchup.to("sweep", key), value: firstSweep(field.takes, value ?? field.default ?? undefined) },
+  ];
+  const endSweep = (swept: Path): Edit[] => {
     // What was only ever swept keeps the first of its values.
     const first = firstSwept(valueAt(matchup.root, swept));
     const keeps = value === undefined && field.default === null && !through && first !== undefined;
-    edit([
-      ...removeSweeps(matchup, [swept.slice(matchup.path.length + 1).join(".")]),
-      ...(keeps ? [{ path, value: first }] : []),
-    ]);
+    const edits = removeSweeps(matchup, [swept.slice(matchup.path.length + 1).join(".")]);
+    if (edits.some(({ path }) => path[0] !== "matchup"))
+      notice.value = "Your charts and tables along that sweep went with it. Sweep or Undo brings them back.";
+    return [...edits, ...(keeps ? [{ path, value: first }] : [])];
   };
+  const toggleSweep = (key: string) =>
+    reviseMatchup(matchup, `sweep ${key}`, (before) => {
+      const isTakenBack = Boolean(before.sweep(key)) !== Boolean(swept);
+      return isTakenBack ? [] : swept ? endSweep(swept) : startSweep(key);
+    });
   const canSweep = swept !== undefined || field.takes.kind !== "anyOf";
-  const classes = ["stat", hasError(swept ?? path) && "has-error", text(value).startsWith("=") && !swept && "formula"];
+  const isFormula = text(value).startsWith("=") && !swept;
+  const classes = ["stat", hasError(swept ?? path) && "has-error", isFormula && "formula"];
   return (
     <div
       class={classes.filter(Boolean).join(" ")}
@@ -86,7 +92,7 @@ export function Stat(props: StatProps) {
             aria-label={`Sweep ${label}`}
             aria-pressed={swept !== undefined}
             title={swept ? "Go back to one value" : "Try many values, and chart them"}
-            onClick={() => (swept ? endSweep(swept) : startSweep(sweepKey))}
+            onClick={() => toggleSweep(sweepKey)}
           >
             Sweep
           </button>
@@ -102,6 +108,7 @@ export function Stat(props: StatProps) {
       ) : (
         hasSlider && <Slider {...{ field, label, value, set }} />
       )}
+      {isFormula && field.takes.kind === "chance" && <p class="help">A formula gives a fraction: 0.65 for 65%.</p>}
       {idleReason && !swept && <p class="help warning">{idleReason}</p>}
       {field.help && (
         <p class="help">

@@ -6,7 +6,8 @@ import { edit } from "../state/currentProject";
 import { reviseMatchup } from "../state/formEdits";
 import { isOverridden } from "../state/matchups";
 import { allowingSeveral } from "./changes/fight";
-import { freeUnitName, renameUnit, unitEntry, unitTable } from "./changes/units";
+import { renameUnit, unitEntry, unitTable } from "./changes/names";
+import { freeUnitName } from "./changes/units";
 import { TextBox } from "./controls";
 import { type Matchup, guessedField } from "./matchup";
 import { Panel } from "./Panel";
@@ -63,12 +64,11 @@ export function unitBinding({ matchup, path }: UnitProps, name: string): Binding
 
 export function UnitName({
   matchup,
-  side,
   path,
   placeholder = "Name (optional)",
-}: UnitProps & { placeholder?: string }) {
+}: Omit<UnitProps, "side"> & { placeholder?: string }) {
   const rename = (name: string) =>
-    reviseMatchup(matchup, JSON.stringify([path, "name"]), (before) => renameUnit(before, side, path, name.trim()));
+    reviseMatchup(matchup, JSON.stringify([path, "name"]), (before) => renameUnit(before, path, name.trim()));
   return (
     <TextBox
       label="Name"
@@ -97,7 +97,10 @@ export function UnitStats(props: UnitStatsProps) {
     name === "name" || hidden.includes(name) || (isOneOfSeveral && matchup.sweep(`${side}.${name}`));
   const fields = matchup.fields(side, { ...inherited, ...table }).filter(({ name }) => !isElsewhere(name));
   const isNeeded = ({ name, required }: Field) =>
-    required && !matchup.hasRoster(side) && !("unit" in table) && valueAt(matchup.table, ["both", name]) === undefined;
+    required &&
+    ("unit" in table || !matchup.hasRoster(side)) &&
+    !(name in inherited) &&
+    valueAt(matchup.table, ["both", name]) === undefined;
   for (const field of fields) {
     const isGiven = Object.hasOwn(table, field.name) || Object.hasOwn(inherited, field.name);
     if (isGiven || isNeeded(field) || (canSweep && matchup.sweep(sweepKey(field.name)))) listed.add(field.name);

@@ -208,14 +208,17 @@ export class Matchup {
     );
   }
 
-  /** Where each table of stats is written: of `both`, the sides, their rows and encounters, and `units`. */
+  /** Where each of a side's units and compared rows is written, those of its encounters too. */
+  unitPaths(side: Side): Path[] {
+    const inEncounters = this.encounterPaths(side).flatMap((path) => itemPaths(this.root, path));
+    return [...itemPaths(this.root, this.to(side)), ...this.rowPaths(side), ...inEncounters];
+  }
+
+  /** Where each table of stats is written: those, `both`, and the rows of `units`. */
   get statTables(): { path: Path; side?: Side }[] {
-    const ofSide = (side: Side) => {
-      const inEncounters = this.encounterPaths(side).flatMap((path) => itemPaths(this.root, path));
-      return [...this.tables(side), ...this.rowPaths(side), ...inEncounters].map((path) => ({ path, side }));
-    };
     const shared = [this.to("both"), ...this.rowPaths("units")].map((path) => ({ path }));
-    return [...shared, ...SIDES.flatMap(ofSide)].filter(({ path }) => isTable(valueAt(this.root, path)));
+    const ofSides = SIDES.flatMap((side) => this.unitPaths(side).map((path) => ({ path, side })));
+    return [...shared, ...ofSides].filter(({ path }) => isTable(valueAt(this.root, path)));
   }
 
   /** Where each table of a side is, or would be. */

@@ -33,3 +33,9 @@ const NAMES: Record<string, string> = {
 };
 
 export const metricInWords = (name: string) => NAMES[name] ?? inWords(name).replace(/ sd$/, " SD");
+
+const OF_BATTLES = /^(win|loss|draw)_chance|rounds$|^mean_seconds$|_deaths$|_health$/;
+const OF_ONE_WAY_FIGHTS = /to_kill$|kills$|^max_possible/;
+
+/** Whether a battle, or else a one-way fight, can have this metric or measure. */
+export const appliesTo = (name: string, isBattle: boolean) => !(isBattle ? OF_ONE_WAY_FIGHTS : OF_BATTLES).test(name);

@@ -8,7 +8,7 @@ import { fromTyped } from "./values";
 
 const HEALTH_HEADERS = ["hp", "hitpoints"];
 
-const spelling = (header: string) => normalized(header).replace(/[_.]/g, "");
+const spelling = (header: string) => normalized(header).replace(/[_.]/g, "").replace("armour", "armor");
 
 /** The last reading of each file. One that cannot be read has no grid, and the run says why. */
 const readings = new WeakMap<ProjectFile, { query: string; grid?: Grid }>();

@@ -2,6 +2,7 @@
 
 import { loadCatalogue, parseToml } from "../../generated/engine";
 import { type Path, type TomlTable, inWords, items, keyInWords, tableAt, text, valueAt } from "../toml/values";
+import { SIDES } from "./matchup";
 
 type Rewording = [pattern: RegExp, words: string | ((...found: string[]) => string)];
 
@@ -54,6 +55,13 @@ const LINES_OF_TOML: Rewording[] = [
   [/`columns = \{ FIELD = "HEADER" \}` would read one/g, "“How it is read” can take one as a stat"],
   [/`ignore = \[.*?\]` leaves it out/g, "leave it out under “How it is read”"],
   [/write `?sheet = .* under \[matchup\.roster\.\w+\]/g, "choose it under “How it is read”"],
+  [
+    /To choose the `sheet` yourself, read the sheet/g,
+    "“How it is read” has the others. To keep to this one, read the sheet",
+  ],
+  [/^cannot read the condition `[^<>]*`$/g, "this target needs a bound"],
+  [/^write such as "hit_rate <= 25%".*/g, "fill in “At least”, “At most” or both"],
+  [/; if it is optional, test .* first/g, ""],
   [/bad_rows = "skip"/g, "skipping them"],
   [/a chance from 0 to 1, or from "0%" to "100%"/g, "a chance from 0% to 100%"],
   [/give the matchup battle = true/g, BOTH_ATTACK],
@@ -106,7 +114,9 @@ export function placeInForm(root: TomlTable, path: Path): string {
         { matchup: "", expect: "Target", vary: "Stats that may move", both: "Every unit", vars: "Variables" }[step] ??
         keyInWords(step)
       );
-    const name = text(valueAt(root, [...path.slice(0, depth + 1), "name"]));
+    const item = valueAt(root, path.slice(0, depth + 1));
+    const isListedUnit = typeof item === "string" && SIDES.some((side) => path.includes(side));
+    const name = text(isListedUnit ? item : (valueAt(item, ["name"]) ?? valueAt(item, ["unit"])));
     const isAlone = items(valueAt(root, path.slice(0, depth))).length === 1;
     return isAlone ? "" : name || (path[depth - 1] === "matchup" ? `Matchup ${step + 1}` : String(step + 1));
   });

@@ -17,7 +17,7 @@ export function Message({ text, about = "", isOld = false }: { text: string; abo
         <span key={end}>
           <TextWithCode text={worded(text.slice(fixes[index - 1]?.end, end))} />{" "}
           <button class="primary fix" disabled={isOld} onClick={() => edit(edits)}>
-            Do this for me
+            {edits.every(({ path }) => path.at(-1) === "bad_rows") ? "Skip the bad rows" : "Do this for me"}
           </button>
         </span>
       ))}

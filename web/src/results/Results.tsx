@@ -2,6 +2,7 @@
 
 import { useMemo } from "preact/hooks";
 import type { Chart, Contents, Excerpt, Diff, Finding, PivotTable } from "../engine/protocol";
+import { conditionInWords, groupInWords } from "../balance/conditions";
 import { download, forExcel } from "../project/download";
 import { changeProject, baseline, project } from "../state/currentProject";
 import { comparedWith, runner } from "../state/results";
@@ -40,6 +41,13 @@ function FindingList({ findings }: { findings: Finding[] }) {
     ));
 }
 
+function missesInWords([headings = [], ...rows]: string[][]): string[][] {
+  const figure = (text: string) =>
+    text.replace("not known on this engine", "none in this kind of fight, or without simulating");
+  const words: Record<string, (text: string) => string> = { who: groupInWords, target: conditionInWords, figure };
+  return [headings, ...rows.map((row) => row.map((text, column) => words[headings[column]!]?.(text) ?? text))];
+}
+
 function Findings({ contents }: { contents: Contents }) {
   const { findings, leading_findings, targets, missed_count, missed_targets, disagreements } = contents;
   return (
@@ -48,7 +56,7 @@ function Findings({ contents }: { contents: Contents }) {
         <div class="finding missed">
           <TextTable
             title={`Targets: ${missed_count} of ${targets} missed`}
-            rows={missed_targets}
+            rows={missesInWords(missed_targets)}
             labelCount={missed_targets[0]?.length}
           />
         </div>

@@ -33,7 +33,9 @@ export function RunError() {
       isOld={error.project !== project.value}
       where={path && placeInForm(scenario.value ?? {}, path)}
     >
-      {path && <button onClick={showInForm}>Show in the form</button>}
+      {(path ?? (tab.value !== "text" && problem.place && "row" in problem.place)) && (
+        <button onClick={showInForm}>Show in the form</button>
+      )}
       {file && <button onClick={() => showFile(file.name)}>Show in the text</button>}
       {problem.message.startsWith("there is no file") && <ChooseFiles label="Add the file…" />}
     </ErrorMessage>

@@ -26,13 +26,14 @@ const ROWS_A_PAGE = 100;
 /** With more rows than this, there is a filter. */
 const FEW_ROWS = 12;
 
-/** Each word must be in one of the row's labels. A number must be the whole of one, or the case's own. */
-function passes({ number, labels }: SummaryRow, filter: string): boolean {
+/** Each word must be in one of the row's labels or their headings. A number must be the whole of a label. */
+function passes({ number, labels }: SummaryRow, headings: string[], filter: string): boolean {
   const texts = labels.map(({ text }) => text.toLowerCase().replaceAll(",", ""));
   const isFound = (word: string) =>
     /^[\d.]+%?$/.test(word)
       ? texts.some((text) => text.split(" ").some((part) => part.replace("%", "") === word.replace("%", "")))
-      : word === `#${number}` || texts.some((text) => text.includes(word));
+      : word === `#${number}` ||
+        [...texts, ...headings.map((heading) => heading.toLowerCase())].some((text) => text.includes(word));
   return filter.toLowerCase().replaceAll(",", "").split(/\s+/).filter(Boolean).every(isFound);
 }
 
@@ -52,7 +53,7 @@ export function SummaryTable({ contents: { summary }, diff, isOld, isRough }: Su
   const changes = new Map(diff?.changes.map((change) => [`${change.case} ${change.metric}`, change]));
   const rows = useMemo(() => {
     const found = sorted(
-      summary.rows.filter((row) => passes(row, filter)),
+      summary.rows.filter((row) => passes(row, summary.labels, filter)),
       column,
       direction,
     );

@@ -4,7 +4,7 @@ import { type Signal, effect, signal } from "@preact/signals";
 import { catalogue, newWorkerClient } from "../engine";
 import { editToml } from "../toml/edit";
 import type { EngineClient } from "../engine/client";
-import type { Reply, Search, Solved, Tuned } from "../engine/protocol";
+import type { Reply, Search, Solved, Toml, Tuned } from "../engine/protocol";
 import { withCsvCopy } from "../form/changes/sheets";
 import { type Matchup, ROSTER_KEYS, matchupsOf } from "../form/matchup";
 import { fromBase64 } from "../project/bytes";
@@ -24,6 +24,15 @@ const clients = { tune: newWorkerClient(), solve: newWorkerClient(), apply: newW
 
 export const tuning = signal<(SearchState<Tuned> & { progress?: Search }) | undefined>();
 export const solving = signal<(SearchState<Solved> & { key: string; until: string }) | undefined>();
+
+export interface SolveForm {
+  key?: string;
+  from?: Toml | null;
+  to?: Toml | null;
+  until?: string;
+}
+
+export const solveForm = signal<SolveForm>({});
 
 export async function startTuning() {
   tuning.value = { client: clients.tune, project: project.value, isBusy: true };
@@ -50,6 +59,7 @@ effect(() => {
   void openCount.value;
   [tuning, solving].forEach(stopSearch);
   tuning.value = solving.value = undefined;
+  solveForm.value = {};
 });
 
 export interface Applied {

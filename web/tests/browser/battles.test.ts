@@ -29,7 +29,6 @@ describe.for(SETTINGS)("$name", (setting) => {
     await pick("Attacker", "Knight");
     await pick("Defender", "Rat");
     await pick("Defender", "Ogre");
-    for (const side of ["Attacker 1", "Defender 1"]) await unit(user, side).getByLabel("Remove this one").click();
     await unit(user, "Defender 1").getByLabel("How many").fill("3");
     // The knight strikes a rat, and the ogre kills him.
     await winChance(user, "0%");
@@ -78,10 +77,15 @@ describe.for(SETTINGS)("$name", (setting) => {
     await user.opensExample("Who beats whom");
     const before = await user.text("tournament.csv");
     await user.press("Balance", "Add a target");
+    for (const end of ["At least", "At most"]) await user.box(end).clear();
+    await user.sees("this target needs a bound");
     await user.box("At least").fill("40");
     await user.box("At most").fill("60");
     await user.choose("Whose figure", "per");
     await user.sees(/Targets: \d of 5 missed/);
+    expect(
+      await user.region("Findings").evaluate((findings) => findings.getBoundingClientRect().right),
+    ).toBeLessThanOrEqual(setting.viewport.width);
     await page.getByRole("group", { name: "Health" }).getByText("Each unit").click();
     await user.press("Tune");
     await user.sees("meets every target, on exact figures");
@@ -110,7 +114,7 @@ describe.for(SETTINGS)("$name", (setting) => {
     await user.press("Will I hit?", "Balance");
     await user.page.getByText("Solve for one stat").click();
     await user.box("At least").fill("80");
-    await user.press("Solve", "Apply 8");
+    await user.press("Solve", "Form", "Balance", "Apply 8");
     await user.finds("80.00%");
   });
 });

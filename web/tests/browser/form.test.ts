@@ -119,6 +119,17 @@ describe.for(SETTINGS)("$name", (setting) => {
     await user.button("Defender Defender 3 evasion").waitFor();
   });
 
+  test("a sweep or a kind of chart that is taken back leaves the text as it was", async () => {
+    const user = await visit(setting);
+    await user.opensExample("How much evasion is enough");
+    const before = await user.text();
+    await user.press("Sweep Evasion");
+    await user.sees("went with it");
+    await user.press("Sweep Evasion");
+    for (const kind of ["distribution", "lines"]) await user.choose("Kind of chart", kind);
+    expect(await user.text()).toBe(before);
+  });
+
   test("a panel stays open while its box is empty", async () => {
     const user = await visit(setting);
     await user.imports({ "s.toml": `${COMMENTED}defender.health = 5\ndefenders = 3` });
@@ -194,7 +205,7 @@ describe.for(SETTINGS)("$name", (setting) => {
     await user.box("Table's title").fill("My table");
     await user.choose("Figure 1", "mean_damage");
     await user.choose("Keep only some cases", "attacker");
-    await user.box("Only attacker").fill("Maul");
+    await user.press("Maul");
     await user.page
       .locator(".report:not(.old) [aria-label='My table']", { hasText: "5.80", hasNotText: "Dagger" })
       .waitFor();

@@ -55,7 +55,7 @@ describe.for(SETTINGS)("$name", (setting) => {
     const firstRow = () => user.region("Summary table").locator("tbody tr").first().textContent();
     await user.press("Next cases");
     expect(await firstRow()).toMatch(/^101 Explain/);
-    await user.box("Filter the cases").fill("bow 137");
+    await user.box("Filter the cases").fill("bow attacks 137");
     await user.press("Explain case 287");
     await user.sees("attacks = 137");
     await user.press("Close");

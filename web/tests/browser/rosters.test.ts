@@ -18,7 +18,7 @@ describe.for(SETTINGS)("$name", (setting) => {
     await user.sees("foes.csv, row 3, column B");
     expect(await page.locator("td.has-error input").inputValue()).toBe("VARIES");
     expect(await page.locator(".error").textContent()).not.toMatch(/matchup|=/);
-    await user.press("Do this for me");
+    await user.press("Skip the bad rows");
     await user.finds("55.00%");
     expect(await page.getByLabel("Skip rows").isChecked()).toBe(true);
     expect(await user.region("Notices").textContent()).toContain("Ghost");

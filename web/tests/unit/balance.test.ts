@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { firstCondition, readCondition, writeCondition } from "../../src/balance/conditions";
+import { conditionInWords, firstCondition, readCondition, writeCondition } from "../../src/balance/conditions";
 import { covers, firstRange } from "../../src/balance/stats";
 import { fromBase64 } from "../../src/project/bytes";
 import { examples } from "../../src/project/examples";
@@ -19,7 +19,9 @@ test("a condition is read either way round", () => {
     "hit_rate >= 65%",
     "2 <= mean_rounds < 9",
   ]);
-  expect(readCondition("hit_rate")).toBeUndefined();
+  expect(conditionInWords("42% <= win_chance <= 58% per unit, vars.level")).toBe(
+    "Win chance 42% to 58%, for each unit and level",
+  );
 });
 
 test("a stat is offered under the key that reaches just its value", () => {

@@ -1,18 +1,11 @@
 import { expect, test } from "vitest";
 import { addDamage, copyMatchup, endBattle, setTurnOrder, startBattle } from "../../src/form/changes/fight";
-import { chartOfKind, newChart, newTable, varyingKeys } from "../../src/form/changes/figures";
+import { chartOfKind, newChart, newTable, varyingKeys, withKey } from "../../src/form/changes/figures";
 import { changeGame } from "../../src/form/changes/game";
-import { withCsvCopy } from "../../src/form/changes/sheets";
-import { removeSweeps } from "../../src/form/changes/sweeps";
-import {
-  addUnit,
-  compareOneMore,
-  compareSeveral,
-  removeCompared,
-  removeUnit,
-  renameUnit,
-  setRoster,
-} from "../../src/form/changes/units";
+import { removeUnit, renameUnit } from "../../src/form/changes/names";
+import { withCsvCopy, withRowRenamed } from "../../src/form/changes/sheets";
+import { removeSweeps, setLucks } from "../../src/form/changes/sweeps";
+import { addUnit, compareOneMore, compareSeveral, removeCompared, setRoster } from "../../src/form/changes/units";
 import { type Matchup, SIDES, matchupsOf } from "../../src/form/matchup";
 import { appendEdit, tableAt } from "../../src/toml/values";
 import { examples } from "../../src/project/examples";
@@ -105,9 +98,13 @@ test("sweeps, charts and marks follow a unit's name, and go with the unit", () =
     { path: ["vary"], value: ["unit.Ogre.damage=±3", "unit.Mage.health=±3"] },
     { path: ["chart", 0], value: { x: "defender.Ogre.health", y: "win_chance" } },
   ]);
-  const renamed = changed(swept, (matchup) => renameUnit(matchup, "defender", path, "Troll"));
+  const renamed = changed(swept, (matchup) => renameUnit(matchup, path, "Troll"));
   expect(renamed.scenario.text).toBe(swept.scenario.text.replaceAll("Ogre", "Troll"));
-  const root = read(changed(renamed, (matchup) => removeUnit(matchup, "defender", path)).scenario.text);
+  expect(renameUnit(matchupOf(swept), path, "")).toEqual([]);
+  const compared = changed(swept, (matchup) => compareSeveral(matchup, "defender"));
+  const inOne = changed(compared, (matchup) => renameUnit(matchup, matchup.to("sweep", "defender", 1, 1), "Troll"));
+  expect(matchupOf(inOne).sweep("defender.Ogre.health")).toBeDefined();
+  const root = read(changed(renamed, (matchup) => removeUnit(matchup, path)).scenario.text);
   expect([root.vary, root.chart]).toEqual([["unit.Mage.health=±3"], undefined]);
 });
 
@@ -158,4 +155,35 @@ test("a CSV copy of a roster gives the same figures", () => {
     "w.csv",
     ["35.00%"],
   ]);
+});
+
+test("line-ups and encounters follow a row's new name", () => {
+  const rename = (project: Project, row: number, name: string) => {
+    const [edits, base] = withRowRenamed(project, [matchupOf(project)], matchupOf(project).sheet("units")!, row, name);
+    return changed(base, () => edits);
+  };
+  const matchup = matchupOf(rename(rename(example("party"), 1, "Paladin"), 7, "Wight"));
+  expect([matchup.table.attacker, matchup.sheet("defender")?.rows.at(-1)]).toEqual([
+    ["Paladin", "Rogue", "Cleric", "Wizard"],
+    ["Crypt", "Ogre, 3 Wight"],
+  ]);
+});
+
+test("without their sheets, the encounter and the units are typed in", () => {
+  const typed = (["defender", "units"] as const).reduce(
+    (project, key) => changed(project, (matchup) => setRoster(matchup, key, "")),
+    example("party"),
+  );
+  expect(matchupOf(typed).table.defender).toMatchObject([{ name: "Bandit", count: 5, health: 11 }]);
+});
+
+test("a new game brings no stat that has a default", () => {
+  expect(changed(example("time-to-kill"), choose("poe")).scenario.text).not.toContain("dodge");
+});
+
+test("a chart stays whole when a key moves, or a luck goes", () => {
+  expect(withKey({ x: "a", series: "luck" }, "panels", "luck")).toEqual({ x: "a", panels: "luck" });
+  expect(withKey({ x: "a", series: "luck" }, "series", "a")).toEqual({ x: "luck", series: "a" });
+  const only = changed(example("poe-evasion"), () => [{ path: ["chart", 0, "only", "luck"], value: "entropy" }]);
+  changed(only, (matchup) => setLucks(matchup, ["independent"], []));
 });

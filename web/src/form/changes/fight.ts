@@ -18,7 +18,7 @@ import {
 import { removeSweeps } from "./sweeps";
 
 export const DEFAULT_DAMAGE = "d8+2";
-const DEFAULT_HEALTH = 40;
+export const DEFAULT_HEALTH = 40;
 /** What each unit needs under an order of turns. */
 const NEEDED_FOR_ORDER: Record<string, [string, Toml]> = { initiative: ["initiative", "d20"], speed: ["seconds", 1] };
 
@@ -61,6 +61,7 @@ export function startBattle(matchup: Matchup): Edit[] {
   const refused = [...keyNames(matchup, ({ duel }) => !duel), "order"];
   const removals = [
     ...refused.map((key) => removal(matchup.to(key))),
+    ...(items(matchup.root.matchup).length === 1 ? [removal(["attacks"])] : []),
     ...removeSweeps(matchup, [...refused, "attacker.weight"]),
   ];
   // The sides of a battle that was switched off have all that they need.

@@ -1,7 +1,7 @@
-// A new chart or table that suits the scenario, and turning a chart into another kind.
+// New charts and tables that suit the scenario, and changes that keep a chart whole.
 
-import type { Matchup } from "../matchup";
-import { type TomlTable, items, without } from "../../toml/values";
+import { type Matchup, ROSTER_KEYS } from "../matchup";
+import { type Toml, type TomlTable, isTable, items, valueAt, without } from "../../toml/values";
 
 export type ChartKind = "lines" | "heatmap" | "distribution";
 
@@ -57,4 +57,35 @@ export function newTable(matchups: Matchup[]): TomlTable {
     ...(across ? { columns: [across] } : {}),
     value: leadingMetric(matchups),
   };
+}
+
+/** A key has one place in a chart, so the place that had it gets what this one had, or nothing. */
+export function withKey(chart: TomlTable, place: string, key: string): TomlTable {
+  const other = ["x", "series", "panels"].find((other) => other !== place && chart[other] === key);
+  const mustBeSet = other === "x" || (other === "series" && chart.kind === "heatmap");
+  const next = { ...chart, [place]: key, ...(other ? { [other]: mustBeSet ? (chart[place] ?? "") : "" } : {}) };
+  // A place that cannot be empty keeps its key.
+  if (mustBeSet && next[other] === "") return chart;
+  return without(
+    next,
+    Object.keys(next).filter((name) => next[name] === ""),
+  );
+}
+
+const MOST_NAMES = 30;
+
+/** The values of a key, if they are a few names. */
+export function namesOf(key: string, matchups: Matchup[]): string[] | undefined {
+  const roster = ROSTER_KEYS.find((own) => own === key);
+  const ofMatchup = (matchup: Matchup): (Toml | undefined)[] => {
+    if (key === "luck") return matchup.lucks.map((luck) => (isTable(luck) ? luck.label : luck));
+    if (key === "matchup") return [matchup.table.name];
+    if (!roster) return [undefined];
+    return (
+      matchup.sheet(roster)?.names ??
+      items(valueAt(matchup.root, matchup.rosterPath(roster))).map((row) => valueAt(row, ["name"]))
+    );
+  };
+  const names = [...new Set(matchups.flatMap(ofMatchup))];
+  return names.length <= MOST_NAMES && names.every((name) => typeof name === "string") ? names : undefined;
 }

@@ -194,7 +194,10 @@ class Plan {
   /** A script that has no starter gets a 1 for each stat that it reads. */
   private startingStats(role: Side): TomlTable {
     const needed = this.next.ruleset ? [] : this.next.roleFields(role).filter(({ required }) => required);
-    const given = Object.entries(tableAt(this.game.starter, [role])).filter(([key]) => key !== "count");
+    const all = Object.entries(tableAt(this.game.starter, [role])).filter(([key]) => key !== "count");
+    // A stat with a default, such as a chance to dodge, would change the figures unasked. It comes only for want of others.
+    const main = all.filter(([name]) => (this.fieldOf(role, name)?.default ?? null) === null);
+    const given = main.length > 0 ? main : all;
     return Object.fromEntries([...needed.map(({ name }) => [name, 1] as const), ...given]);
   }
 }

@@ -1,9 +1,10 @@
-// Making a roster's cells editable, where its file is no plain CSV.
+// Changes to a roster's file that the scenario must follow.
 
 import { type Project, allFiles, freeName, stem, withFile } from "../../project/project";
-import { type Matchup, ROSTER_KEYS } from "../matchup";
+import { type Matchup, ROSTER_KEYS, SIDES } from "../matchup";
 import type { Sheet } from "../sheet";
 import { type Edit, isSame, removal, valueAt } from "../../toml/values";
+import { followingRow } from "./names";
 
 /** A CSV copy of a sheet takes its place in every roster that reads it. The file itself stays among the project's. */
 export function withCsvCopy(project: Project, matchups: Matchup[], sheet: Sheet): [Edit[], Project] {
@@ -21,4 +22,37 @@ export function withCsvCopy(project: Project, matchups: Matchup[], sheet: Sheet)
     }),
   );
   return [edits, withFile(project, { name, text: sheet.asCsv() })];
+}
+
+/** Gives a row another name. What went by the old one follows, in the scenario and in its sheets of encounters. */
+export function withRowRenamed(
+  project: Project,
+  matchups: Matchup[],
+  sheet: Sheet,
+  row: number,
+  name: string,
+): [Edit[], Project] {
+  const column = sheet.nameColumn;
+  const old = sheet.grid.rows.find(([number]) => number === row)?.[1][column] ?? "";
+  let next = withFile(project, sheet.edited([{ kind: "set", row, column, value: name }]));
+  const isAlone = sheet.names.filter((other) => other === old).length === 1;
+  if (!name || !isAlone) return [[], next];
+  const readers = matchups.filter((matchup) => ROSTER_KEYS.some((key) => matchup.rosterFile(key) === sheet.file.name));
+  const pickers = readers.filter((matchup) => matchup.rosterFile("units") === sheet.file.name);
+  for (const encounters of pickers.flatMap((matchup) => SIDES.flatMap((side) => matchup.sheet(side) ?? []))) {
+    const column = encounters.grid.columnNames.indexOf(encounters.headerOf("units") ?? "");
+    if (column < 0 || !encounters.isEditable) continue;
+    const renamed = (units: string) =>
+      units.replace(
+        /(?<=^|[,;\n])(\s*(?:\d+\s*[x×]?\s+)?)([^,;\n]*?)(?=\s*(?:[,;\n]|$))/g,
+        (whole, count: string, unit: string) => (unit === old ? count + name : whole),
+      );
+    const edits = encounters.grid.rows
+      .slice(1)
+      .map(
+        ([row, cells]) => ({ kind: "set", row, column, value: renamed(cells[column]!), old: cells[column] }) as const,
+      );
+    next = withFile(next, encounters.edited(edits.filter(({ value, old }) => value !== old)));
+  }
+  return [readers.flatMap((matchup) => followingRow(matchup, old, name)), next];
 }

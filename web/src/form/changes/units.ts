@@ -1,4 +1,4 @@
-// A side's units: adding, naming and comparing them, and taking them from spreadsheets.
+// A side's units: adding and comparing them, and taking them from spreadsheets.
 
 import type { Side } from "../../engine/protocol";
 import { freeName } from "../../project/project";
@@ -11,39 +11,25 @@ import {
   appendEdit,
   inWords,
   isTable,
-  itemPaths,
   items,
-  normalized,
   removal,
   tableAt,
   text,
   valueAt,
   without,
 } from "../../toml/values";
-import { allowingSeveral, startBattle } from "./fight";
+import { DEFAULT_DAMAGE, DEFAULT_HEALTH, allowingSeveral, startBattle } from "./fight";
+import { listedUnits, removeUnit, unitEntry, unitTable } from "./names";
 import { removeSweeps } from "./sweeps";
-
-/** An entry of a line-up as a table, however it is written. Text that lists several units has none. */
-export function unitTable(matchup: Matchup, entry: Toml | undefined): TomlTable | undefined {
-  if (typeof entry !== "string") return tableAt(entry, []);
-  const known = (name = "") => matchup.unitNames.find((own) => normalized(own) === normalized(name));
-  const [, count, name] = /^\s*(\d+)\s*[x×]?\s+(.*)$/.exec(entry) ?? [];
-  const [whole, counted] = [known(entry), known(name)];
-  if (whole !== undefined) return { unit: whole };
-  return counted === undefined ? undefined : { unit: counted, count: Number(count) };
-}
-
-/** As text such as "4 Goblin", where that says it all. */
-export function unitEntry(table: TomlTable): Toml {
-  const { unit, count, ...rest } = table;
-  const isPlain = typeof unit === "string" && Object.keys(rest).length === 0 && typeof (count ?? 1) === "number";
-  return !isPlain ? table : count === undefined ? unit : `${text(count)} ${unit}`;
-}
 
 export function freeUnitName(matchup: Matchup, side: Side, alsoTaken: string[] = []): string {
   const names = matchup.statTables.map(({ path }) => tableAt(matchup.root, path).name);
   return freeName([...names, ...alsoTaken], (number) => `${inWords(side)} ${number}`);
 }
+
+/** Whether it is as the form made it when the battle began, so that the first real unit can take its place. */
+const isMadeUp = ({ name, damage, health }: TomlTable) =>
+  name === undefined && damage === DEFAULT_DAMAGE && health === DEFAULT_HEALTH;
 
 /** Adds to a line-up a row of `units`, or else a copy of its last unit. Each typed unit gets a name. */
 export function addUnit(matchup: Matchup, side: Side, lineup: Path, row?: string): Edit[] {
@@ -53,6 +39,8 @@ export function addUnit(matchup: Matchup, side: Side, lineup: Path, row?: string
     taken.push(name);
     return { name, ...table };
   };
+  if (row && listed.length === 1 && isMadeUp(tableAt(listed[0], [])))
+    return [{ path: lineup, value: [row] }, ...allowingSeveral(matchup)];
   const units = listed.map((unit) => (isTable(unit) && !("name" in unit || "unit" in unit) ? named(unit) : unit));
   const last = unitTable(matchup, listed.at(-1)) ?? {};
   const stats = without({ ...matchup.unitRow(text(last.unit)), ...last }, ["name", "count", "unit"]);
@@ -63,51 +51,6 @@ export function addUnit(matchup: Matchup, side: Side, lineup: Path, row?: string
 export function moveUnitUp(matchup: Matchup, lineup: Path, index: number): Edit[] {
   const units = items(valueAt(matchup.root, lineup));
   return [{ path: lineup, value: units.toSpliced(index - 1, 2, units[index]!, units[index - 1]!) }];
-}
-
-const keysOfUnit = (matchup: Matchup, side: Side, name: string) =>
-  matchup.sweeps.filter(([key]) =>
-    [side, "unit"].some((owner) => normalized(key).startsWith(normalized(`${owner}.${name}.`))),
-  );
-
-/** Takes a unit or a row out, with the sweeps and the marks for tuning that name it. */
-export function removeUnit(matchup: Matchup, side: Side, path: Path): Edit[] {
-  const table = unitTable(matchup, valueAt(matchup.root, path));
-  const name = text(table?.name ?? table?.unit);
-  const hasNamesake = JSON.stringify(matchup.table[side] ?? matchup.table.sweep).split(name).length > 2;
-  const keys = name && !hasNamesake ? keysOfUnit(matchup, side, name).map(([key]) => key) : [];
-  const marks = itemPaths(matchup.root, ["vary"]).filter(
-    (at) => name && !hasNamesake && text(valueAt(matchup.root, at)).includes(`.${name}.`),
-  );
-  return [removal(path), ...removeSweeps(matchup, keys), ...marks.reverse().map(removal)];
-}
-
-/** Sweeps, charts, tables and marks for tuning follow a unit's name. */
-export function renameUnit(matchup: Matchup, side: Side, path: Path, name: string): Edit[] {
-  const table = unitTable(matchup, valueAt(matchup.root, path)) ?? {};
-  const [old, next] = [text(table.name ?? table.unit), name || text(table.unit)];
-  const own = { path: [...path, "name"], value: name || null };
-  if (!old || !next) return [own];
-  const renamed = (key: string) =>
-    [side, "unit"].reduce((key, owner) => key.replace(`${owner}.${old}.`, () => `${owner}.${next}.`), key);
-  const sweeps = keysOfUnit(matchup, side, old).map(([key, from]) => ({
-    path: matchup.to("sweep", renamed(key)),
-    value: valueAt(matchup.root, from)!,
-    from,
-  }));
-  const within = (value: Toml): Toml =>
-    typeof value === "string"
-      ? renamed(value)
-      : Array.isArray(value)
-        ? value.map(within)
-        : isTable(value)
-          ? Object.fromEntries(Object.entries(value).map(([key, inner]) => [renamed(key), within(inner)]))
-          : value;
-  const mentions = [["vary"], ["chart"], ["table"], matchup.to("expect")].flatMap((at) => {
-    const value = valueAt(matchup.root, at);
-    return value === undefined ? [] : [{ path: at, value: within(value) }];
-  });
-  return [own, ...sweeps, ...mentions];
 }
 
 /** Two rows that take all their stats from the side, or for a line-up, two encounters. */
@@ -146,25 +89,41 @@ const copyRowToSide = (matchup: Matchup, side: Side, row: TomlTable): Edit[] =>
 export function removeCompared(matchup: Matchup, side: Side, index: number): Edit[] {
   const swept = matchup.rosterPath(side);
   const [left, ...others] = items(valueAt(matchup.root, swept)).toSpliced(index, 1);
-  const removals = removeUnit(matchup, side, [...swept, index]);
-  if (others.length > 0) return removals;
+  if (others.length > 0) return removeUnit(matchup, [...swept, index]);
   const asSide = Array.isArray(left)
     ? [{ path: matchup.to(side), value: left }]
     : copyRowToSide(matchup, side, tableAt(left, []));
-  const ofSweeps = removals.slice(1).filter(({ path }) => !["chart", "table"].includes(String(path[0])));
-  return [...asSide, ...ofSweeps, ...removeSweeps(matchup, [side])];
+  return [...asSide, ...removeUnit(matchup, [...swept, index], [side])];
 }
 
-/** Another file, or none. The options of the last one go, and a side that loses its roster keeps its first row's stats. */
+/** Without their sheet, the units that were picked from it are typed in. */
+const typedIn = (matchup: Matchup): Edit[] =>
+  listedUnits(matchup)
+    .filter(({ table }) => "unit" in table)
+    .map(({ path, table, name }) => ({
+      path,
+      value: { name, ...matchup.unitRow(text(table.unit)), ...without(table, ["unit"]) },
+    }));
+
+/** What a side keeps of a roster that it loses: its first encounter, or its first row's stats. */
+function firstOfRoster(matchup: Matchup, side: Side): Edit[] {
+  const sheet = matchup.sheet(side);
+  const { units } = sheet?.stats(sheet.rows[0], ["units"]) ?? {};
+  if (units === undefined) return copyRowToSide(matchup, side, without(matchup.firstRow(side), ["name"]));
+  const listed = text(units).split(/\s*[,;\n]\s*/);
+  return [{ path: matchup.to(side), value: listed.every((unit) => unitTable(matchup, unit)) ? listed : units }];
+}
+
+/** Another file, or none. The options of the last one go. */
 export function setRoster(matchup: Matchup, key: RosterKey, file: string): Edit[] {
   const options = removal(matchup.to("roster", key));
   if (key === "units") {
     const battle = matchup.isBattle || !file ? allowingSeveral(matchup) : startBattle(matchup);
-    return [...battle, options, { path: matchup.to(key), value: file || null }];
+    return [...battle, ...(file ? [] : typedIn(matchup)), options, { path: matchup.to(key), value: file || null }];
   }
   const keepsStats = key !== "rows" && (!file || !matchup.rosterFile(key));
   return [
-    ...(keepsStats ? copyRowToSide(matchup, key, without(matchup.firstRow(key), ["name"])) : []),
+    ...(keepsStats ? firstOfRoster(matchup, key) : []),
     options,
     ...(file ? [{ path: matchup.rosterPath(key), value: file }] : removeSweeps(matchup, [key])),
   ];
