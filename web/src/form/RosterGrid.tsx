@@ -2,7 +2,7 @@
 
 import { useState } from "preact/hooks";
 import type { GridEdit } from "../engine/protocol";
-import { baseName, freeName, withFile } from "../project/project";
+import { freeName, withFile } from "../project/project";
 import { Pager, usePage } from "../app/Pager";
 import { columnLetters, placeText } from "../results/place";
 import { changeProject, edit, project } from "../state/currentProject";
@@ -24,7 +24,7 @@ function badCells(file: string): Set<string> {
   const texts = problem
     ? [problem.place ? placeText(problem.place) : "", ...problem.notes]
     : (runner.result.value?.run.contents.notices.shown ?? []);
-  const lines = texts.flatMap((text) => text.split("\n")).filter((line) => line.includes(baseName(file)));
+  const lines = texts.flatMap((text) => text.split("\n")).filter((line) => ` ${line}`.includes(` ${file}`));
   return new Set(lines.flatMap((line) => /row (\d+), column ([A-Z]+)/.exec(line)?.slice(1).join(" ") ?? []));
 }
 

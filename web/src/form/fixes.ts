@@ -1,6 +1,5 @@
 // The lines of a roster's options that a message offers for copying, as edits.
 
-import { baseName } from "../project/project";
 import { type Edit, type TomlTable, valueAt, tableAt, text } from "../toml/values";
 import type { Matchup } from "./matchup";
 
@@ -19,7 +18,7 @@ export function fixesIn(message: string, about: string, matchups: Matchup[], rea
       const options = read(lines);
       const fileOf = ({ table }: Matchup) => text(valueAt(table, key === "units" ? [key] : ["sweep", key]));
       const having = matchups.filter(fileOf);
-      const named = having.filter((matchup) => `${message} ${about}`.includes(baseName(fileOf(matchup))));
+      const named = having.filter((matchup) => `${message} ${about}`.includes(fileOf(matchup)));
       const meant = named.length > 0 ? named : having;
       // A message does not name its matchup, so it must hold for all that it may be about.
       const kinds = meant.map((it) => text([fileOf(it), text(it.table.rules), tableAt(it.table, ["roster", key])]));

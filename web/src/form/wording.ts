@@ -61,7 +61,7 @@ const LINES_OF_TOML: Rewording[] = [
   ],
   [/^cannot read the condition `[^<>]*`$/g, "this target needs a bound"],
   [/^write such as "hit_rate <= 25%".*/g, "fill in “At least”, “At most” or both"],
-  [/; if it is optional, test .* first/g, ""],
+  [/; if it (is optional|can be either), test .* first/g, ""],
   [/bad_rows = "skip"/g, "skipping them"],
   [/a chance from 0 to 1, or from "0%" to "100%"/g, "a chance from 0% to 100%"],
   [/give the matchup battle = true/g, BOTH_ATTACK],
@@ -76,6 +76,8 @@ const LINES_OF_TOML: Rewording[] = [
     /add such as: (\w+) = \{ (\w+) = (.*) \}/g,
     (_, side, name, value) => `give the ${side} ${control(name)}, such as ${value.replaceAll("_", ",")}`,
   ],
+  [/\b(attacker|defender)_(\w+) = /g, (_, side, name) => `${side} ${name.replaceAll("_", " ")} `],
+  [/give edition = "(.*?)" for that one, or "(.*?)"/g, "choose “Edition” $1 for that one, or $2"],
   [/such as:? (\w+) = ("[^"]*"|[\w.]+)/g, (_, name, value) => `${control(name)}, such as ${value.replaceAll('"', "")}`],
   [
     /(?<![.`\w])([a-z_]+) = ("[^"]*"|[\w.]+)/g,

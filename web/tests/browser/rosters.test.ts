@@ -46,6 +46,17 @@ describe.for(SETTINGS)("$name", (setting) => {
     await user.sees("This changes nothing, since every row gives its own.");
   });
 
+  test("of two rosters with one name, only the one at fault is marked and mended", async () => {
+    const user = await visit(setting);
+    await user.imports({
+      "s.toml": `${sweeping("heroes/units.csv")}sweep.defender = "units.csv"\nattacker.damage = 2\n`,
+      "heroes/units.csv": "Name,Hit chance\nAxe,often\nBow,40%\n",
+      "units.csv": "Name,Health\nRat,4\n",
+    });
+    await user.sees("heroes/units.csv, row 2, column B");
+    expect(await user.page.locator("td.has-error input").inputValue()).toBe("often");
+  });
+
   test("a workbook's cells are shown, and are edited in a copy", async () => {
     const user = await visit(setting);
     const frozen = (name: string) => readFileSync(inRepository(`tests/format-1/${name}`));
@@ -55,8 +66,7 @@ describe.for(SETTINGS)("$name", (setting) => {
     });
     await user.region("Cells of builds.xlsx").waitFor();
     await user.press("Edit a copy as CSV");
-    await user.region("Cells of builds.csv").getByRole("textbox").nth(0).waitFor();
-    await user.region("Cells of builds.csv").locator("tbody input").first().fill("Renamed");
+    await user.region("Cells of builds.csv").getByLabel("Name in row").first().fill("Renamed");
     await user.finds("Renamed");
   });
 

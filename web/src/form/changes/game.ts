@@ -2,7 +2,6 @@
 
 import { callEngine } from "../../engine/call";
 import type { Problem, Project, Side } from "../../engine/protocol";
-import { baseName } from "../../project/project";
 import { editToml } from "../../toml/edit";
 import { Matchup, ROSTER_KEYS, type RosterKey, SIDES, otherSide } from "../matchup";
 import { type Edit, type Path, type TomlTable, isTable, items, removal, tableAt, valueAt } from "../../toml/values";
@@ -115,7 +114,7 @@ class Plan {
 
   /** Leaves out a roster's column, or if that was tried, the roster. */
   private leaveOut(file: string, column: number): boolean {
-    const isThat = (key: RosterKey) => this.old.rosterFile(key) && file.startsWith(baseName(this.old.rosterFile(key)));
+    const isThat = (key: RosterKey) => this.old.rosterFile(key) && file.startsWith(this.old.rosterFile(key));
     const keys = ROSTER_KEYS.filter((key) => isThat(key) && !this.lostRosters.has(key));
     for (const key of keys) {
       const [sheet, ignored] = [this.old.sheet(key), this.ignored.get(key) ?? []];
