@@ -215,6 +215,13 @@ fn every_stored_field_and_name_gives_its_hit_rate() {
 }
 
 #[test]
+fn a_stored_roster_of_each_format_gives_the_same_figures() {
+    let rows = rows(&run_in("rosters", "run scenario.toml --out -").exits(0).out);
+    assert_eq!(column(&rows, "defender_name"), ["Ranger", "Zoë"].repeat(4));
+    assert_eq!(column(&rows, "hit_rate_exact"), ["0.188125", "0.475"].repeat(4));
+}
+
+#[test]
 fn stored_searches_samples_and_fits_are_printed_again() {
     for (arguments, file) in PRINTED {
         let now = run_in("commands", &format!("{arguments} --out -")).exits(0).out;
