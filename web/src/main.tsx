@@ -11,7 +11,7 @@ import { App } from "./app/App";
 import { droppedFiles } from "./project/drop";
 import { importFiles } from "./state/importFiles";
 import { runOnChange } from "./state/results";
-import { start } from "./state/tab";
+import { start } from "./state/thisTab";
 
 await start();
 runOnChange();

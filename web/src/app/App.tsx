@@ -6,7 +6,7 @@ import { Form } from "../form/Form";
 import { LogInputs, LogResult } from "../log/Log";
 import { CaseDialog } from "../results/CaseDialog";
 import { Results } from "../results/Results";
-import { dialog, isEnlarged, mode, tab } from "../state/view";
+import { dialog, isEnlarged, mode, inputView } from "../state/view";
 import { duplicateProject, undoHistory, openCount, undoOrRedo } from "../state/currentProject";
 import { Notice } from "./Notice";
 import { OpenDialog } from "./OpenDialog";
@@ -38,7 +38,7 @@ function Inputs() {
   return (
     <>
       <div class="bar">
-        <Switch label="View" state={tab} choices={{ form: "Form", balance: "Balance", text: "Text" }} />
+        <Switch label="View" state={inputView} choices={{ form: "Form", balance: "Balance", text: "Text" }} />
         <button class="quiet" disabled={past.length === 0} onClick={() => undoOrRedo(-1)}>
           Undo
         </button>
@@ -49,8 +49,8 @@ function Inputs() {
           Duplicate
         </button>
       </div>
-      <div class="scroll" key={`${openCount.value} ${tab.value}`}>
-        {tab.value === "form" ? <Form /> : tab.value === "balance" ? <Balance /> : <Files />}
+      <div class="scroll" key={`${openCount.value} ${inputView.value}`}>
+        {inputView.value === "form" ? <Form /> : inputView.value === "balance" ? <Balance /> : <Files />}
       </div>
     </>
   );
@@ -75,7 +75,7 @@ export function App() {
       </header>
       <Notice />
       <FirstScreen />
-      <main class={`${isEnlarged.value ? "enlarged" : ""} ${!isLog && tab.value === "text" ? "writing" : ""}`}>
+      <main class={`${isEnlarged.value ? "enlarged" : ""} ${!isLog && inputView.value === "text" ? "writing" : ""}`}>
         <div class="pane inputs" role="region" aria-label="Inputs">
           {isLog ? <LogInputs /> : <Inputs />}
         </div>

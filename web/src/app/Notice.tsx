@@ -1,13 +1,13 @@
-// The notices and questions at the top of the page.
+// The notices and prompts at the top of the page.
 
 import { assignSheet, unassignedSheets } from "../state/importFiles";
 import { logAutosave } from "../state/log";
-import { notice, questions } from "../state/view";
+import { notice, prompts } from "../state/view";
 import { project, scenarioAutosave } from "../state/currentProject";
 
 export function Notice() {
   const { scenario, files } = project.value;
-  const [question] = questions.value;
+  const [prompt] = prompts.value;
   const sheet = unassignedSheets.value.find(
     (sheet) => files.some(({ name }) => name === sheet) && !scenario.text.includes(`"${sheet}"`),
   );
@@ -23,16 +23,16 @@ export function Notice() {
           This browser cannot store your log, so a reload may lose it. Keep a copy of it elsewhere.
         </p>
       )}
-      {question && (
+      {prompt && (
         <div class="notice" role="alert">
-          <p>{question.text}</p>
+          <p>{prompt.text}</p>
           <span class="actions">
-            {question.choices.map((choice) => (
-              <button key={choice} onClick={() => question.answer(choice)}>
+            {prompt.choices.map((choice) => (
+              <button key={choice} onClick={() => prompt.answer(choice)}>
                 {choice}
               </button>
             ))}
-            <button onClick={() => question.answer()}>Cancel</button>
+            <button onClick={() => prompt.answer()}>Cancel</button>
           </span>
         </div>
       )}

@@ -4,7 +4,7 @@ import { useState } from "preact/hooks";
 import { gameName } from "../form/Game";
 import { examples, newScenario } from "../project/examples";
 import { openProject, titleOf } from "../state/currentProject";
-import { openLink } from "../state/tab";
+import { openLink } from "../state/thisTab";
 import { reportingErrors } from "../state/view";
 import { ChooseFiles } from "./ChooseFiles";
 import { Dialog } from "./Dialog";

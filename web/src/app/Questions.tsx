@@ -5,11 +5,11 @@ import { useState } from "preact/hooks";
 import { defaultExample, exampleNamed } from "../project/examples";
 import { openProject, undoHistory } from "../state/currentProject";
 import { openExampleLog } from "../state/log";
-import { mode, tab } from "../state/view";
+import { mode, inputView } from "../state/view";
 
 const inForm = (example: string) => () => {
   openProject(exampleNamed(example));
-  tab.value = "form";
+  inputView.value = "form";
 };
 
 const QUESTIONS: [question: string, about: string, open: () => void][] = [

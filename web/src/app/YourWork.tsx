@@ -7,7 +7,7 @@ import { type StoredWork, deleteWork, listWork } from "../project/store";
 import { type Work, isBlank, isLog } from "../project/work";
 import { readScenario, scenarioAutosave, titleOf } from "../state/currentProject";
 import { asPercent, logAutosave } from "../state/log";
-import { reopen } from "../state/tab";
+import { reopen } from "../state/thisTab";
 import { reportingErrors } from "../state/view";
 
 const MOST_NAMES = 3;

@@ -1,4 +1,5 @@
-// The engine that the page carries. On the page's own thread it only reads and edits text; workers do all else.
+// The engine that the page carries. The page's own thread reads and edits text with it, and tries one fight of a new
+// game; workers do all else.
 
 import init, { loadCatalogue } from "../../generated/engine";
 import { fromBase64, inflate } from "../project/bytes";

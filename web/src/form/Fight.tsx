@@ -75,7 +75,7 @@ export function Fight({ matchup }: { matchup: Matchup }) {
               help: matchup.sweep(battleKey) ? "" : (TURN_ORDERS[text(order.value)] ?? ""),
             }}
             path={matchup.to(battleKey)}
-            through={order}
+            binding={order}
             sweepKey={battleKey}
           />
           <KeyStat matchup={matchup} name="rounds" />

@@ -7,7 +7,7 @@ import { copyMatchup } from "./changes/fight";
 import { TextBox } from "./controls";
 import { text } from "../toml/values";
 import { Fight, MoreSettings } from "./Fight";
-import { Figures } from "./Figures";
+import { ChartsAndTables } from "./ChartsAndTables";
 import { Game } from "./Game";
 import { Lucks } from "./Lucks";
 import { MatchupChoice } from "./MatchupChoice";
@@ -76,7 +76,7 @@ export function Form() {
         <Lucks matchup={matchup} />
         <MoreSettings matchup={matchup} />
       </div>
-      <Figures matchup={matchup} />
+      <ChartsAndTables matchup={matchup} />
       <section>
         <button onClick={copy}>Add another matchup</button>
         <p class="help">A copy of this one, to change and set beside it.</p>

@@ -41,7 +41,7 @@ export const gameName = (rules: string) =>
 const starterOf = (rules: string) => (rulesetOf(rules) ? (readScenario(starterText(rules)) ?? {}) : {});
 
 /** A title and lucks that came with the game, and that the user has not set, go with it. */
-function following({ scenario }: Project, matchup: Matchup, rules: string): Edit[] {
+function titleAndLuckEdits({ scenario }: Project, matchup: Matchup, rules: string): Edit[] {
   const { root, table, ruleset } = matchup;
   const [old, starter] = [text(table.rules), starterOf(text(table.rules))];
   const namesake = examples.find(({ project }) => project.scenario.name === scenario.name)?.project;
@@ -70,7 +70,12 @@ function setGame(shown: Matchup, rules: string, starter: TomlTable, script?: Pro
       isSample(file) && file.name === oldRules && before.scenario.text.split(file.name).length === 2;
     const rest = { ...before, files: before.files.filter((file) => !isLeft(file)) };
     const base = script ? withFile(rest, script) : rest;
-    const game = { rules, starter, earlier: setAside.value[memory(rules)], also: following(before, old, rules) };
+    const game = {
+      rules,
+      starter,
+      earlier: setAside.value[memory(rules)],
+      also: titleAndLuckEdits(before, old, rules),
+    };
     const change = changeGame(base, matchupIn(base, shown), game);
     setAside.value = { ...setAside.value, [memory(oldRules)]: change.setAside };
     return [change.edits, base];

@@ -54,7 +54,7 @@ export function Lucks({ matchup }: { matchup: Matchup }) {
     const table = luckTable(luck);
     const [options, kind] = [optionsOf(matchup, table), kinds.find(({ name }) => isOf(luck, name))];
     const title = text(table.label ?? luckInWords(kind?.name ?? text(table.kind)));
-    const through = (name: string) => ({
+    const binding = (name: string) => ({
       value: table[name],
       set: (value: Toml | null) =>
         reviseMatchup(matchup, `luck ${index} ${name}`, ({ lucks }) => {
@@ -87,7 +87,7 @@ export function Lucks({ matchup }: { matchup: Matchup }) {
             {...{ matchup }}
             field={option}
             path={matchup.to("luck", index, option.name)}
-            through={through(option.name)}
+            binding={binding(option.name)}
             sweepKey={`luck.${option.name}`}
           />
         ))}
@@ -95,7 +95,7 @@ export function Lucks({ matchup }: { matchup: Matchup }) {
           {...{ matchup }}
           field={field("label", { kind: "text" }, "What tables and charts call it.")}
           path={[]}
-          through={through("label")}
+          binding={binding("label")}
         />
       </Panel>
     );

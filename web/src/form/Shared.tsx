@@ -94,11 +94,11 @@ export function OtherSweeps({ matchup }: { matchup: Matchup }) {
     const [, name, stat] = /^(?:attacker|defender|unit)\.(.+)\.([^.]+)$/.exec(key) ?? [];
     if (!stat || shown.includes(normalized(name))) return [];
     const field = SIDES.flatMap((side) => matchup.fields(side, {})).find((field) => field.name === stat);
-    const through = { value: undefined, set: () => {} };
+    const binding = { value: undefined, set: () => {} };
     return (
       <Stat
         key={key}
-        {...{ matchup, path, through }}
+        {...{ matchup, path, binding }}
         title={keyInWords(key)}
         field={field ?? guessedField(stat, undefined)}
         sweepKey={key}

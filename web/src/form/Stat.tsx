@@ -24,7 +24,7 @@ interface StatProps {
   field: Field;
   path: Path;
   /** What is shown, and how it is set, if not by the path alone. */
-  through?: Binding;
+  binding?: Binding;
   /** The key that would sweep it. */
   sweepKey?: string;
   /** What must change before that key can be swept. */
@@ -44,12 +44,12 @@ export const bindingOf = ({ root }: Pick<Matchup, "root">, path: Path): Binding 
 });
 
 export function Stat(props: StatProps) {
-  const { matchup, path, through, sweepKey, beforeSweep = [], hasSlider = true, isNew, idleReason, remove } = props;
+  const { matchup, path, binding, sweepKey, beforeSweep = [], hasSlider = true, isNew, idleReason, remove } = props;
   // A script's stat is known by its value. A percent must still be one after its box is emptied to type another.
   const [held, hold] = useState<Takes>();
   const field = { ...props.field, takes: held ?? props.field.takes };
   const [id, label] = [useId(), props.title ?? inWords(field.name)];
-  const { value, set } = through ?? bindingOf(matchup, path);
+  const { value, set } = binding ?? bindingOf(matchup, path);
   const swept = sweepKey === undefined ? undefined : matchup.sweep(sweepKey);
   useEffect(() => {
     if (isNew) document.getElementById(id)?.focus();
@@ -61,7 +61,7 @@ export function Stat(props: StatProps) {
   const endSweep = (swept: Path): Edit[] => {
     // What was only ever swept keeps the first of its values.
     const first = firstSwept(valueAt(matchup.root, swept));
-    const keeps = value === undefined && field.default === null && !through && first !== undefined;
+    const keeps = value === undefined && field.default === null && !binding && first !== undefined;
     const edits = removeSweeps(matchup, [swept.slice(matchup.path.length + 1).join(".")]);
     if (edits.some(({ path }) => path[0] !== "matchup"))
       notice.value = "Your charts and tables along that sweep went with it. Sweep or Undo brings them back.";

@@ -131,7 +131,7 @@ export function UnitStats(props: UnitStatsProps) {
           default: fallback === undefined ? field.default : text(fallback),
         }}
         path={[...path, name]}
-        through={isTyped && name !== "count" ? undefined : unitBinding(props, name)}
+        binding={isTyped && name !== "count" ? undefined : unitBinding(props, name)}
         isNew={name === latest?.name}
         sweepKey={canSweep ? sweepKey(name) : undefined}
         beforeSweep={[

@@ -81,16 +81,13 @@ const isEmpty = (value: Toml | null) =>
 function withoutDefaults(matchup: TomlTable, catalogue: Catalogue): TomlTable {
   const ruleset = catalogue.rulesets.find(({ name }) => name === matchup.rules) ?? catalogue.scripted;
   const fields: Field[] = [...ruleset.attacker, ...ruleset.defender, ...catalogue.duellist];
-  const without = (table: Toml, isFilledIn: (key: string, value: Toml) => boolean): TomlTable =>
+  const omit = (table: Toml, isFilledIn: (key: string, value: Toml) => boolean): TomlTable =>
     Object.fromEntries(Object.entries(tableAt(table, [])).filter(([key, value]) => !isFilledIn(key, value)));
   const isDefault = (key: string, value: Toml) =>
     fields.some((field) => field.name === key && field.default === asText(value));
   // What `both` or a unit's row gives would take the place of a default that was left out.
   const unit = (table: Toml) =>
-    without(
-      table,
-      (key, value) => isDefault(key, value) && !(key in tableAt(matchup, ["both"])) && !isChosen(table, key),
-    );
+    omit(table, (key, value) => isDefault(key, value) && !(key in tableAt(matchup, ["both"])) && !isChosen(table, key));
   const isChosen = (table: Toml, key: string) =>
     "unit" in tableAt(table, []) && (key === "count" || catalogue.duellist.some(({ name }) => name === key));
   const side = (units: Toml | undefined) => {
@@ -103,7 +100,7 @@ function withoutDefaults(matchup: TomlTable, catalogue: Catalogue): TomlTable {
     return typeof label === "string" && label.replace(/\(.*\)$/, "") === kind ? label : table;
   };
   return {
-    ...without(matchup, (key) => Boolean(matchup.battle ?? matchup.duel) && ["attacks", "order"].includes(key)),
+    ...omit(matchup, (key) => Boolean(matchup.battle ?? matchup.duel) && ["attacks", "order"].includes(key)),
     luck: items(matchup.luck).map(luck),
     attacker: side(matchup.attacker),
     defender: side(matchup.defender),

@@ -6,11 +6,11 @@ import { fixesIn } from "../form/fixes";
 import { inFormWords, inPageWords } from "../form/wording";
 import { edit, readScenario } from "../state/currentProject";
 import { matchups } from "../state/matchups";
-import { mode, tab } from "../state/view";
+import { mode, inputView } from "../state/view";
 
 export function Message({ text, about = "", isOld = false }: { text: string; about?: string; isOld?: boolean }) {
   const fixes = fixesIn(text, about, matchups.value, readScenario);
-  const worded = mode.value === "log" ? String : tab.value === "text" ? inPageWords : inFormWords;
+  const worded = mode.value === "log" ? String : inputView.value === "text" ? inPageWords : inFormWords;
   return (
     <>
       {fixes.map(({ end, edits }, index) => (

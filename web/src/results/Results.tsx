@@ -166,7 +166,7 @@ export function Results() {
     if (!shown) return null;
     const { contents, isRough } = shown.run;
     // Rough figures are there to be looked at, and not to be taken away.
-    const isPassing = isOld || isRough;
+    const isProvisional = isOld || isRough;
     const [lead, ...charts] = chartsInOrder(contents);
     const table = <SummaryTable key="table" {...{ contents, diff, isOld, isRough }} />;
     return (
@@ -176,19 +176,19 @@ export function Results() {
         {isKept && table}
         <div class="opening">
           <Findings contents={contents} />
-          {lead && <ChartFigure chart={lead} isOld={isPassing} />}
+          {lead && <ChartFigure chart={lead} isOld={isProvisional} />}
         </div>
         {!isKept && table}
         <div class="more-findings">
           <FindingList findings={contents.findings.slice(contents.leading_findings)} />
         </div>
         {contents.tables.map((table, index) => (
-          <Pivot key={index} table={table} isOld={isPassing} />
+          <Pivot key={index} table={table} isOld={isProvisional} />
         ))}
         {!isRough && <Notes contents={contents} />}
         <section class="charts" aria-label="Charts">
           {charts.map((chart) => (
-            <ChartFigure key={chart.name} chart={chart} isOld={isPassing} />
+            <ChartFigure key={chart.name} chart={chart} isOld={isProvisional} />
           ))}
         </section>
       </div>

@@ -6,13 +6,13 @@ import { allFiles } from "../project/project";
 import { project, scenario } from "../state/currentProject";
 import { errorPath } from "../state/errorPlace";
 import { runner } from "../state/results";
-import { openMatchup, showFile, tab } from "../state/view";
+import { openMatchup, showFile, inputView } from "../state/view";
 import { ErrorMessage } from "./ErrorMessage";
 
 function showInForm() {
   const [list, index, key] = errorPath.value ?? [];
   if (list === "matchup" && typeof index === "number") openMatchup.value = index;
-  tab.value = list === "vary" || key === "expect" ? "balance" : "form";
+  inputView.value = list === "vary" || key === "expect" ? "balance" : "form";
   // Its panel opens first.
   setTimeout(() => {
     const marked = document.querySelector(".inputs .has-error") ?? document.querySelector(".inputs .faulty");
@@ -26,14 +26,14 @@ export function RunError() {
   if (!error) return null;
   const { problem } = error;
   const file = allFiles(project.value).find(({ name }) => name === problem.place?.file);
-  const path = tab.value === "text" ? undefined : errorPath.value;
+  const path = inputView.value === "text" ? undefined : errorPath.value;
   return (
     <ErrorMessage
       problem={problem}
       isOld={error.project !== project.value}
       where={path && placeInForm(scenario.value ?? {}, path)}
     >
-      {(path ?? (tab.value !== "text" && problem.place && "row" in problem.place)) && (
+      {(path ?? (inputView.value !== "text" && problem.place && "row" in problem.place)) && (
         <button onClick={showInForm}>Show in the form</button>
       )}
       {file && <button onClick={() => showFile(file.name)}>Show in the text</button>}

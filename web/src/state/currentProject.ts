@@ -8,7 +8,7 @@ import { defaultExample } from "../project/examples";
 import { type Project, type ProjectFile, allFiles, isSameProject, stem, withFile } from "../project/project";
 import type { StoredWork } from "../project/store";
 import { type ScenarioWork, scenarioWork } from "../project/work";
-import { Autosave } from "./storage";
+import { Autosave } from "./autosave";
 import { UndoHistory } from "./undo";
 import { notice, openFile, openMatchup, showOpened } from "./view";
 

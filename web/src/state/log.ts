@@ -8,7 +8,7 @@ import { type ProjectFile, isScript } from "../project/project";
 import type { StoredWork } from "../project/store";
 import { type LogWork, isBlank, logWork } from "../project/work";
 import { project } from "./currentProject";
-import { Autosave } from "./storage";
+import { Autosave } from "./autosave";
 import { notice, showOpened } from "./view";
 
 export const PASTED_LOG_NAME = "log.txt";

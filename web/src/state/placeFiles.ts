@@ -43,7 +43,7 @@ export async function placeFiles(incoming: IncomingFile[], base: Project, placin
     const question = `The scenario names more than one ${file.path}. Which is this, of ${file.size} bytes?`;
     const name = named.length > 1 ? await ask(question, named) : (named[0] ?? file.path);
     const read = await readFile(file, name);
-    const isApart = placedNames.includes(name) || (await standsApart(read, base, placing));
+    const isApart = placedNames.includes(name) || (await isKeptBeside(read, base, placing));
     const taken = [...placedNames, ...allFiles(base).map(({ name }) => name)];
     files.push(isApart ? { ...read, name: freePath(file.path, taken) } : read);
     if (files.reduce(withFile, base).files.length > MOST_FILES)
@@ -58,7 +58,7 @@ export async function placeFiles(incoming: IncomingFile[], base: Project, placin
 }
 
 /** Whether a file is to stand beside the one that has its name, and not in its place. */
-async function standsApart(file: ProjectFile, base: Project, { mayReplace, keepsBoth }: Placing): Promise<boolean> {
+async function isKeptBeside(file: ProjectFile, base: Project, { mayReplace, keepsBoth }: Placing): Promise<boolean> {
   const old = base.files.find(({ name }) => name === file.name);
   if (!old || contentOf(old) === contentOf(file) || mayReplace(old)) return false;
   if (keepsBoth) return true;

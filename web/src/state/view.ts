@@ -1,10 +1,10 @@
-// Which tab, file and dialog are shown, and the notice.
+// Which view, file and dialog are shown, and the notice.
 
 import { signal } from "@preact/signals";
 import { InputError } from "../project/project";
 
 export const mode = signal<"scenario" | "log">("scenario");
-export const tab = signal<"form" | "balance" | "text">("form");
+export const inputView = signal<"form" | "balance" | "text">("form");
 export const dialog = signal<"open" | "share" | { case: number } | undefined>();
 /** The file in the editor, if it is not the scenario. */
 export const openFile = signal<string | undefined>();
@@ -14,9 +14,9 @@ export const showCount = signal(0);
 /** Whether the result has the whole of a small screen. */
 export const isEnlarged = signal(false);
 export const notice = signal("");
-export const questions = signal<Question[]>([]);
+export const prompts = signal<Prompt[]>([]);
 
-export interface Question {
+export interface Prompt {
   text: string;
   choices: readonly string[];
   answer: (choice?: string) => void;
@@ -28,7 +28,7 @@ narrowScreen.onchange = ({ matches }) => (isNarrow.value = matches);
 
 export function showFile(name: string) {
   openFile.value = name;
-  tab.value = "text";
+  inputView.value = "text";
   isEnlarged.value = false;
   showCount.value++;
 }
@@ -38,7 +38,7 @@ export function showOpened(opened: typeof mode.value) {
   mode.value = opened;
   dialog.value = undefined;
   notice.value = "";
-  for (const { answer } of questions.peek()) answer();
+  for (const { answer } of prompts.peek()) answer();
 }
 
 class Cancelled extends Error {}
@@ -47,13 +47,13 @@ class Cancelled extends Error {}
 export function ask<Choice extends string>(text: string, choices: readonly Choice[]) {
   return new Promise<Choice>((resolve, reject) => {
     const answer = (choice?: string) => {
-      questions.value = questions.value.filter((question) => question.answer !== answer);
+      prompts.value = prompts.value.filter((prompt) => prompt.answer !== answer);
       if (choice === undefined) reject(new Cancelled());
       else resolve(choice as Choice);
     };
     dialog.value = undefined;
     notice.value = "";
-    questions.value = [...questions.value, { text, choices, answer }];
+    prompts.value = [...prompts.value, { text, choices, answer }];
   });
 }
 

@@ -23,7 +23,7 @@ function apply(text: string, { path, value, from }: Edit): string {
   const old = valueAt(root ?? {}, path);
   if (!root || isSame(old ?? null, value)) return text;
   const document = new TomlDocument(text);
-  if (value === null) return without(text, document.under(path));
+  if (value === null) return withoutNodes(text, document.under(path));
   if (from) return moved(document, from, { path, value });
   if (old === undefined) return added(document, path, value);
   if (isTable(old) && isTable(value)) {
@@ -33,8 +33,8 @@ function apply(text: string, { path, value, from }: Edit): string {
   const [first, ...rest] = document.under(path);
   if (Array.isArray(old) && Array.isArray(value) && value.length > 0)
     return changedList(text, path, old, value, first?.kind === "list");
-  if (first?.kind === "section") return apply(without(text, [first, ...rest]), { path, value });
-  const alone = new TomlDocument(without(text, rest));
+  if (first?.kind === "section") return apply(withoutNodes(text, [first, ...rest]), { path, value });
+  const alone = new TomlDocument(withoutNodes(text, rest));
   return alone.replaced(alone.under(path)[0]!, path, value);
 }
 
@@ -42,7 +42,7 @@ const entryEdits = (path: Path, table: Toml): Edit[] =>
   Object.entries(table).map(([key, value]: [string, Toml]) => ({ path: [...path, key], value }));
 
 /** The last goes first, so that the others keep their paths. */
-const without = (text: string, nodes: { path: Path }[]) =>
+const withoutNodes = (text: string, nodes: { path: Path }[]) =>
   nodes.reduceRight((text, { path }) => {
     const document = new TomlDocument(text);
     return document.without(document.under(path).find((node) => node.path.length === path.length)!);

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { addDamage, copyMatchup, endBattle, setTurnOrder, startBattle } from "../../src/form/changes/fight";
-import { chartOfKind, newChart, newTable, varyingKeys, withKey } from "../../src/form/changes/figures";
+import { chartOfKind, newChart, newTable, varyingKeys, withKey } from "../../src/form/changes/charts";
 import { changeGame } from "../../src/form/changes/game";
 import { removeUnit, renameUnit } from "../../src/form/changes/names";
 import { withCsvCopy, withRowRenamed } from "../../src/form/changes/sheets";

@@ -33,7 +33,7 @@ export function changeGame({ scenario, files }: Project, matchup: Matchup, game:
     const change = plan.change();
     const project = { scenario: { ...scenario, text: editToml(scenario.text, change.edits) ?? "" }, files };
     const reply = callEngine("trace", { project, case: 1 });
-    if ("value" in reply || attempt === MOST_ATTEMPTS || !plan.mend(reply.problem)) return change;
+    if ("value" in reply || attempt === MOST_ATTEMPTS || !plan.adjustFor(reply.problem)) return change;
   }
 }
 
@@ -78,7 +78,7 @@ class Plan {
   }
 
   /** Says whether it found something more to give up. */
-  mend({ message, place }: Problem): boolean {
+  adjustFor({ message, place }: Problem): boolean {
     const { old, withheld, needed } = this;
     const named = message.split(/\W+/);
     const { scripted, duellist } = old.catalogue;

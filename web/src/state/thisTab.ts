@@ -10,7 +10,7 @@ import { type Work, checkedWork, isBlank, isLog, scenarioWork } from "../project
 import { openProject, openScenario, project, scenarioAutosave, titleOf } from "./currentProject";
 import { logAutosave, logForm, openLog } from "./log";
 import { announceClosed, announceShown, forgetKilledTabs } from "./otherTabs";
-import type { Autosave } from "./storage";
+import type { Autosave } from "./autosave";
 import { mode, notice, reportingErrors, showOpened } from "./view";
 
 /** Browsers refuse a longer address. */

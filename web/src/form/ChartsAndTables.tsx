@@ -16,7 +16,7 @@ import {
   newTable,
   varyingKeys,
   withKey,
-} from "./changes/figures";
+} from "./changes/charts";
 import { Chips, Select, TextBox } from "./controls";
 import type { Matchup } from "./matchup";
 import { MetricList } from "./MetricChoice";
@@ -45,14 +45,14 @@ const KINDS: [ChartKind, string][] = [
   ["distribution", "A distribution"],
 ];
 
-interface FigureProps {
+interface CardProps {
   matchup: Matchup;
   path: Path;
 }
 
 const allKeys = () => [...new Set([...varyingKeys(matchups.value), "luck", "matchup"])];
 
-export function Figures({ matchup }: { matchup: Matchup }) {
+export function ChartsAndTables({ matchup }: { matchup: Matchup }) {
   const { root } = matchup;
   const [charts, tables] = [itemPaths(root, ["chart"]), itemPaths(root, ["table"])];
   const card = (noun: string, Fields: typeof Chart) => (path: Path, index: number, all: Path[]) => (
@@ -88,7 +88,7 @@ export function Figures({ matchup }: { matchup: Matchup }) {
   );
 }
 
-function Chart({ matchup, path }: FigureProps) {
+function Chart({ matchup, path }: CardProps) {
   const chart = tableAt(matchup.root, path);
   const [kind, bound] = [kindOf(chart), (name: string) => bindingOf(matchup, [...path, name])];
   const change = (control: string, changed: (chart: TomlTable) => TomlTable) =>
@@ -151,7 +151,7 @@ function Chart({ matchup, path }: FigureProps) {
   );
 }
 
-function Table({ matchup, path }: FigureProps) {
+function Table({ matchup, path }: CardProps) {
   const table = tableAt(matchup.root, path);
   // A key stands in the rows or in the columns, so choosing it for one takes it from the other.
   const keys = (name: "rows" | "columns", other: "rows" | "columns", label: string) => {
@@ -183,7 +183,7 @@ function Table({ matchup, path }: FigureProps) {
 }
 
 /** Which cases it keeps. */
-function Only({ matchup, path }: FigureProps) {
+function Only({ matchup, path }: CardProps) {
   // A key stays in the form while its box is empty.
   const listed = useRef(new Set<string>()).current;
   const [, setLatest] = useState("");
@@ -236,7 +236,7 @@ function Only({ matchup, path }: FigureProps) {
 }
 
 /** The keys that are given, and a list to add the others from. */
-function Options({ matchup, path, fields, always = [] }: FigureProps & { fields: Field[]; always?: string[] }) {
+function Options({ matchup, path, fields, always = [] }: CardProps & { fields: Field[]; always?: string[] }) {
   const listed = useRef(new Set(always)).current;
   const [latest, setLatest] = useState<{ name: string }>();
   for (const name of Object.keys(tableAt(matchup.root, path))) listed.add(name);
@@ -265,7 +265,7 @@ function Options({ matchup, path, fields, always = [] }: FigureProps & { fields:
         {...{ matchup }}
         field={{ ...field, takes, help }}
         path={[...path, field.name]}
-        through={isList ? asText : undefined}
+        binding={isList ? asText : undefined}
         hasSlider={false}
         isNew={field.name === latest?.name}
         remove={always.includes(field.name) ? undefined : remove}
