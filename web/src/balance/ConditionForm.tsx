@@ -4,7 +4,8 @@ import { Chips, Select, TextBox, ValueBox } from "../form/controls";
 import { type Matchup, field } from "../form/matchup";
 import { MetricChoice } from "../form/MetricChoice";
 import { isChance } from "../form/metrics";
-import { type Toml, items, keyInWords, text } from "../toml/values";
+import { type Toml, items, text } from "../toml/values";
+import { keyInWords } from "../toml/words";
 import { type Condition, firstCondition, readCondition, writeCondition } from "./conditions";
 
 /** What a matchup's cases can be grouped by. In a tournament, that is each unit too. */

@@ -2,10 +2,11 @@
 
 import type { VariableStat } from "../engine/protocol";
 import { TextBox } from "../form/controls";
-import { type TomlTable, inWords } from "../toml/values";
+import { type TomlTable } from "../toml/values";
+import { inWords, splitKey } from "../toml/words";
 import { edit } from "../state/currentProject";
 import { setValue } from "../state/formEdits";
-import { type Mark, covers, firstRange, marksIn, ownerInWords, splitKey, statInWords } from "./stats";
+import { type Mark, covers, firstRange, marksIn, ownerInWords, statInWords } from "./stats";
 
 /** A longer roster is marked as a whole. */
 const MOST_NAMED = 30;

@@ -3,7 +3,8 @@
 import type { Answer, VariableStat } from "../engine/protocol";
 import { Select, ValueBox } from "../form/controls";
 import { type Matchup, field } from "../form/matchup";
-import { type Toml, items, keyInWords, text, valueAt } from "../toml/values";
+import { type Toml, items, text, valueAt } from "../toml/values";
+import { keyInWords } from "../toml/words";
 import { ErrorMessage } from "../results/ErrorMessage";
 import { Message } from "../results/Message";
 import { project } from "../state/currentProject";

@@ -1,6 +1,6 @@
 // A target such as `45% <= win_chance <= 55% per unit`, in the parts that its form has.
 
-import { inWords, keyInWords } from "../toml/values";
+import { inWords, keyInWords } from "../toml/words";
 
 export interface Bound {
   value: string;
@@ -27,7 +27,8 @@ export function readCondition(written: string): Condition | undefined {
     .replaceAll("≥", ">=")
     .split(/([<>]=?)/)
     .map((part) => part.trim());
-  const at = parts.findIndex((part) => /^[a-z]/i.test(part));
+  // Between two bounds, a letter that is typed in one by mistake must not pass for the metric.
+  const at = parts.length === 5 ? 2 : parts.findIndex((part) => /^[a-z]/i.test(part));
   if (at < 0 || parts.length > 5) return;
   const condition: Condition = { metric: parts[at]!, per };
   for (const side of [-1, 1]) {

@@ -1,20 +1,8 @@
 // The stats that may move: their keys, their names in words, and the ranges that they start with.
 
 import type { VariableStat } from "../engine/protocol";
-import { type Toml, inWords, items, normalized, text } from "../toml/values";
-
-export interface StatKey {
-  /** `unit`, `attacker`, `defender`, `both` or `vars`. */
-  scope: string;
-  /** A unit's name, `*` for each, or nothing. */
-  name: string;
-  field: string;
-}
-
-export function splitKey(key: string): StatKey {
-  const [scope = "", ...rest] = key.split(".");
-  return { scope, field: rest.pop() ?? "", name: rest.join(".") };
-}
+import { type Toml, items, text } from "../toml/values";
+import { inWords, normalized, splitKey } from "../toml/words";
 
 /** Whose stat it is. */
 export function ownerInWords(key: string): string {

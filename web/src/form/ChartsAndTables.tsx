@@ -1,6 +1,5 @@
 // Charts and tables of one's own.
 
-import { useRef, useState } from "preact/hooks";
 import { catalogue } from "../engine";
 import type { Field, Takes } from "../engine/protocol";
 import { edit } from "../state/currentProject";
@@ -30,12 +29,13 @@ import {
   appendEdit,
   itemPaths,
   items,
-  keyInWords,
   removal,
   tableAt,
   text,
 } from "../toml/values";
+import { keyInWords } from "../toml/words";
 import { AddStat } from "./UnitStats";
+import { useListedNames } from "./useListedNames";
 import { fromTypedList } from "./values";
 
 const MOST_SHOWN = 24;
@@ -184,10 +184,7 @@ function Table({ matchup, path }: CardProps) {
 
 /** Which cases it keeps. */
 function Only({ matchup, path }: CardProps) {
-  // A key stays in the form while its box is empty.
-  const listed = useRef(new Set<string>()).current;
-  const [, setLatest] = useState("");
-  for (const key of Object.keys(tableAt(matchup.root, [...path, "only"]))) listed.add(key);
+  const listed = useListedNames(Object.keys(tableAt(matchup.root, [...path, "only"])));
   const rest = allKeys().filter((key) => !listed.has(key));
   const box = (key: string) => {
     const { value, set } = bindingOf(matchup, [...path, "only", key]);
@@ -219,7 +216,7 @@ function Only({ matchup, path }: CardProps) {
   };
   return (
     <>
-      {[...listed].map(box)}
+      {listed.names.map(box)}
       {rest.length > 0 && (
         <Select
           label="Keep only some cases"
@@ -228,7 +225,7 @@ function Only({ matchup, path }: CardProps) {
             ["", "Keep only some cases…"],
             ...rest.map((key): [string, string] => [key, `By ${keyInWords(key).toLowerCase()}`]),
           ]}
-          choose={(key) => (listed.add(key), setLatest(key))}
+          choose={listed.add}
         />
       )}
     </>
@@ -237,9 +234,7 @@ function Only({ matchup, path }: CardProps) {
 
 /** The keys that are given, and a list to add the others from. */
 function Options({ matchup, path, fields, always = [] }: CardProps & { fields: Field[]; always?: string[] }) {
-  const listed = useRef(new Set(always)).current;
-  const [latest, setLatest] = useState<{ name: string }>();
-  for (const name of Object.keys(tableAt(matchup.root, path))) listed.add(name);
+  const listed = useListedNames([...always, ...Object.keys(tableAt(matchup.root, path))]);
   const option = (field: Field) => {
     const own = bindingOf(matchup, [...path, field.name]);
     // A range is two values, and a chart with several panels may have a value for each.
@@ -258,7 +253,7 @@ function Options({ matchup, path, fields, always = [] }: CardProps & { fields: F
     const help = field.name.endsWith("_range")
       ? `${field.help} Such as ${isInPercent ? "0%, 50%" : "0, 20"}.`
       : field.help;
-    const remove = () => (listed.delete(field.name), setLatest({ name: "" }), edit([removal([...path, field.name])]));
+    const remove = () => (listed.remove(field.name), edit([removal([...path, field.name])]));
     return (
       <Stat
         key={field.name}
@@ -267,7 +262,7 @@ function Options({ matchup, path, fields, always = [] }: CardProps & { fields: F
         path={[...path, field.name]}
         binding={isList ? asText : undefined}
         hasSlider={false}
-        isNew={field.name === latest?.name}
+        isNew={listed.isNew(field.name)}
         remove={always.includes(field.name) ? undefined : remove}
       />
     );
@@ -275,11 +270,7 @@ function Options({ matchup, path, fields, always = [] }: CardProps & { fields: F
   return (
     <>
       {fields.filter(({ name }) => listed.has(name)).map(option)}
-      <AddStat
-        summary="More options"
-        fields={fields.filter(({ name }) => !listed.has(name))}
-        add={(name) => (listed.add(name), setLatest({ name }))}
-      />
+      <AddStat summary="More options" fields={fields.filter(({ name }) => !listed.has(name))} add={listed.add} />
     </>
   );
 }

@@ -2,8 +2,8 @@
 
 import { openMatchup, showFile } from "../state/view";
 import { MOST_FOR_FORM, edit, project } from "../state/currentProject";
-import { setValue } from "../state/formEdits";
-import { copyMatchup } from "./changes/fight";
+import { reviseMatchup, setValue } from "../state/formEdits";
+import { copyMatchup, removeMatchup, renameMatchup } from "./changes/matchups";
 import { TextBox } from "./controls";
 import { text } from "../toml/values";
 import { Fight, MoreSettings } from "./Fight";
@@ -14,7 +14,9 @@ import { MatchupChoice } from "./MatchupChoice";
 import { SIDES } from "./matchup";
 import { matchupInForm, matchups } from "../state/matchups";
 import { RowsRoster, UnitsRoster } from "./Roster";
-import { BothSides, OtherSweeps, Variables } from "./Shared";
+import { EveryUnit } from "./EveryUnit";
+import { OtherSweeps } from "./OtherSweeps";
+import { Variables } from "./Variables";
 import { SideForm } from "./Sides";
 
 /** What stands in place of a form while the scenario cannot be read. */
@@ -54,12 +56,12 @@ export function Form() {
             label="Matchup's name"
             placeholder="Who fights whom (optional)"
             value={text(matchup.table.name)}
-            onType={(name) => setValue(matchup.to("name"), name || null)}
+            onType={(name) => reviseMatchup(matchup, "name", (before) => renameMatchup(before, name))}
           />
-          {all.length > 1 && <button onClick={() => edit([{ path: matchup.path, value: null }])}>Remove</button>}
+          {all.length > 1 && <button onClick={() => edit(removeMatchup(matchup))}>Remove</button>}
         </div>
       </section>
-      <div key={index}>
+      <div key={`${all.length} ${index}`}>
         <Game matchup={matchup} />
         <Variables matchup={matchup} />
         {SIDES.map((side) => (
@@ -72,7 +74,7 @@ export function Form() {
         <Fight matchup={matchup} />
         <UnitsRoster matchup={matchup} />
         <RowsRoster matchup={matchup} />
-        <BothSides key={`both ${text(matchup.table.rules)}`} matchup={matchup} />
+        <EveryUnit key={`both ${text(matchup.table.rules)}`} matchup={matchup} />
         <Lucks matchup={matchup} />
         <MoreSettings matchup={matchup} />
       </div>

@@ -2,33 +2,15 @@
 
 import { starterText, catalogue } from "../engine";
 import { exampleRules, examples } from "../project/examples";
-import {
-  type Project,
-  type ProjectFile,
-  allFiles,
-  freeName,
-  isLuckScript,
-  isScript,
-  stem,
-  withFile,
-} from "../project/project";
+import { type Project, type ProjectFile, allFiles, isLuckScript, isScript, stem, withFile } from "../project/project";
+import { freePath } from "../project/paths";
 import { showFile } from "../state/view";
 import { project, readScenario, setAside } from "../state/currentProject";
 import { matchupIn, revise } from "../state/formEdits";
 import { changeGame } from "./changes/game";
 import { Select } from "./controls";
-import {
-  type Edit,
-  type TomlTable,
-  inWords,
-  isSame,
-  items,
-  normalized,
-  removal,
-  tableAt,
-  text,
-  valueAt,
-} from "../toml/values";
+import { type Edit, type TomlTable, isSame, items, removal, tableAt, text, valueAt } from "../toml/values";
+import { inWords, normalized } from "../toml/words";
 import { type Matchup, field, matchupsOf } from "./matchup";
 import { Stat } from "./Stat";
 
@@ -64,7 +46,7 @@ function titleAndLuckEdits({ scenario }: Project, matchup: Matchup, rules: strin
 function setGame(shown: Matchup, rules: string, starter: TomlTable, script?: ProjectFile) {
   revise(JSON.stringify([shown.path, "game"]), (before) => {
     const old = matchupIn(before, shown);
-    const [oldRules, memory] = [text(old.table.rules), (rules: string) => [...old.path, rules].join(" ")];
+    const oldRules = text(old.table.rules);
     if (oldRules === rules) return [[]];
     const isLeft = (file: ProjectFile) =>
       isSample(file) && file.name === oldRules && before.scenario.text.split(file.name).length === 2;
@@ -73,11 +55,11 @@ function setGame(shown: Matchup, rules: string, starter: TomlTable, script?: Pro
     const game = {
       rules,
       starter,
-      earlier: setAside.value[memory(rules)],
+      setAside: setAside.value,
       also: titleAndLuckEdits(before, old, rules),
     };
     const change = changeGame(base, matchupIn(base, shown), game);
-    setAside.value = { ...setAside.value, [memory(oldRules)]: change.setAside };
+    setAside.value = change.setAside;
     return [change.edits, base];
   });
 }
@@ -90,7 +72,7 @@ function chooseGame(matchup: Matchup, rules: string) {
 
 function writeRule(matchup: Matchup) {
   const taken = allFiles(project.value).map(({ name }) => name);
-  const name = freeName(taken, (number) => (number > 1 ? `my_game_${number}.rhai` : "my_game.rhai"));
+  const name = freePath("my_game.rhai", taken);
   setGame(matchup, name, { attacker: { bonus: 4 }, defender: { armour: 15 } }, { name, text: starterText("script") });
   // The starter has quirks that its stats do not show.
   showFile(name);

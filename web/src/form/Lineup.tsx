@@ -11,7 +11,8 @@ import { addUnit, moveUnitUp } from "./changes/units";
 import { Select, TextBox, ValueBox } from "./controls";
 import type { Matchup } from "./matchup";
 import { Panel } from "./Panel";
-import { type Path, type TomlTable, inWords, itemPaths, tableAt, text, valueAt, without } from "../toml/values";
+import { type Path, type TomlTable, itemPaths, tableAt, text, valueAt, without } from "../toml/values";
+import { inWords } from "../toml/words";
 import { UnitName, type UnitProps, UnitStats, unitBinding } from "./UnitStats";
 
 const MOST_UNITS = 40;

@@ -5,8 +5,9 @@ import { isLuckScript, isScript } from "../project/project";
 import { edit } from "../state/currentProject";
 import { hasError } from "../state/errorPlace";
 import { reviseMatchup } from "../state/formEdits";
-import { setLucks } from "./changes/sweeps";
-import { type TomlTable, type Toml, inWords, isSame, normalized, text, without } from "../toml/values";
+import { replaceLuck, setLucks } from "./changes/lucks";
+import { type TomlTable, type Toml, isSame, text, without } from "../toml/values";
+import { inWords, normalized } from "../toml/words";
 import { type Matchup, field, guessedField, luckTable, namesRead } from "./matchup";
 import { Panel } from "./Panel";
 import { Stat } from "./Stat";
@@ -57,10 +58,10 @@ export function Lucks({ matchup }: { matchup: Matchup }) {
     const binding = (name: string) => ({
       value: table[name],
       set: (value: Toml | null) =>
-        reviseMatchup(matchup, `luck ${index} ${name}`, ({ lucks }) => {
-          const old = luckTable(lucks[index]!);
+        reviseMatchup(matchup, `luck ${index} ${name}`, (before) => {
+          const old = luckTable(before.lucks[index]!);
           const next = value === null ? without(old, [name]) : { ...old, [name]: value };
-          return isSame(next, old) ? [] : [{ path: matchup.to("luck"), value: lucks.with(index, next) }];
+          return isSame(next, old) ? [] : replaceLuck(before, index, next);
         }),
     });
     const isSwept = options.some(({ name }) => matchup.sweep(`luck.${name}`));

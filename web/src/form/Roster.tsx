@@ -1,17 +1,20 @@
 // A spreadsheet whose rows are cases or units, and how it is read.
 
-import { useRef, useState } from "preact/hooks";
-import { isSheet, isWorkbook } from "../project/project";
+import { useState } from "preact/hooks";
+import { freeName, isSheet, isWorkbook } from "../project/project";
 import { ChooseFiles } from "../app/ChooseFiles";
 import { edit } from "../state/currentProject";
+import { picksOf } from "./changes/names";
 import { setRoster } from "./changes/units";
 import { Chips, Select, TextBox } from "./controls";
-import { type Path, appendEdit, inWords, items, normalized, removal, tableAt, text, valueAt } from "../toml/values";
+import { type Path, appendEdit, items, removal, tableAt, text, valueAt } from "../toml/values";
+import { inWords, normalized } from "../toml/words";
 import { type Matchup, type RosterKey, SIDES } from "./matchup";
 import { Panel } from "./Panel";
 import { RosterGrid } from "./RosterGrid";
 import { type Binding, bindingOf } from "./Stat";
 import { UnitName, UnitStats } from "./UnitStats";
+import { useListedNames } from "./useListedNames";
 
 export interface RosterProps {
   matchup: Matchup;
@@ -69,16 +72,23 @@ export function RowsRoster({ matchup }: { matchup: Matchup }) {
 export function UnitsRoster({ matchup }: { matchup: Matchup }) {
   const rows = matchup.rowPaths("units");
   if (!matchup.isBattle && !("units" in matchup.table)) return null;
-  const row = (path: Path, index: number) => (
-    <Panel kind="card" key={`${rows.length} ${index}`} summary={text(tableAt(matchup.root, path).name)}>
-      <UnitName {...{ matchup, path }} placeholder="Name" />
-      <UnitStats {...{ matchup, path }} side="attacker" isOneOfSeveral canSweep={false} />
-      <button class="quiet" onClick={() => edit([removal(path)])}>
-        Remove this one
-      </button>
-    </Panel>
-  );
-  const copy = () => ({ ...tableAt(matchup.root, rows.at(-1)!), name: `Unit ${rows.length + 1}` });
+  const row = (path: Path, index: number) => {
+    const name = text(tableAt(matchup.root, path).name);
+    const isPicked = picksOf(matchup, name).length > 0;
+    return (
+      <Panel kind="card" key={`${rows.length} ${index}`} summary={name}>
+        <UnitName {...{ matchup, path }} placeholder="Name" />
+        <UnitStats {...{ matchup, path }} side="attacker" isOneOfSeveral canSweep={false} />
+        <button class="quiet" disabled={isPicked} onClick={() => edit([removal(path)])}>
+          {isPicked ? "To remove it, take it out of its line-up" : "Remove this one"}
+        </button>
+      </Panel>
+    );
+  };
+  const copy = () => ({
+    ...tableAt(matchup.root, rows.at(-1)!),
+    name: freeName(matchup.unitNames, (number) => `Unit ${number}`),
+  });
   return (
     <section aria-label="Units to pick from">
       <h2>Units to pick from</h2>
@@ -102,10 +112,7 @@ function RosterOptions({ matchup, of }: RosterProps) {
   const option = (...steps: Path) => bindingOf(matchup, matchup.to("roster", of, ...steps));
   const grid = matchup.sheet(of)?.grid;
   const headers = grid?.columnNames ?? [];
-  // A stat stays in the list while it has no column.
-  const listed = useRef(new Set<string>()).current;
-  const [, setLatest] = useState("");
-  for (const name of Object.keys(tableAt(option("columns").value, []))) listed.add(name);
+  const listed = useListedNames(Object.keys(tableAt(option("columns").value, [])));
   const rest = [...new Set(["name", ...matchup.rosterFields(of)])].filter((name) => !listed.has(name));
   const [sheet, ignored, badRows] = [option("sheet"), option("ignore"), option("bad_rows")];
   const skips = normalized(badRows.value) === "skip";
@@ -132,14 +139,14 @@ function RosterOptions({ matchup, of }: RosterProps) {
         </label>
       )}
       <p class="help">A column is read as the stat that its header names, or as you say here.</p>
-      {[...listed].map((name) => (
+      {listed.names.map((name) => (
         <ColumnChoice key={name} {...{ name, headers }} {...option("columns", name)} />
       ))}
       <Select
         label="Name a stat's column"
         value=""
         options={[["", "Name a stat's column…"], ...rest.map((name): [string, string] => [name, inWords(name)])]}
-        choose={(name) => (listed.add(name), setLatest(name))}
+        choose={listed.add}
       />
       <p class="help">Columns to leave out:</p>
       <Chips

@@ -9,7 +9,7 @@ import { changeProject, edit, project } from "../state/currentProject";
 import { matchupIn, revise } from "../state/formEdits";
 import { matchups } from "../state/matchups";
 import { runner } from "../state/results";
-import { withCsvCopy, withRowRenamed } from "./changes/sheets";
+import { withCsvCopy, withRowRemoved, withRowRenamed } from "./changes/sheets";
 import { TextBox } from "./controls";
 import type { Matchup, RosterKey } from "./matchup";
 import type { Sheet } from "./sheet";
@@ -78,6 +78,10 @@ function SheetGrid({ matchup, of, sheet }: { matchup: Matchup; of: RosterKey; sh
     const value = freeName(sheet.names, (number) => (number > 1 ? `New ${number}` : "New"));
     change([
       { kind: "copyRow", row: last },
+      // A first row is no copy of the headers.
+      ...(body.length > 0 ? [] : headers).map(
+        (_, column) => ({ kind: "set", row: last + 1, column, value: "" }) as const,
+      ),
       ...(column < 0 ? [] : [{ kind: "set", row: last + 1, column, value } as const]),
     ]);
     setFilter("");
@@ -122,7 +126,7 @@ function SheetGrid({ matchup, of, sheet }: { matchup: Matchup; of: RosterKey; sh
                     <button
                       class="quiet"
                       aria-label={`Remove row ${row + 1}`}
-                      onClick={() => change([{ kind: "removeRow", row }])}
+                      onClick={() => edit(...withRowRemoved(project.value, matchups.value, sheet, row))}
                     >
                       ×
                     </button>

@@ -8,7 +8,8 @@ import { AddUnit, Lineup } from "./Lineup";
 import type { Matchup } from "./matchup";
 import { ChooseRoster, Roster } from "./Roster";
 import { Stat } from "./Stat";
-import { type Path, inWords, isTable, items, tableAt, valueAt, without } from "../toml/values";
+import { type Path, isTable, items, tableAt, valueAt, without } from "../toml/values";
+import { inWords } from "../toml/words";
 import { UnitName, UnitStats } from "./UnitStats";
 
 const MOST_COMPARED = 12;

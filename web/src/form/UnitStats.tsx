@@ -1,6 +1,5 @@
 // The stats of one unit or row.
 
-import { useRef, useState } from "preact/hooks";
 import type { Field, Side } from "../engine/protocol";
 import { edit } from "../state/currentProject";
 import { reviseMatchup } from "../state/formEdits";
@@ -16,7 +15,6 @@ import {
   type Path,
   type Toml,
   type TomlTable,
-  inWords,
   isTable,
   removal,
   tableAt,
@@ -24,6 +22,8 @@ import {
   valueAt,
   without,
 } from "../toml/values";
+import { inWords } from "../toml/words";
+import { useListedNames } from "./useListedNames";
 import { inFormWords } from "./wording";
 
 const MOST_STATS = 60;
@@ -82,10 +82,6 @@ export function UnitName({
 export function UnitStats(props: UnitStatsProps) {
   const { matchup, side, path, isOneOfSeveral = false, inherited = {}, hidden = [], canSweep = true } = props;
   const table = unitTable(matchup, valueAt(matchup.root, path)) ?? {};
-  const [latest, setLatest] = useState<{ name: string }>();
-  // A stat stays in the form while its box is empty.
-  const listed = useRef(new Set<string>()).current;
-
   const givenName = text(table.name ?? table.unit);
   const unitName = givenName || freeUnitName(matchup, side);
   const sweepKey = (name: string) => {
@@ -101,14 +97,12 @@ export function UnitStats(props: UnitStatsProps) {
     ("unit" in table || !matchup.hasRoster(side)) &&
     !(name in inherited) &&
     valueAt(matchup.table, ["both", name]) === undefined;
-  for (const field of fields) {
-    const isGiven = Object.hasOwn(table, field.name) || Object.hasOwn(inherited, field.name);
-    if (isGiven || isNeeded(field) || (canSweep && matchup.sweep(sweepKey(field.name)))) listed.add(field.name);
-  }
-  const change = (name: string, how: "add" | "delete") => {
-    listed[how](name);
-    if (how === "delete" && Object.hasOwn(table, name)) edit([removal([...path, name])]);
-    setLatest(how === "add" ? { name } : { name: "" });
+  const isGiven = ({ name }: Field) =>
+    Object.hasOwn(table, name) || Object.hasOwn(inherited, name) || (canSweep && matchup.sweep(sweepKey(name)));
+  const listed = useListedNames(fields.filter((field) => isGiven(field) || isNeeded(field)).map(({ name }) => name));
+  const remove = (name: string) => {
+    listed.remove(name);
+    if (Object.hasOwn(table, name)) edit([removal([...path, name])]);
   };
 
   const stat = (field: Field) => {
@@ -132,7 +126,7 @@ export function UnitStats(props: UnitStatsProps) {
         }}
         path={[...path, name]}
         binding={isTyped && name !== "count" ? undefined : unitBinding(props, name)}
-        isNew={name === latest?.name}
+        isNew={listed.isNew(name)}
         sweepKey={canSweep ? sweepKey(name) : undefined}
         beforeSweep={[
           ...(isOneOfSeveral && !givenName ? [{ path: [...path, "name"], value: unitName }] : []),
@@ -143,7 +137,7 @@ export function UnitStats(props: UnitStatsProps) {
             ? "This changes nothing, since every row gives its own."
             : undefined
         }
-        remove={isRemovable ? () => change(name, "delete") : undefined}
+        remove={isRemovable ? () => remove(name) : undefined}
       />
     );
   };
@@ -154,7 +148,7 @@ export function UnitStats(props: UnitStatsProps) {
         .filter(({ name }) => listed.has(name))
         .slice(0, MOST_STATS)
         .map(stat)}
-      <AddStat fields={rest} add={(name) => change(name, "add")} />
+      <AddStat fields={rest} add={listed.add} />
     </>
   );
 }

@@ -2,7 +2,8 @@
 
 import { useState } from "preact/hooks";
 import type { Field, Takes } from "../engine/protocol";
-import { type Toml, inWords, items, normalized, text } from "../toml/values";
+import { type Toml, items, text } from "../toml/values";
+import { inWords, normalized } from "../toml/words";
 import { fromTyped, isNumeric, numberIn, scaleFor, takesNameOrNumber, toTyped } from "./values";
 
 interface TextBoxProps {

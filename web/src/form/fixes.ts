@@ -1,7 +1,7 @@
 // The lines of a roster's options that a message offers for copying, as edits.
 
 import { type Edit, type TomlTable, valueAt, tableAt, text } from "../toml/values";
-import type { Matchup } from "./matchup";
+import type { Matchup, RosterKey } from "./matchup";
 
 const ROSTER_OPTIONS = /\[matchup\.roster\.(\w+)\]:?((?:\n\w+ = .*)+)/g;
 
@@ -16,7 +16,7 @@ export function fixesIn(message: string, about: string, matchups: Matchup[], rea
   return [...message.matchAll(ROSTER_OPTIONS)].flatMap(
     ({ 0: whole, 1: key = "", 2: lines = "", index }): SuggestedFix[] => {
       const options = read(lines);
-      const fileOf = ({ table }: Matchup) => text(valueAt(table, key === "units" ? [key] : ["sweep", key]));
+      const fileOf = (matchup: Matchup) => matchup.rosterFile(key as RosterKey);
       const having = matchups.filter(fileOf);
       const named = having.filter((matchup) => `${message} ${about}`.includes(fileOf(matchup)));
       const meant = named.length > 0 ? named : having;

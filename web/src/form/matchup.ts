@@ -11,12 +11,13 @@ import {
   isTable,
   itemPaths,
   items,
-  normalized,
   tableAt,
   text,
 } from "../toml/values";
+import { normalized, splitKey } from "../toml/words";
+import { joinCall, splitCall } from "./metrics";
 import { Sheet } from "./sheet";
-import { fromTyped } from "./values";
+import { fromTyped, toTyped } from "./values";
 
 export const SIDES = ["attacker", "defender"] as const;
 export const ROSTER_KEYS = [...SIDES, "rows", "units"] as const;
@@ -50,13 +51,13 @@ export function namesRead(script: string, name: string, place: number): string[]
 /** A luck as a table, however it was written. */
 export function luckTable(luck: Toml): TomlTable {
   if (isTable(luck)) return luck;
-  const [, kind = "", options = ""] = /^([^(]*)\(?(.*?)\)?$/s.exec(text(luck).trim()) ?? [];
-  const entries = options.split(",").flatMap((option) => {
+  const [kind, options] = splitCall(text(luck));
+  const entries = options.flatMap((option) => {
     const [key = "", typed = ""] = option.split("=");
     const value = fromTyped(typed, { kind: "dice" });
     return value === null ? [] : [[key.trim(), value] as const];
   });
-  return { kind: kind.trim(), ...Object.fromEntries(entries) };
+  return { kind, ...Object.fromEntries(entries) };
 }
 
 export const isRange = (values: Toml | undefined): values is TomlTable =>
@@ -89,6 +90,10 @@ export class Matchup {
 
   to = (...steps: Path): Path => [...this.path, ...steps];
 
+  get others(): Matchup[] {
+    return matchupsOf(this.root, this.catalogue, this.files).filter(({ table }) => table !== this.table);
+  }
+
   key(name: string): MatchupKey {
     return this.catalogue.matchupKeys.find((key) => key.name === name)!;
   }
@@ -110,16 +115,6 @@ export class Matchup {
   /** Whether each unit has the stats of both roles, as it has under `battle = false` too. */
   get takesBothRoles(): boolean {
     return this.isBattle || this.battleKey in this.table;
-  }
-
-  /** Where each variable is given, or would be. */
-  get vars(): [name: string, path: Path][] {
-    const [own, top] = [tableAt(this.table, ["vars"]), tableAt(this.root, ["vars"])];
-    const swept = this.sweeps.flatMap(([key]) => /^vars\.(.+)/.exec(key)?.[1] ?? []);
-    return [...new Set([...Object.keys(top), ...Object.keys(own), ...swept])].map((name) => [
-      name,
-      Object.hasOwn(top, name) && !Object.hasOwn(own, name) ? ["vars", name] : this.to("vars", name),
-    ]);
   }
 
   /** Each sweep key with its path. `defender.evasion` without quotes is a table within a table. */
@@ -197,6 +192,22 @@ export class Matchup {
     return this.sheet("units")?.names ?? listed;
   }
 
+  /** The names that its cases go by under a key. What is no name, such as a number, is `undefined`. */
+  namesUnder(key: string): (Toml | undefined)[] {
+    if (key === "luck") return this.lucks.map(this.luckName);
+    if (key === "matchup") return [this.table.name];
+    const roster = ROSTER_KEYS.find((own) => own === key);
+    if (!roster) return [undefined];
+    const rows = items(valueAt(this.root, this.rosterPath(roster)));
+    return this.sheet(roster)?.names ?? rows.map((row) => valueAt(row, ["name"]));
+  }
+
+  /** The names of all its units and rows, wherever they are written. */
+  get allUnitNames(): string[] {
+    const typed = this.statTables.map(({ path }) => tableAt(this.root, path).name);
+    return [...typed, ...ROSTER_KEYS.flatMap((key) => this.namesUnder(key))].map(text).filter(Boolean);
+  }
+
   /** The stats of the row of `units` that has this name. */
   unitRow(name: string): TomlTable {
     const sheet = this.sheet("units");
@@ -257,14 +268,28 @@ export class Matchup {
 
   /** The fields that are swept for all of a side's units, or with `attacker.NAME`, for those of that name. */
   sweptFields(owner: string): string[] {
-    const parts = this.sweeps.map(([key]) => /^(.*)\.([^.]+)$/.exec(key) ?? []);
-    return parts.flatMap(([, own, name]) => (name && normalized(own) === normalized(owner) ? [name] : []));
+    const keys = this.sweeps.map(([key]) => ({ key, field: splitKey(key).field }));
+    return keys
+      .filter(({ key, field }) => normalized(key) === normalized(`${owner}.${field}`))
+      .map(({ field }) => field);
   }
 
   /** The lucks in force: its own, the file's, or the ruleset's. */
   get lucks(): Toml[] {
     return items(this.table.luck ?? this.root.luck ?? this.ruleset?.defaultLuck ?? "independent");
   }
+
+  /** What a luck's cases go by, such as `pity(bonus=6%, after=3)`. */
+  luckName = (luck: Toml): string => {
+    const { kind, label, ...given } = luckTable(luck);
+    const builtIn = this.catalogue.lucks.find(({ name }) => name === normalized(kind));
+    const fields = builtIn?.options ?? Object.keys(given).map((name) => guessedField(name, given[name]));
+    const options = fields.flatMap(({ name, takes }) => {
+      const isFraction = takes.kind === "chance" && typeof given[name] === "number";
+      return name in given ? `${name}=${isFraction ? `${toTyped(given[name], takes)}%` : text(given[name])}` : [];
+    });
+    return text(label ?? joinCall(builtIn?.name ?? text(kind), options));
+  };
 
   private guessed(side: Side, name: string, table?: TomlTable): Field {
     const [swept, rows] = [this.sweep(`${side}.${name}`), items(valueAt(this.table, ["sweep", side]))];

@@ -1,7 +1,7 @@
 // Metrics as a form picks them: a name, and its arguments.
 
 import type { Term } from "../engine/protocol";
-import { inWords } from "../toml/values";
+import { inWords } from "../toml/words";
 
 export function splitCall(written: string): [name: string, args: string[]] {
   const [, name = "", args] = /^([^(]*)(?:\((.*?)\)?)?$/s.exec(written.trim()) ?? [];

@@ -3,7 +3,8 @@
 import { editCsv, gridAsCsv, readGrid } from "../../generated/engine";
 import type { Grid, GridEdit, GridRequest } from "../engine/protocol";
 import type { ProjectFile, TextFile } from "../project/project";
-import { type TomlTable, items, normalized, tableAt, text } from "../toml/values";
+import { type TomlTable, items, tableAt, text } from "../toml/values";
+import { normalized } from "../toml/words";
 import { fromTyped } from "./values";
 
 const HEALTH_HEADERS = ["hp", "hitpoints"];
@@ -52,6 +53,12 @@ export class Sheet {
 
   get names(): string[] {
     return this.rows.map(this.readerOf("name")).filter(Boolean);
+  }
+
+  /** A row's name, unless another row has it too. */
+  uniqueName(row: number): string | undefined {
+    const name = this.grid.rows.find(([number]) => number === row)?.[1][this.nameColumn];
+    return this.names.filter((other) => other === name).length === 1 ? name : undefined;
   }
 
   /** -1 if no single column has the names. */

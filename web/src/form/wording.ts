@@ -1,7 +1,8 @@
 // The engine's messages speak of flags, commands and lines of TOML. These put them in the words of the page's controls.
 
 import { loadCatalogue, parseToml } from "../../generated/engine";
-import { type Path, type TomlTable, inWords, items, keyInWords, tableAt, text, valueAt } from "../toml/values";
+import { type Path, type TomlTable, items, tableAt, text, valueAt } from "../toml/values";
+import { inWords, keyInWords } from "../toml/words";
 import { SIDES } from "./matchup";
 
 type Rewording = [pattern: RegExp, words: string | ((...found: string[]) => string)];

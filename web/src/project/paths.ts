@@ -14,9 +14,15 @@ const endsIn = (path: string, end: string) => `/${path}`.replace(/\\+/g, "/").en
 
 /** The paths in a scenario that may mean this file, which comes without some of its folders, or with more. */
 export function pathsMeaning(path: string, scenario: TextFile): string[] {
-  const quoted = new Set(scenario.text.split(/["'(\n]/).filter((text) => baseName(text) === baseName(path)));
+  const strings = Array.from(
+    scenario.text.matchAll(/"([^"\n]*)"|'([^'\n]*)'|#.*/g),
+    (found) => found[1] ?? found[2] ?? "",
+  );
+  // A luck's script may have its options after it.
+  const files = strings.map((text) => text.replace(/(?<=\.rhai)\s*\(.*/i, ""));
+  const quoted = new Set(files.filter((file) => baseName(file) === baseName(path)));
   if (quoted.has(path)) return [path];
-  return [...quoted].filter((named) => !named.includes("#") && (endsIn(named, path) || endsIn(path, named)));
+  return [...quoted].filter((named) => endsIn(named, path) || endsIn(path, named));
 }
 
 /** `units.csv`, or if that is taken, `units_2.csv` and so on. */

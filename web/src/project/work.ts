@@ -1,7 +1,17 @@
 // A piece of work, as it is stored: a scenario or a combat log, with its settings.
 
-import type { Edit } from "../toml/values";
+import type { Edit, Path, Toml } from "../toml/values";
 import { type Project, type ProjectFile, checkedFile, checkedProject } from "./project";
+
+/** What only a game took, when a matchup left it for another. */
+export interface SetAside {
+  rules: string;
+  matchup: Path;
+  /** What brings it back. */
+  edits: Edit[];
+  /** All matchups as they were then, by which those paths are found again after units have moved. */
+  matchups: Toml;
+}
 
 export interface ScenarioWork {
   project: Project;
@@ -9,8 +19,7 @@ export interface ScenarioWork {
   isExactOnly: boolean;
   /** The names of the files that are still as they came from the user's disk. */
   unedited: string[];
-  /** For each matchup and game that it has left, the edits that bring back what only that game took. */
-  setAside: Record<string, Edit[]>;
+  setAside: SetAside[];
 }
 
 /** A log's options that are typed, by the command's flags. */
@@ -41,8 +50,10 @@ export const isBlank = ({ log }: { log: ProjectFile }) => "text" in log && log.t
 
 type Settings = Record<string, unknown>;
 
-const areEdits = (entry: [string, unknown]): entry is [string, Edit[]] =>
-  Array.isArray(entry[1]) && entry[1].every((edit: Partial<Edit> | null) => Array.isArray(edit?.path));
+const isSetAside = (entry: Partial<SetAside> | null): entry is SetAside =>
+  Array.isArray(entry?.matchup) &&
+  Array.isArray(entry.edits) &&
+  entry.edits.every((edit: Partial<Edit> | null) => Array.isArray(edit?.path));
 
 /** A setting that is missing, or of the wrong kind, gets its default. */
 export function scenarioWork(project: Project, settings: Settings = {}): ScenarioWork {
@@ -51,7 +62,7 @@ export function scenarioWork(project: Project, settings: Settings = {}): Scenari
     baseline: checkedProject(settings.baseline) ?? null,
     isExactOnly: settings.isExactOnly === true,
     unedited: Array.isArray(settings.unedited) ? settings.unedited.map(String) : [],
-    setAside: Object.fromEntries(Object.entries(Object(settings.setAside) as Settings).filter(areEdits)),
+    setAside: Array.isArray(settings.setAside) ? settings.setAside.filter(isSetAside) : [],
   };
 }
 

@@ -2,10 +2,10 @@
 
 import { batch, computed, signal } from "@preact/signals";
 import { parseToml } from "../engine";
-import { editToml } from "../toml/edit";
+import { withEdits } from "../toml/edit";
 import { type Edit, text } from "../toml/values";
 import { defaultExample } from "../project/examples";
-import { type Project, type ProjectFile, allFiles, isSameProject, stem, withFile } from "../project/project";
+import { type Project, type ProjectFile, allFiles, isSameProject, stem } from "../project/project";
 import type { StoredWork } from "../project/store";
 import { type ScenarioWork, scenarioWork } from "../project/work";
 import { Autosave } from "./autosave";
@@ -19,7 +19,7 @@ export const undoHistory = new UndoHistory(defaultExample);
 export const project = computed(() => undoHistory.steps.value.present);
 export const baseline = signal<Project | null>(null);
 export const isExactOnly = signal(false);
-export const setAside = signal<ScenarioWork["setAside"]>({});
+export const setAside = signal<ScenarioWork["setAside"]>([]);
 /** Counts what was opened, so that views start afresh with each. */
 export const openCount = signal(0);
 /** The files that are still as they came from the user's disk, so that replacing one loses nothing. */
@@ -47,10 +47,9 @@ export const undoOrRedo = (by: -1 | 1) => undoHistory.move(by);
 
 /** Changes the scenario's keys, in `base` if other files change with them. */
 export function edit(edits: Edit[], base = project.value) {
-  const text = editToml(base.scenario.text, edits);
-  const mergeKey = edits.length === 1 && edits[0]?.value !== null ? JSON.stringify(edits[0]?.path) : undefined;
-  if (text === undefined) notice.value = "The form cannot change this part as it is written. Change it under “Text”.";
-  else changeProject(withFile(base, { ...base.scenario, text }), mergeKey);
+  const next = withEdits(base, edits);
+  if (next) changeProject(next);
+  else notice.value = "The form cannot change this part as it is written. Change it under “Text”.";
 }
 
 export function openScenario(work: ScenarioWork, stored?: StoredWork) {

@@ -2,10 +2,10 @@
 // is emptied and filled again, or a choice that is taken back, leaves the text as it was.
 
 import { catalogue } from "../engine";
-import { editToml } from "../toml/edit";
+import { withEdits } from "../toml/edit";
 import { Matchup } from "../form/matchup";
 import type { Edit, Path, Toml } from "../toml/values";
-import { type Project, withFile } from "../project/project";
+import type { Project } from "../project/project";
 import { changeProject, edit, project, readScenario } from "./currentProject";
 
 let series: { control: string; before: Project; after: Project } | undefined;
@@ -14,10 +14,10 @@ let series: { control: string; before: Project; after: Project } | undefined;
 export function revise(control: string, change: (before: Project) => [Edit[], Project?]) {
   const before = series?.control === control && series.after === project.value ? series.before : project.value;
   const [edits, base = before] = change(before);
-  const text = editToml(base.scenario.text, edits);
-  if (text === undefined) return edit(edits, base);
-  series = { control, before, after: withFile(base, { ...base.scenario, text }) };
-  changeProject(series.after, control);
+  const after = withEdits(base, edits);
+  if (!after) return edit(edits, base);
+  series = { control, before, after };
+  changeProject(after, control);
 }
 
 export const matchupIn = (project: Project, { path }: Matchup) =>

@@ -95,12 +95,13 @@ async function importScenario(
   const file = await readFile(main, baseName(main.path));
   const { project: brought, notices, engine } = projectOf(file);
   const isSameWork = !isZipped && file.name === project.value.scenario.name;
-  const base = isSameWork ? withFile(project.value, file) : brought;
+  // The open work may be changed while a question waits for its answer.
+  const base = () => (isSameWork ? withFile(project.value, file) : brought);
   const beside = others.map((other) => ({ ...other, path: relativePath(other.path, main.path) }));
-  const placed = await placeFiles(beside, base, { namedOnly, mayReplace: (old) => !isSameWork || isUnedited(old) });
+  const placed = await placeFiles(beside, base(), { namedOnly, mayReplace: (old) => !isSameWork || isUnedited(old) });
 
   uneditedFiles.add(brought.scenario);
-  const next = placed.files.reduce(withFile, base);
+  const next = placed.files.reduce(withFile, base());
   if (isSameWork) notices.push(...updateScenario(next));
   else openAndStore(next);
   if (engine === "exact") isExactOnly.value = true;

@@ -2,7 +2,7 @@
 
 import { type Signal, effect, signal } from "@preact/signals";
 import { catalogue, newWorkerClient } from "../engine";
-import { editToml } from "../toml/edit";
+import { withEdits } from "../toml/edit";
 import type { EngineClient } from "../engine/client";
 import type { Reply, Search, Solved, Toml, Tuned } from "../engine/protocol";
 import { withCsvCopy } from "../form/changes/sheets";
@@ -44,10 +44,9 @@ export async function startTuning() {
 
 /** A condition is about one matchup, and may make no sense for the others. */
 export async function startSolving({ table }: Matchup, key: string, range: string, until: string) {
-  const { scenario, files } = project.value;
-  const text = editToml(scenario.text, [{ path: ["matchup"], value: [table] }]) ?? scenario.text;
+  const alone = withEdits(project.value, [{ path: ["matchup"], value: [table] }]) ?? project.value;
   solving.value = { client: clients.solve, project: project.value, isBusy: true, key, until };
-  const request = { project: { scenario: { ...scenario, text }, files }, vary: `${key}=${range}`, until };
+  const request = { project: alone, vary: `${key}=${range}`, until };
   const reply = await clients.solve.call("solve", request);
   solving.value &&= { ...solving.value, isBusy: false, reply };
 }
@@ -82,8 +81,8 @@ function withEditableRosters(base: Project): Project {
   const fixed = sheets.find(({ isEditable }) => !isEditable);
   if (!fixed) return base;
   const [edits, next] = withCsvCopy(base, matchups, fixed);
-  const text = editToml(next.scenario.text, edits);
-  return text === undefined ? base : withEditableRosters(withFile(next, { ...next.scenario, text }));
+  const edited = withEdits(next, edits);
+  return edited ? withEditableRosters(edited) : base;
 }
 
 /** All of it is one step to undo. */

@@ -1,6 +1,7 @@
 // The form's edits to a scenario's text. Only what differs is rewritten, so comments and keys stay where they are.
 
 import { parseToml } from "../../generated/engine";
+import { type Project, withFile } from "../project/project";
 import { type Edit, type Path, type Toml, isSame, isTable, removal, sharedLength, startsWith, valueAt } from "./values";
 import { TomlDocument } from "./document";
 import { keyText } from "./write";
@@ -14,6 +15,12 @@ const HEADING_DEPTHS: Record<string, number> = { sweep: 1, roster: 2 };
 export function editToml(text: string, edits: Edit[]): string | undefined {
   const edited = applyAll(text, edits);
   return parseToml(edited) ? edited : undefined;
+}
+
+/** The same for a project's scenario. */
+export function withEdits(project: Project, edits: Edit[]): Project | undefined {
+  const text = editToml(project.scenario.text, edits);
+  return text === undefined ? undefined : withFile(project, { ...project.scenario, text });
 }
 
 const applyAll = (text: string, edits: Edit[]) => edits.reduce(apply, text);

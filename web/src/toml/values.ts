@@ -70,20 +70,5 @@ export function text(value: Toml | undefined): string {
   return decimalIn(value)?.toFixed(1) ?? JSON.stringify(value);
 }
 
-/** Names ignore letter case, and treat space, `-` and `_` alike. */
-export const normalized = (value: Toml | undefined) => text(value).trim().toLowerCase().replace(/[ -]/g, "_");
-
-/** `hit_chance` as "Hit chance". */
-export const inWords = (name: string) => name.replaceAll("_", " ").replace(/^./, (letter) => letter.toUpperCase());
-
 export const without = (table: TomlTable, keys: string[]): TomlTable =>
   Object.fromEntries(Object.entries(table).filter(([key]) => !keys.includes(key)));
-
-/** `attacker.hit_chance` as "Attacker hit chance", and `vars.level` as "Level". */
-export const keyInWords = (key: string) =>
-  inWords(
-    key
-      .replace(/^(vars|unit)\./, "")
-      .replace(/^both\./, "every unit's ")
-      .replaceAll(".", " "),
-  );

@@ -88,6 +88,18 @@ describe.for(SETTINGS)("$name", (setting) => {
     expect(await fileNames(user)).toEqual(["s.toml", "r.rhai", "units.csv", "units_2.csv"]);
   });
 
+  test("what is changed while a question waits is kept", async () => {
+    const user = await visit(setting);
+    await user.imports({ "s.toml": scripted(1), "r.rhai": rule(10), "units.csv": "name\nKnight" });
+    await user.press("Text", "units.csv");
+    await user.writes("units.csv", "name\nMage");
+    await user.imports({ "s.toml": scripted(2), "units.csv": "name\nOgre" });
+    await user.press("r.rhai");
+    await user.writes("r.rhai", rule(5));
+    await user.press("Keep both");
+    await user.finds("40.00%");
+  });
+
   test("a scenario that is brought again is the same work, and shows what moved", async () => {
     const user = await visit(setting);
     await user.imports({ "s.toml": scripted(1), "r.rhai": rule(10) });

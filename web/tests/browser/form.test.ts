@@ -191,6 +191,18 @@ describe.for(SETTINGS)("$name", (setting) => {
     await user.finds("60.00%");
   });
 
+  test("a matchup's own variable stays its own when it is typed again", async () => {
+    const user = await visit(setting);
+    const matchup = 'rules = "flat"\nvars.level = 5\nattacker.hit_chance = "= level / 10"';
+    await user.imports({ "s.toml": `vars.level = 3\n[[matchup]]\n${matchup}\n` });
+    await user.finds("50.00%");
+    await user.box("Level").fill("");
+    await user.finds("30.00%");
+    await user.box("Level").fill("7");
+    await user.finds("70.00%");
+    expect(await user.text()).toContain("vars.level = 3");
+  });
+
   test("charts and tables of one's own have a form", async () => {
     const user = await visit(setting);
     await user.press("How long to kill?", "PRD");

@@ -46,6 +46,13 @@ describe.for(SETTINGS)("$name", (setting) => {
     await user.sees("This changes nothing, since every row gives its own.");
   });
 
+  test("a sheet's first row is no copy of its headers", async () => {
+    const user = await visit(setting);
+    await user.imports({ "s.toml": sweeping("w.csv"), "w.csv": "Name,Hit chance\nAxe,30%\n" });
+    await user.press("Remove row 2", "Add a row");
+    expect(await user.box("Hit chance in row 2").inputValue()).toBe("");
+  });
+
   test("of two rosters with one name, only the one at fault is marked and mended", async () => {
     const user = await visit(setting);
     await user.imports({

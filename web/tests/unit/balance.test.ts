@@ -75,3 +75,11 @@ test("what tune finds can be put into the files, and then meets the targets", ()
     0,
   ]);
 });
+
+test("a letter in a target's bound stays in that bound", () => {
+  expect(readCondition("o <= win_chance <= 55%")).toMatchObject({
+    metric: "win_chance",
+    low: { value: "o" },
+    high: { value: "55%" },
+  });
+});

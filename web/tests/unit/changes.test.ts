@@ -1,13 +1,22 @@
 import { expect, test } from "vitest";
-import { addDamage, copyMatchup, endBattle, setTurnOrder, startBattle } from "../../src/form/changes/fight";
+import { addDamage, endBattle, setTurnOrder, startBattle } from "../../src/form/changes/fight";
 import { chartOfKind, newChart, newTable, varyingKeys, withKey } from "../../src/form/changes/charts";
 import { changeGame } from "../../src/form/changes/game";
+import { setLucks } from "../../src/form/changes/lucks";
+import { copyMatchup } from "../../src/form/changes/matchups";
 import { removeUnit, renameUnit } from "../../src/form/changes/names";
 import { withCsvCopy, withRowRenamed } from "../../src/form/changes/sheets";
-import { removeSweeps, setLucks } from "../../src/form/changes/sweeps";
-import { addUnit, compareOneMore, compareSeveral, removeCompared, setRoster } from "../../src/form/changes/units";
+import { removeSweeps } from "../../src/form/changes/sweeps";
+import {
+  addUnit,
+  compareOneMore,
+  compareSeveral,
+  moveUnitUp,
+  removeCompared,
+  setRoster,
+} from "../../src/form/changes/units";
 import { type Matchup, SIDES, matchupsOf } from "../../src/form/matchup";
-import { appendEdit, tableAt } from "../../src/toml/values";
+import { type Edit, appendEdit, items, tableAt } from "../../src/toml/values";
 import { examples } from "../../src/project/examples";
 import type { Project } from "../../src/project/project";
 import { catalogue, read, starterText } from "../built";
@@ -33,10 +42,48 @@ test.for(projects)("$scenario.name can be given any game, and going back restore
     const there = changed(project, () => edits);
     const back = changed(
       there,
-      (matchup) => changeGame(there, matchup, { rules: table.rules as string, starter: {}, earlier: setAside }).edits,
+      (matchup) => changeGame(there, matchup, { rules: table.rules as string, starter: {}, setAside }).edits,
     );
     expect(read(back.scenario.text), name).toMatchObject(read(project.scenario.text));
   }
+});
+
+const KNIGHT_AND_MAGE = `rules = "flat"
+battle = true
+both = { damage = 2, health = 4 }
+attacker = [{ name = "Knight", hit_chance = "90%" }, { name = "Mage", hit_chance = "60%" }]
+defender.hit_chance = "30%"`;
+
+type Change = (matchup: Matchup) => Edit[];
+const moveMage: Change = (matchup) => moveUnitUp(matchup, matchup.to("attacker"), 1);
+
+test.for<[string, Change[], Record<string, string>]>([
+  ["moved", [moveMage], { Knight: "90%", Mage: "60%" }],
+  ["removed", [(matchup) => removeUnit(matchup, matchup.to("attacker", 0))], { Mage: "60%" }],
+  [
+    "moved and renamed",
+    [moveMage, (matchup) => renameUnit(matchup, matchup.to("attacker", 0), "Witch")],
+    { Knight: "90%", Witch: "60%" },
+  ],
+  ["added", [(matchup) => addUnit(matchup, "defender", matchup.to("defender"))], { Knight: "90%", Mage: "60%" }],
+])("going back to a game gives each unit its own stats, though one was %s", ([, changes, chances]) => {
+  const project = projectOf(KNIGHT_AND_MAGE);
+  const { edits, setAside } = changeGame(project, matchupOf(project), { rules: "dcss", starter: starterOf("dcss") });
+  const there = changes.reduce(changed, withEdits(project, edits));
+  const game = { rules: "flat", starter: starterOf("flat"), setAside };
+  const { table } = matchupOf(changed(there, (matchup) => changeGame(there, matchup, game).edits));
+  const attackers = items(table.attacker).map((unit) => tableAt(unit, []));
+  expect(Object.fromEntries(attackers.map((unit) => [unit.name, unit.hit_chance]))).toEqual(chances);
+  expect(items(table.defender)[0]).toMatchObject({ hit_chance: "30%" });
+});
+
+test("a matchup does not get what a removed one had set aside", () => {
+  const other = `[[matchup]]\nname = "Other"\nrules = "dcss"\nattacker.to_hit = 9\ndefender.ev = 3`;
+  const project = projectOf(`rules = "flat"\nattacker.hit_chance = "12%"\n${other}`);
+  const { edits, setAside } = changeGame(project, matchupOf(project), { rules: "dcss", starter: starterOf("dcss") });
+  const there = withEdits(project, [...edits, { path: ["matchup", 0], value: null }]);
+  const game = { rules: "flat", starter: { attacker: { hit_chance: "50%" } }, setAside };
+  expect(hitRates(changed(there, (matchup) => changeGame(there, matchup, game).edits))).toEqual(["50.00%"]);
 });
 
 test("a new game keeps the compared rows, and all of theirs that it takes", () => {

@@ -74,6 +74,12 @@ test.for([
   expect(pathsMeaning(path, { name: "s.toml", text })).toEqual(meanings);
 });
 
+test.for(["units (1).csv", "Bob's units.csv", "#1.csv", "karma.rhai"])("the file %s is found by its name", (name) => {
+  const files = `["data/units (1).csv", "data/Bob's units.csv", 'data/#1.csv', "data/karma.rhai(gain=5%)"]`;
+  const text = `# Not "old/karma.rhai"\nfiles = ${files}`;
+  expect(pathsMeaning(name, { name: "s.toml", text })).toEqual([`data/${name}`]);
+});
+
 test("a log's messages name controls, and leave the user's text alone", () => {
   expect(withLabels("`--hit` is no outcome; add --one-fight, or give --chance-column")).toBe(
     "`--hit` is no outcome; choose “It is all one fight”, or give “The header of its shown chances”",

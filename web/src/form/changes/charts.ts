@@ -1,7 +1,7 @@
 // New charts and tables that suit the scenario, and changes that keep a chart whole.
 
-import { type Matchup, ROSTER_KEYS } from "../matchup";
-import { type Toml, type TomlTable, isTable, items, valueAt, without } from "../../toml/values";
+import type { Matchup } from "../matchup";
+import { type TomlTable, items, without } from "../../toml/values";
 
 export type ChartKind = "lines" | "heatmap" | "distribution";
 
@@ -76,16 +76,6 @@ const MOST_NAMES = 30;
 
 /** The values of a key, if they are a few names. */
 export function namesOf(key: string, matchups: Matchup[]): string[] | undefined {
-  const roster = ROSTER_KEYS.find((own) => own === key);
-  const ofMatchup = (matchup: Matchup): (Toml | undefined)[] => {
-    if (key === "luck") return matchup.lucks.map((luck) => (isTable(luck) ? luck.label : luck));
-    if (key === "matchup") return [matchup.table.name];
-    if (!roster) return [undefined];
-    return (
-      matchup.sheet(roster)?.names ??
-      items(valueAt(matchup.root, matchup.rosterPath(roster))).map((row) => valueAt(row, ["name"]))
-    );
-  };
-  const names = [...new Set(matchups.flatMap(ofMatchup))];
+  const names = [...new Set(matchups.flatMap((matchup) => matchup.namesUnder(key)))];
   return names.length <= MOST_NAMES && names.every((name) => typeof name === "string") ? names : undefined;
 }

@@ -1,14 +1,12 @@
 // Giving a matchup damage, and letting the defenders strike back.
 
 import type { MatchupKey, Side } from "../../engine/protocol";
-import { freeName } from "../../project/project";
 import { type Matchup, SIDES, firstSwept, otherSide } from "../matchup";
 import {
   type Edit,
   type Path,
   type Toml,
   type TomlTable,
-  appendEdit,
   items,
   removal,
   tableAt,
@@ -114,10 +112,4 @@ export function setTurnOrder(matchup: Matchup, order: Toml | null): Edit[] {
     { path: matchup.to(matchup.battleKey), value: order ?? true },
     ...(isNeeded ? [{ path: matchup.to("both", field), value: value! }] : []),
   ];
-}
-
-export function copyMatchup({ root, table }: Matchup): Edit[] {
-  const names = items(root.matchup).map((matchup) => valueAt(matchup, ["name"]));
-  const name = freeName(names, (number) => `${text(table.name ?? "Matchup")} ${number + 1}`);
-  return [appendEdit(root, ["matchup"], { ...table, name })];
 }

@@ -1,41 +1,65 @@
 // Changing the game. What the new one takes stays where it is, and the rest is set aside for going back.
 
+import { parseToml } from "../../../generated/engine";
 import { callEngine } from "../../engine/call";
 import type { Problem, Project, Side } from "../../engine/protocol";
-import { editToml } from "../../toml/edit";
+import type { SetAside } from "../../project/work";
+import { withEdits } from "../../toml/edit";
+import { relocated } from "../../toml/relocate";
 import { Matchup, ROSTER_KEYS, type RosterKey, SIDES, otherSide } from "../matchup";
-import { type Edit, type Path, type TomlTable, isTable, items, removal, tableAt, valueAt } from "../../toml/values";
+import {
+  type Edit,
+  type Path,
+  type TomlTable,
+  isSame,
+  items,
+  removal,
+  tableAt,
+  text,
+  valueAt,
+} from "../../toml/values";
+import { splitKey } from "../../toml/words";
 import { DEFAULT_DAMAGE } from "./fight";
 import { removeSweeps } from "./sweeps";
 
 export interface GameChange {
   edits: Edit[];
-  /** What would bring back all that they take out. */
-  setAside: Edit[];
+  setAside: SetAside[];
 }
 
 export interface NewGame {
   rules: string;
   /** A matchup of it, whose stats stand in for those that are lacking. */
   starter: TomlTable;
-  /** What was set aside when the matchup last left it. */
-  earlier?: Edit[];
+  /** All that earlier changes set aside. */
+  setAside?: SetAside[];
   /** Other edits to make, which going back takes back too. */
   also?: Edit[];
 }
 
 const MOST_ATTEMPTS = 30;
+const MOST_SET_ASIDE = 40;
 
 /** Two games may mean different things by one name, so the engine is asked until it takes what is left. */
-export function changeGame({ scenario, files }: Project, matchup: Matchup, game: NewGame): GameChange {
-  const plan = new Plan(matchup, game);
+export function changeGame(project: Project, matchup: Matchup, game: NewGame): GameChange {
+  const earlier = game.setAside ?? [];
+  const isOf = (rules: string) => (entry: SetAside) =>
+    entry.rules === rules && isSame(pathNow(entry.matchup, entry, matchup.root), matchup.path);
+  const plan = new Plan(matchup, game, earlier.findLast(isOf(game.rules)));
   for (let attempt = 1; ; attempt++) {
-    const change = plan.change();
-    const project = { scenario: { ...scenario, text: editToml(scenario.text, change.edits) ?? "" }, files };
-    const reply = callEngine("trace", { project, case: 1 });
-    if ("value" in reply || attempt === MOST_ATTEMPTS || !plan.adjustFor(reply.problem)) return change;
+    const { edits, undoing } = plan.change();
+    const next = withEdits(project, edits) ?? project;
+    const reply = callEngine("trace", { project: next, case: 1 });
+    if ("problem" in reply && attempt < MOST_ATTEMPTS && plan.adjustFor(reply.problem)) continue;
+
+    const rules = text(matchup.table.rules);
+    const matchups = parseToml(next.scenario.text)?.matchup ?? [];
+    const others = earlier.filter((entry) => !isOf(rules)(entry)).slice(1 - MOST_SET_ASIDE);
+    return { edits, setAside: [...others, { rules, matchup: matchup.path, edits: undoing, matchups }] };
   }
 }
+
+const pathNow = (path: Path, { matchups }: SetAside, root: TomlTable) => relocated(path, { matchup: matchups }, root);
 
 class Plan {
   /** An empty matchup of the new game. */
@@ -53,12 +77,13 @@ class Plan {
   constructor(
     private old: Matchup,
     private game: NewGame,
+    private earlier?: SetAside,
   ) {
     const kind: TomlTable = old.takesBothRoles ? { battle: old.isBattle } : {};
     this.next = new Matchup({ matchup: { rules: game.rules, ...kind } }, ["matchup"], old.catalogue, old.files);
   }
 
-  change(): GameChange {
+  change(): { edits: Edit[]; undoing: Edit[] } {
     const { old, game } = this;
     const ignoring = [...this.ignored]
       .filter(([key]) => !this.lostRosters.has(key))
@@ -68,12 +93,12 @@ class Plan {
       });
     const lost = [old.to("edition"), ...this.lostStats(), ...this.lostColumns()].map(removal);
     const removals = [...(game.also ?? []), ...lost, ...removeSweeps(old, this.lostSweeps())];
-    const restored = restorations(old.root, game.earlier ?? [], removals);
+    const restored = this.earlier ? restorations(old.root, this.earlier, removals) : [];
     const filled = SIDES.flatMap((side) => this.filled(side, restored.length > 0));
     const before = ({ path }: Edit): Edit => ({ path, value: valueAt(old.root, path) ?? null });
     return {
       edits: [{ path: old.to("rules"), value: game.rules }, ...removals, ...ignoring, ...filled, ...restored],
-      setAside: [...removals.map(before).filter(({ value }) => value !== null), ...ignoring.map(before)],
+      undoing: [...removals.map(before).filter(({ value }) => value !== null), ...ignoring.map(before)],
     };
   }
 
@@ -155,10 +180,10 @@ class Plan {
 
   private lostSweeps(): string[] {
     const isLost = (key: string) => {
-      const [owner = "", ...rest] = key.split(".");
-      const isOfUnits = rest.length > 0 && [...SIDES, "both", "unit"].includes(owner);
-      const side = SIDES.find((side) => side === owner);
-      return isOfUnits ? !this.isTaken(side, rest.at(-1)!) : key === "edition" || this.lostRosters.has(key);
+      const { scope, field } = splitKey(key);
+      const isOfUnits = field !== "" && [...SIDES, "both", "unit"].includes(scope);
+      const side = SIDES.find((side) => side === scope);
+      return isOfUnits ? !this.isTaken(side, field) : key === "edition" || this.lostRosters.has(key);
     };
     return this.old.sweeps.map(([key]) => key).filter(isLost);
   }
@@ -202,20 +227,19 @@ class Plan {
 }
 
 /** Charts and tables go after those that stay. A unit or a row that has since gone gets nothing. */
-function restorations(root: TomlTable, earlier: Edit[], removals: Edit[]): Edit[] {
+function restorations(root: TomlTable, earlier: SetAside, removals: Edit[]): Edit[] {
   const within = (key: string, edits: Edit[]) => edits.filter(({ path }) => path[0] === key);
-  const figures = ["chart", "table"].flatMap((list) => {
+  const charts = ["chart", "table"].flatMap((list) => {
     const staying = items(root[list]).length - within(list, removals).length;
-    return within(list, earlier)
+    return within(list, earlier.edits)
       .reverse()
       .map(({ value }, index) => ({ path: [list, staying + index], value }));
   });
-  const ownerOf = (path: Path) => path.slice(0, path.findLastIndex((step) => typeof step === "number") + 1);
+  const stats = within("matchup", earlier.edits).flatMap(({ path: then, value }) => {
+    const path = pathNow(then, earlier, root);
+    return path ? [{ path, value }] : [];
+  });
   // A title that the user has set since stays.
-  const title = within("title", removals).length > 0 ? within("title", earlier) : [];
-  return [
-    ...title,
-    ...within("matchup", earlier).filter(({ path }) => isTable(valueAt(root, ownerOf(path)))),
-    ...figures,
-  ];
+  const title = within("title", removals).length > 0 ? within("title", earlier.edits) : [];
+  return [...title, ...stats, ...charts];
 }

@@ -6,16 +6,19 @@ import {
   type Path,
   type Toml,
   type TomlTable,
+  isSame,
   isTable,
+  items,
   itemPaths,
-  normalized,
   removal,
   startsWith,
   tableAt,
   text,
   valueAt,
 } from "../../toml/values";
-import { type Matchup, SIDES } from "../matchup";
+import { normalized } from "../../toml/words";
+import { type Matchup, ROSTER_KEYS, SIDES } from "../matchup";
+import { chartAndTablePaths, includesName, renameValues, showsAnother } from "./references";
 import { removeSweeps } from "./sweeps";
 
 /** An entry of a line-up as a table, however it is written. Text that lists several units has none. */
@@ -45,13 +48,26 @@ export function listedUnits(matchup: Matchup): { side: Side; path: Path; table: 
   );
 }
 
-const OWNERS = [...SIDES, "unit"];
+/** Finds the name in a key such as `attacker.Ogre.health`, however it is spelt. */
+function nameInKey(name: string): RegExp {
+  const pattern = name.replace(/[$()*+.?[\\\]^{|}]/g, "\\$&").replace(/[ _-]/g, "[ _-]");
+  return new RegExp(`(?<=\\b(?:attacker|defender|unit)\\.)${pattern}(?=\\.)`, "gi");
+}
 
-const isOf = (key: string, name: string) =>
-  OWNERS.some((owner) => normalized(key).startsWith(normalized(`${owner}.${name}.`)));
+const isOf = (key: Toml | undefined, name: string) => nameInKey(name).test(text(key));
 const sweepsOf = (matchup: Matchup, name: string) => matchup.sweeps.filter(([key]) => isOf(key, name));
-const marksOf = ({ root }: Matchup, name: string) =>
-  itemPaths(root, ["vary"]).filter((path) => isOf(text(valueAt(root, path)), name));
+const has = (name: string) => (matchup: Matchup) => includesName(matchup.allUnitNames, name);
+
+/** A mark is the whole scenario's, so it stays while another matchup has a unit of that name. */
+export function removeMarks(matchup: Matchup, names: string[]): Edit[] {
+  const gone = names.filter((name) => !matchup.others.some(has(name)));
+  const isGone = (path: Path) => gone.some((name) => isOf(valueAt(matchup.root, path), name));
+  return itemPaths(matchup.root, ["vary"]).filter(isGone).reverse().map(removal);
+}
+
+/** The rosters that have a row of one of these names. */
+const rostersWith = (matchup: Matchup, names: string[]) =>
+  ROSTER_KEYS.filter((key) => names.some((name) => includesName(matchup.namesUnder(key), name)));
 
 /** The names that would be gone with all that stands at a path. */
 function namesOnlyAt(matchup: Matchup, path: Path): string[] {
@@ -64,10 +80,12 @@ function namesOnlyAt(matchup: Matchup, path: Path): string[] {
 export function removeUnit(matchup: Matchup, path: Path, alsoSweeps: string[] = []): Edit[] {
   const names = namesOnlyAt(matchup, path);
   const sweeps = names.flatMap((name) => sweepsOf(matchup, name)).map(([key]) => key);
-  const marks = itemPaths(matchup.root, ["vary"]).filter((mark) =>
-    names.some((name) => isOf(text(valueAt(matchup.root, mark)), name)),
-  );
-  return [removal(path), ...removeSweeps(matchup, [...sweeps, ...alsoSweeps]), ...marks.reverse().map(removal)];
+  return [
+    removal(path),
+    ...rostersWith(matchup, names).flatMap((key) => renameValues(matchup, key, names)),
+    ...removeSweeps(matchup, [...sweeps, ...alsoSweeps]),
+    ...removeMarks(matchup, names),
+  ];
 }
 
 function withTexts(value: Toml, change: (text: string) => string): Toml {
@@ -78,36 +96,48 @@ function withTexts(value: Toml, change: (text: string) => string): Toml {
 }
 
 /** The edits that make all that went by one name go by another. */
-function following(matchup: Matchup, old: string, next: string): Edit[] {
-  const renamed = (key: string) =>
-    OWNERS.reduce((key, owner) => key.replace(`${owner}.${old}.`, () => `${owner}.${next}.`), key);
+export function renameReferences(matchup: Matchup, old: string, next: string): Edit[] {
+  if (!old) return [];
+  const { root } = matchup;
+  const renamed = (key: string) => key.replace(nameInKey(old), () => next);
   const sweeps = sweepsOf(matchup, old).map(([key, from]) => ({
     path: matchup.to("sweep", renamed(key)),
-    value: valueAt(matchup.root, from)!,
+    value: valueAt(root, from)!,
     from,
   }));
-  const mentions = [["vary"], ["chart"], ["table"], matchup.to("expect")].flatMap((path) => {
-    const value = valueAt(matchup.root, path);
-    return value === undefined ? [] : [{ path, value: withTexts(value, renamed) }];
-  });
-  return [...sweeps, ...mentions];
+  const charts = chartAndTablePaths(matchup).filter((path) => !showsAnother(matchup, path, has(old)));
+  const mentions = [...charts, matchup.to("expect")].map((path) => ({
+    path,
+    value: withTexts(valueAt(root, path) ?? [], renamed),
+  }));
+  const isShared = matchup.others.some(has(old));
+  const marks = items(root.vary).flatMap((mark) => [
+    ...new Set([...(isShared ? [mark] : []), withTexts(mark, renamed)]),
+  ]);
+  const changed = [...mentions, { path: ["vary"], value: marks }].filter(
+    ({ path, value }) => !isSame(items(value), items(valueAt(root, path))),
+  );
+  // A sheet has the new name already.
+  const rows = rostersWith(matchup, [old, next]).flatMap((key) => renameValues(matchup, key, [old], next));
+  return [...sweeps, ...changed, ...rows];
 }
 
 /** A name that something goes by cannot be emptied. */
 export function renameUnit(matchup: Matchup, path: Path, name: string): Edit[] {
   const own = { path: [...path, "name"], value: name || null };
   const table = tableAt(matchup.root, path);
-  if (matchup.rowPaths("units").some((row) => startsWith(path, row)))
-    return name ? [own, ...followingRow(matchup, text(table.name), name)] : [];
-  const [[old], next] = [namesOnlyAt(matchup, path), name || text(table.unit)];
-  if (old === undefined) return [own];
-  if (next) return [own, ...following(matchup, old, next)];
-  return sweepsOf(matchup, old).length + marksOf(matchup, old).length > 0 ? [] : [own];
+  if (matchup.rowPaths("units").some((row) => startsWith(path, row))) {
+    const old = text(table.name);
+    return name ? [own, ...renamePicks(matchup, old, name), ...renameReferences(matchup, old, name)] : [];
+  }
+  const [[old = ""], next] = [namesOnlyAt(matchup, path), name || text(table.unit)];
+  const references = renameReferences(matchup, old, next);
+  return !next && references.length > 0 ? [] : [own, ...references];
 }
 
-/** The same for a row of a roster, which the line-ups may have picked. */
-export function followingRow(matchup: Matchup, old: string, next: string): Edit[] {
-  const picked = listedUnits(matchup).filter(({ table }) => normalized(table.unit) === normalized(old));
-  const picks = picked.map(({ path, table }) => ({ path, value: unitEntry({ ...table, unit: next }) }));
-  return [...picks, ...following(matchup, old, next)];
-}
+/** The units of the line-ups that are this row of `units`. */
+export const picksOf = (matchup: Matchup, name: string) =>
+  listedUnits(matchup).filter(({ table }) => "unit" in table && normalized(table.unit) === normalized(name));
+
+export const renamePicks = (matchup: Matchup, old: string, next: string): Edit[] =>
+  picksOf(matchup, old).map(({ path, table }) => ({ path, value: unitEntry({ ...table, unit: next }) }));

@@ -1,53 +1,44 @@
 // Ending sweeps, together with the charts and tables that are laid out along them.
 
-import type { Matchup } from "../matchup";
 import {
   type Edit,
+  type Path,
   type Toml,
   type TomlTable,
-  isSame,
-  itemPaths,
   items,
-  normalized,
   removal,
+  startsWith,
   tableAt,
   valueAt,
 } from "../../toml/values";
+import type { Matchup } from "../matchup";
+import { chartAndTablePaths, includesName, showsAnother } from "./references";
 
 /** The sweep keys that a chart or a table names. */
-const keysOf = (figure: TomlTable): Toml[] => [
-  ...["x", "series", "panels", "rows", "columns"].flatMap((key) => items(figure[key])),
-  ...Object.keys(tableAt(figure, ["only"])),
+const keysOf = (chart: TomlTable): Toml[] => [
+  ...["x", "series", "panels", "rows", "columns"].flatMap((key) => items(chart[key])),
+  ...Object.keys(tableAt(chart, ["only"])),
 ];
-
-const figurePaths = ({ root }: Matchup) => ["chart", "table"].flatMap((list) => itemPaths(root, [list]));
 
 export function removeSweeps(matchup: Matchup, keys: string[]): Edit[] {
   const swept = matchup.sweeps.filter(([key]) => keys.includes(key));
-  const along = figurePaths(matchup).filter((path) =>
-    swept.some(([key]) => keysOf(tableAt(matchup.root, path)).includes(key)),
-  );
+  const staying = matchup.sweeps.filter(([key]) => !keys.includes(key));
+  // An emptied `[matchup.sweep.attacker]` would read as a roster.
+  const withEmptiedTables = (path: Path): Path => {
+    const table = path.slice(0, -1);
+    const stays = table.length === matchup.to("sweep").length || staying.some(([, own]) => startsWith(own, table));
+    return stays ? path : withEmptiedTables(table);
+  };
+  const isLost = (path: Path, key: string) =>
+    includesName(keysOf(tableAt(matchup.root, path)), key) &&
+    !showsAnother(matchup, path, (other) => other.sweep(key) !== undefined);
+  const along = chartAndTablePaths(matchup).filter((path) => swept.some(([key]) => isLost(path, key)));
   return [
-    ...swept.map(([, path]) => removal(path)),
+    ...swept.map(([, path]) => removal(withEmptiedTables(path))),
     ...swept
       .filter(([key]) => valueAt(matchup.table, ["roster", key]))
       .map(([key]) => removal(matchup.to("roster", key))),
     // The last goes first, so that the others keep their places.
     ...along.reverse().map(removal),
   ];
-}
-
-/** The edits that make these the matchup's lucks. A luck that goes takes with it its options' sweeps, and its place in filters. */
-export function setLucks(matchup: Matchup, lucks: Toml[], options: string[]): Edit[] {
-  const keys = matchup.sweeps.map(([key]) => key);
-  const lost = keys.filter((key) => key.startsWith("luck.") && !options.includes(key.slice("luck.".length)));
-  const gone = matchup.lucks.filter((luck) => !lucks.some((kept) => isSame(kept, luck))).map(normalized);
-  const filters = figurePaths(matchup).flatMap((figure) => {
-    const path = [...figure, "only", "luck"];
-    const kept = items(valueAt(matchup.root, path)).filter((luck) => !gone.includes(normalized(luck)));
-    return kept.length < items(valueAt(matchup.root, path)).length
-      ? [{ path, value: kept.length > 0 ? kept : null }]
-      : [];
-  });
-  return [{ path: matchup.to("luck"), value: lucks }, ...filters, ...removeSweeps(matchup, lost)];
 }

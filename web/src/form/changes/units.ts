@@ -9,7 +9,6 @@ import {
   type Toml,
   type TomlTable,
   appendEdit,
-  inWords,
   isTable,
   items,
   removal,
@@ -18,6 +17,7 @@ import {
   valueAt,
   without,
 } from "../../toml/values";
+import { inWords } from "../../toml/words";
 import { DEFAULT_DAMAGE, DEFAULT_HEALTH, allowingSeveral, startBattle } from "./fight";
 import { listedUnits, removeUnit, unitEntry, unitTable } from "./names";
 import { removeSweeps } from "./sweeps";
