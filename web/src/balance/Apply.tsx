@@ -1,9 +1,9 @@
-// The button that puts a search's values into the scenario.
+// The button that puts a search's values into the scenario, while they still hold for it.
 
 import { useState } from "preact/hooks";
 import type { Project } from "../project/project";
 import { project } from "../state/currentProject";
-import { type Applied, applyValues } from "../state/search";
+import { type Applied, applyValues, lastApplied } from "../state/search";
 import { reportingErrors } from "../state/view";
 import { statInWords } from "./stats";
 
@@ -30,7 +30,12 @@ export function Apply({ label, to, values }: { label: string; to: Project; value
       >
         {label}
       </button>
-      {to !== project.value && <span class="help">The scenario has changed since.</span>}
     </p>
   );
 }
+
+/** Marks what was found for a scenario that has since been changed, other than by applying it. */
+export const ChangedSince = ({ searched }: { searched: Project }) =>
+  ![searched, lastApplied.value].includes(project.value) && (
+    <p class="help warning">This was found before the scenario's last change.</p>
+  );

@@ -9,7 +9,7 @@ import { ErrorMessage } from "../results/ErrorMessage";
 import { Message } from "../results/Message";
 import { project } from "../state/currentProject";
 import { type SolveForm, solveForm, solving, startSolving, stopSearch } from "../state/search";
-import { Apply } from "./Apply";
+import { Apply, ChangedSince } from "./Apply";
 import { ConditionForm } from "./ConditionForm";
 import { conditionInWords, firstCondition, groupInWords } from "./conditions";
 import { isDice, statInWords } from "./stats";
@@ -95,6 +95,7 @@ export function Solve({ matchup, stats }: { matchup: Matchup; stats: VariableSta
       )}
       {search && reply && "value" in reply && (
         <>
+          <ChangedSince searched={search.project} />
           <p class="help">
             {statInWords(search.key)}, for “{conditionInWords(search.until)}”:
           </p>

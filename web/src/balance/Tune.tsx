@@ -6,7 +6,7 @@ import { Message } from "../results/Message";
 import { TextTable } from "../results/TextTable";
 import { project } from "../state/currentProject";
 import { startTuning, stopSearch, tuning } from "../state/search";
-import { Apply } from "./Apply";
+import { Apply, ChangedSince } from "./Apply";
 import { conditionInWords, groupInWords } from "./conditions";
 import { statInWords } from "./stats";
 
@@ -40,6 +40,7 @@ export function Tune({ lack }: { lack?: string }) {
       {search && reply && "problem" in reply && (
         <ErrorMessage problem={reply.problem} isOld={search.project !== project.value} />
       )}
+      {search && status && <ChangedSince searched={search.project} />}
       {search && status && (
         <p class={`finding ${isBusy ? "" : found?.met ? "met" : "missed"}`} role="status">
           {status}

@@ -72,4 +72,7 @@ export function conditionInWords(written: string): string {
 
 /** Such as "Arena, level 5" for "Arena, vars.level = 5". */
 export const groupInWords = (name: string) =>
-  name.replace(/(?<=^|, )([^,=]+) = /g, (_, key: string) => `${keyInWords(key).toLowerCase()} `);
+  name.replace(
+    /(?<=^|, )((?:attacker|defender|unit)\.[^=]+?|[^,=]+) = /g,
+    (_, key: string) => `${keyInWords(key).toLowerCase()} `,
+  );

@@ -5,7 +5,7 @@ import { freeName, isSheet, isWorkbook } from "../project/project";
 import { ChooseFiles } from "../app/ChooseFiles";
 import { edit } from "../state/currentProject";
 import { picksOf } from "./changes/names";
-import { setRoster } from "./changes/units";
+import { hasLineup, setRoster } from "./changes/units";
 import { Chips, Select, TextBox } from "./controls";
 import { type Path, appendEdit, items, removal, tableAt, text, valueAt } from "../toml/values";
 import { inWords, normalized } from "../toml/words";
@@ -35,7 +35,7 @@ export const ChooseRoster = ({ matchup, of, label }: RosterProps & { label: stri
 export function Roster({ matchup, of }: RosterProps) {
   const [sheets, file] = [sheetsOf(matchup), matchup.rosterFile(of)];
   const isLineup =
-    of !== "units" && of !== "rows" && (items(matchup.table[of]).length > 1 || matchup.encounterPaths(of).length > 0);
+    hasLineup(matchup, of) || SIDES.some((side) => side === of && matchup.encounterPaths(side).length > 0);
   if (!file && (sheets.length === 0 || isLineup)) return null;
   const isNeeded = of === "units" && file !== "" && SIDES.some((side) => matchup.sheet(side)?.gives("units"));
   const choices = sheets.map((name): [string, string] => [name, of === "units" ? name : `Each row of ${name}`]);

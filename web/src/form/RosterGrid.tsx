@@ -9,6 +9,7 @@ import { changeProject, edit, project } from "../state/currentProject";
 import { matchupIn, revise } from "../state/formEdits";
 import { matchups } from "../state/matchups";
 import { runner } from "../state/results";
+import { isAnotherUnit } from "./changes/names";
 import { withCsvCopy, withRowRemoved, withRowRenamed } from "./changes/sheets";
 import { TextBox } from "./controls";
 import type { Matchup, RosterKey } from "./matchup";
@@ -38,6 +39,7 @@ function SheetGrid({ matchup, of, sheet }: { matchup: Matchup; of: RosterKey; sh
   const [isWide, setWide] = useState(false);
   // A row that is being changed stays, though it may no longer pass the filter.
   const [typedRow, setTypedRow] = useState<number>();
+  const [refusedName, setRefusedName] = useState("");
   const { file, grid, isEditable } = sheet;
   const [[headerRow, headers] = [0, []], ...body] = grid.rows;
   const passes = (cells: string[]) => cells.some((cell) => cell.toLowerCase().includes(filter.trim().toLowerCase()));
@@ -57,7 +59,10 @@ function SheetGrid({ matchup, of, sheet }: { matchup: Matchup; of: RosterKey; sh
         return change([{ kind: "set", row, column, value }], control);
       revise(control, (before) => {
         const all = matchups.value.map((matchup) => matchupIn(before, matchup));
-        return withRowRenamed(before, all, matchupIn(before, matchup).sheet(of)!, row, value.trim());
+        const [old, name] = [matchupIn(before, matchup), value.trim()];
+        const isRefused = of === "units" && isAnotherUnit(old, old.sheet(of)!.uniqueName(row) ?? "", name);
+        setRefusedName(isRefused ? name : "");
+        return isRefused ? [[]] : withRowRenamed(before, all, old.sheet(of)!, row, name);
       });
     };
     if (!isEditable) return value;
@@ -137,6 +142,7 @@ function SheetGrid({ matchup, of, sheet }: { matchup: Matchup; of: RosterKey; sh
           </tbody>
         </table>
       </div>
+      {refusedName && <p class="help warning">Another row is called “{refusedName}”, so this one keeps its name.</p>}
       <Pager page={page} noun="rows" />
       <p class="actions">
         {isEditable ? (

@@ -72,6 +72,9 @@ export function SideForm({ matchup, side }: SideProps) {
       <Roster matchup={matchup} of={side} />
       {isLineup ? (
         <>
+          {hasRoster && (
+            <p class="help warning">Each row sets its stats for all of these units, in place of their own.</p>
+          )}
           <SweptForAll {...{ matchup, side }} />
           <Lineup {...{ matchup, side }} path={matchup.to(side)}>
             {actions}

@@ -60,6 +60,8 @@ const LINES_OF_TOML: Rewording[] = [
     /To choose the `sheet` yourself, read the sheet/g,
     "“How it is read” has the others. To keep to this one, read the sheet",
   ],
+  [/^`(.*)` is swept$/g, (_, key) => `${quoted(keyInWords(key))} is swept, so a search cannot move it`],
+  [/take it out of the sweep, or choose among its cases/g, "end its sweep under “Form”, or move another stat"],
   [/^cannot read the condition `[^<>]*`$/g, "this target needs a bound"],
   [/^write such as "hit_rate <= 25%".*/g, "fill in “At least”, “At most” or both"],
   [/; if it (is optional|can be either), test .* first/g, ""],

@@ -3,7 +3,7 @@
 import { batch, signal } from "@preact/signals";
 import { catalogue } from "../engine";
 import { editToml } from "../toml/edit";
-import { setRoster } from "../form/changes/units";
+import { hasLineup, setRoster } from "../form/changes/units";
 import type { RosterKey } from "../form/matchup";
 import { type IncomingFile, filesInZip, isPage, isZip, projectInPage, readFile } from "../project/incoming";
 import { pathsMeaning, relativePath } from "../project/paths";
@@ -38,7 +38,11 @@ import { ask, reportingErrors, dialog, mode, notice } from "./view";
 export const unassignedSheets = signal<string[]>([]);
 
 export function assignSheet(file: string, key?: RosterKey) {
-  if (key && matchupInForm.value) edit(setRoster(matchupInForm.value, key, file));
+  const matchup = matchupInForm.value;
+  if (key && matchup) {
+    if (hasLineup(matchup, key)) notice.value = `The rows of ${file} take the line-up's place. Undo brings it back.`;
+    edit(setRoster(matchup, key, file));
+  }
   unassignedSheets.value = unassignedSheets.value.filter((other) => other !== file);
 }
 

@@ -85,6 +85,9 @@ function withEditableRosters(base: Project): Project {
   return edited ? withEditableRosters(edited) : base;
 }
 
+/** The project as the last values left it. */
+export const lastApplied = signal<Project>();
+
 /** All of it is one step to undo. */
 export async function applyValues(values: [string, string][]): Promise<Applied | undefined> {
   const base = project.value;
@@ -95,6 +98,7 @@ export async function applyValues(values: [string, string][]): Promise<Applied |
     if (inCopies.unplaced.length < applied.unplaced.length) applied = inCopies;
   }
   if (project.value !== base) return;
+  lastApplied.value = applied.project;
   if (applied.project !== base) changeProject(applied.project);
   return applied;
 }

@@ -49,6 +49,28 @@ export class TomlDocument {
     return this.spliced(node, node.start, node.valueStart, `${key} = `);
   }
 
+  /** Swaps two items of a list. Where each has its own lines, its comments go with it. */
+  swapped(first: Path, second: Path): string {
+    const items = [first, second].map((path) => this.under(path));
+    const haveOwnLines = items.every(([node]) => node!.kind === "section" || this.hasOwnLines(node!));
+    const [a = [], b = []] = items.map((nodes): [number, number][] => {
+      const { kind, start, end } = nodes[0]!;
+      if (!haveOwnLines) return [[start, end]];
+      const above = this.startWithComments(start);
+      if (kind === "section") return [[above, this.text.slice(0, this.sectionEnd(nodes.at(-1)!)).trimEnd().length]];
+      const comma = /^[ \t]*,/.exec(this.text.slice(end))?.[0] ?? "";
+      return [
+        [above, end],
+        [end + comma.length, this.lineEnd(end)],
+      ];
+    });
+    const written = [...b, ...a].map((stretch) => this.text.slice(...stretch));
+    return [...a, ...b].reduceRight(
+      (text, [start, end], at) => text.slice(0, start) + written[at] + text.slice(end),
+      this.text,
+    );
+  }
+
   without(node: TomlNode): string {
     const parent = this.parentOf(node);
     let { start, end } = node;
@@ -113,8 +135,12 @@ export class TomlDocument {
   /** Where the next heading starts, with the comments directly above it. */
   private sectionEnd(node: TomlNode): number {
     const next = this.nodes.slice(this.nodes.indexOf(node) + 1).find(({ kind }) => kind === "section");
-    if (!next) return this.text.length;
-    let start = this.lineStart(next.start);
+    return next ? this.startWithComments(next.start) : this.text.length;
+  }
+
+  /** Where a line starts, with the comments directly above it. */
+  private startWithComments(at: number): number {
+    let start = this.lineStart(at);
     for (const [from, to] of this.comments.toReversed()) {
       if (to === start - 1 && this.text.slice(this.lineStart(from), from).trim() === "") start = this.lineStart(from);
     }
@@ -128,6 +154,11 @@ export class TomlDocument {
     const line = Math.min(start, this.lineStart(node.start));
     const kept = this.commentsIn(start, end).map(([from, to]) => `${this.text.slice(from, to)}\n`);
     return this.text.slice(0, line) + kept.join("") + this.text.slice(line, start) + written + this.text.slice(end);
+  }
+
+  private hasOwnLines({ start, end }: TomlNode): boolean {
+    const around = this.text.slice(this.lineStart(start), start) + this.text.slice(end, this.lineEnd(end));
+    return /^\s*,?\s*(#.*)?$/s.test(around);
   }
 
   private commentsIn = (start: number, end: number) => this.comments.filter(([from]) => start <= from && from < end);

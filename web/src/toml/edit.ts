@@ -56,6 +56,7 @@ const withoutNodes = (text: string, nodes: { path: Path }[]) =>
   }, text);
 
 function moved(document: TomlDocument, from: Path, edit: Edit): string {
+  if (typeof from.at(-1) === "number") return document.swapped(edit.path, from);
   const node = document.under(from).find(({ kind, path }) => kind !== "section" && path.length === from.length);
   const stays = node && startsWith(edit.path, document.parentOf(node).path);
   return stays ? document.renamed(node, edit.path) : applyAll(document.text, [removal(from), edit]);

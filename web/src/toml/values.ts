@@ -9,7 +9,7 @@ export type Path = PathStep[];
 export interface Edit {
   path: Path;
   value: Toml | null;
-  /** Where it stands now, if it is only to get a new key. */
+  /** Where it stands now, if it is only to get a new key, or to swap places with an earlier item of its list. */
   from?: Path;
 }
 

@@ -16,6 +16,41 @@ const winChance = (user: User, figure: string) =>
     .waitFor();
 
 describe.for(SETTINGS)("$name", (setting) => {
+  test("a sheet of attackers takes a party's place, until that is undone", async () => {
+    const user = await visit(setting);
+    await user.press("Who wins?");
+    await user.imports({ "u.csv": "name,hit_chance,damage,health\nGiant,100%,999,999\nRat,1%,1,1" });
+    await user.press("Attackers");
+    await user.sees("Undo brings it back");
+    await user.finds("Giant");
+    expect(await user.text()).not.toContain("Knight");
+    await user.press("Undo");
+    expect(await user.text()).toContain("Knight");
+  });
+
+  test("a unit cannot take another's name in the grid, and so its picks", async () => {
+    const user = await visit(setting);
+    const sides = 'units = "u.csv"\nattacker = ["Mage"]\ndefender = ["Goblin"]';
+    await user.imports({
+      "s.toml": `[[matchup]]\nrules = "flat"\nbattle = true\n${sides}\n`,
+      "u.csv": "name,hit_chance,damage,health\nMage,50%,1,2\nGoblin,50%,1,1",
+    });
+    await user.box("name in row 3").fill("Mage");
+    await user.sees("Another row is called “Mage”");
+    await user.box("name in row 2").fill("Wizard");
+    expect(await user.text()).toContain(sides.replace("Mage", "Wizard"));
+  });
+
+  test("what Tune found is marked once the scenario changes", async () => {
+    const user = await visit(setting);
+    const matchup = 'rules = "flat"\nattacker.hit_chance = "70%"\nexpect = ["hit_rate >= 65%"]';
+    await user.imports({ "s.toml": `vary = ["attacker.hit_chance=±40%"]\n[[matchup]]\n${matchup}\n` });
+    await user.press("Balance", "Tune");
+    await user.sees("already holds");
+    await user.box("At least").first().fill("80");
+    await user.sees("before the scenario's last change");
+  });
+
   test("two line-ups are picked from a sheet and typed in, with their order and targets", async () => {
     const user = await visit(setting);
     const { page } = user;

@@ -1,5 +1,11 @@
 import { expect, test } from "vitest";
-import { conditionInWords, firstCondition, readCondition, writeCondition } from "../../src/balance/conditions";
+import {
+  conditionInWords,
+  firstCondition,
+  groupInWords,
+  readCondition,
+  writeCondition,
+} from "../../src/balance/conditions";
 import { covers, firstRange } from "../../src/balance/stats";
 import { fromBase64 } from "../../src/project/bytes";
 import { examples } from "../../src/project/examples";
@@ -82,4 +88,8 @@ test("a letter in a target's bound stays in that bound", () => {
     low: { value: "o" },
     high: { value: "55%" },
   });
+});
+
+test("a unit's name may hold a comma", () => {
+  expect(groupInWords("Arena, defender.Imp, Lesser.health = 4")).toBe("Arena, defender imp, lesser health 4");
 });

@@ -94,3 +94,17 @@ test.for(texts.map((text, index) => ({ text, index })))(
     }
   },
 );
+
+test.for([
+  ["a = [1, 2] # both", "a = [2, 1] # both"],
+  ["a = [\n  # above\n  1, # one\n  2 # two\n]", "a = [\n  2, # two\n  # above\n  1 # one\n]"],
+  ["a = [\n  1, # one\n  2,\n]", "a = [\n  2,\n  1, # one\n]"],
+  ["a = [1, # one\n  2]", "a = [2, # one\n  1]"],
+  [
+    "# above\n[[a]]\nb = 1 # one\n[a.c]\nd = 1\n\n[[a]]\nb = 2\n\n[e]\n",
+    "[[a]]\nb = 2\n\n# above\n[[a]]\nb = 1 # one\n[a.c]\nd = 1\n\n[e]\n",
+  ],
+] as const)("an item that moves up takes its own comments along: %#", ([before, after]) => {
+  const [, value] = read(before).a as Toml[];
+  expect(edited(before, [{ path: ["a", 0], value: value!, from: ["a", 1] }])).toBe(after);
+});

@@ -122,13 +122,18 @@ export function renameReferences(matchup: Matchup, old: string, next: string): E
   return [...sweeps, ...changed, ...rows];
 }
 
+/** Whether a row of `units` would get another's name, after which the line-ups could not tell whom they had picked. */
+export const isAnotherUnit = (matchup: Matchup, old: string, next: string) =>
+  normalized(old) !== normalized(next) && includesName(matchup.unitNames, next);
+
 /** A name that something goes by cannot be emptied. */
 export function renameUnit(matchup: Matchup, path: Path, name: string): Edit[] {
   const own = { path: [...path, "name"], value: name || null };
   const table = tableAt(matchup.root, path);
   if (matchup.rowPaths("units").some((row) => startsWith(path, row))) {
     const old = text(table.name);
-    return name ? [own, ...renamePicks(matchup, old, name), ...renameReferences(matchup, old, name)] : [];
+    const isRefused = !name || isAnotherUnit(matchup, old, name);
+    return isRefused ? [] : [own, ...renamePicks(matchup, old, name), ...renameReferences(matchup, old, name)];
   }
   const [[old = ""], next] = [namesOnlyAt(matchup, path), name || text(table.unit)];
   const references = renameReferences(matchup, old, next);

@@ -2,7 +2,7 @@
 
 import type { Side } from "../../engine/protocol";
 import { freeName } from "../../project/project";
-import { type Matchup, type RosterKey } from "../matchup";
+import { type Matchup, type RosterKey, SIDES } from "../matchup";
 import {
   type Edit,
   type Path,
@@ -49,8 +49,8 @@ export function addUnit(matchup: Matchup, side: Side, lineup: Path, row?: string
 
 /** Swaps a unit with the one before it. */
 export function moveUnitUp(matchup: Matchup, lineup: Path, index: number): Edit[] {
-  const units = items(valueAt(matchup.root, lineup));
-  return [{ path: lineup, value: units.toSpliced(index - 1, 2, units[index]!, units[index - 1]!) }];
+  const from = [...lineup, index];
+  return [{ path: [...lineup, index - 1], value: valueAt(matchup.root, from)!, from }];
 }
 
 /** Two rows that take all their stats from the side, or for a line-up, two encounters. */
@@ -114,6 +114,10 @@ function firstOfRoster(matchup: Matchup, side: Side): Edit[] {
   return [{ path: matchup.to(side), value: listed.every((unit) => unitTable(matchup, unit)) ? listed : units }];
 }
 
+/** Whether a side lists several units, which a roster's rows would all make alike. */
+export const hasLineup = (matchup: Matchup, key: RosterKey) =>
+  SIDES.some((side) => side === key) && items(matchup.table[key]).length > 1;
+
 /** Another file, or none. The options of the last one go. */
 export function setRoster(matchup: Matchup, key: RosterKey, file: string): Edit[] {
   const options = removal(matchup.to("roster", key));
@@ -121,6 +125,8 @@ export function setRoster(matchup: Matchup, key: RosterKey, file: string): Edit[
     const battle = matchup.isBattle || !file ? allowingSeveral(matchup) : startBattle(matchup);
     return [...battle, ...(file ? [] : typedIn(matchup)), options, { path: matchup.to(key), value: file || null }];
   }
+  if (file && !matchup.rosterFile(key) && hasLineup(matchup, key))
+    return [...removeUnit(matchup, matchup.to(key)), options, { path: matchup.rosterPath(key), value: file }];
   const keepsStats = key !== "rows" && (!file || !matchup.rosterFile(key));
   return [
     ...(keepsStats ? firstOfRoster(matchup, key) : []),
